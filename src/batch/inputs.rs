@@ -1,0 +1,32 @@
+//! Several inputs as one source of chunks.
+
+use super::pipeline::{Error, Source};
+use crate::format::{Chunk, Chunker, Input, ReadError};
+
+/// Opens each input when the one before it has ended.
+pub(super) struct Inputs<'a, I> {
+    waiting: I,
+    current: Option<Chunker<'a>>,
+}
+
+impl<I> Inputs<'_, I> {
+    pub fn new(waiting: I) -> Self {
+        Self { waiting, current: None }
+    }
+}
+
+impl<'a, I: Iterator<Item = Result<Input<'a>, ReadError>> + Send> Source for Inputs<'a, I> {
+    type Piece = Chunk;
+
+    fn next(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, Error> {
+        loop {
+            if let Some(chunker) = &mut self.current
+                && chunker.next(records, chunk)?
+            {
+                return Ok(true);
+            }
+            let Some(input) = self.waiting.next() else { return Ok(false) };
+            self.current = Some(Chunker::new(input?));
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The loop that every thread of a batch runs: take a piece, work on it, hand in the result.
+//!
+//! There is no reader thread and no writer thread. A worker reads its own piece under a lock and
+//! writes its own result when its turn comes, so the data stays in its cache and one thread means
+//! one thread.
+
+use std::io;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::turns::{Reusable, Sink, Turn, Turns};
+use crate::format::ReadError;
+
+/// Why a batch ended early.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// An input failed. Everything before the failure has been written.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The sink failed.
+    #[error(transparent)]
+    Write(io::Error),
+    /// The system would not start the threads.
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+}
+
+/// Deals out the work of a batch in order.
+pub(super) trait Source: Send {
+    type Piece: Default;
+
+    /// Fills `piece` with about `records` records. Returns `false` when there are no more.
+    fn next(&mut self, records: usize, piece: &mut Self::Piece) -> Result<bool, Error>;
+}
+
+struct Dealer<S> {
+    source: S,
+    dealt: u64,
+    /// How the source ended, once it has.
+    end: Option<Result<(), Error>>,
+}
+
+impl<S: Source> Dealer<S> {
+    /// Fills `piece`, and returns its place in the order.
+    fn deal(&mut self, records: usize, piece: &mut S::Piece) -> Option<u64> {
+        if self.end.is_none() {
+            match self.source.next(records, piece) {
+                Ok(true) => {
+                    self.dealt += 1;
+                    return Some(self.dealt - 1);
+                }
+                ended => self.end = Some(ended.map(drop)),
+            }
+        }
+        None
+    }
+}
+
+/// Runs a batch on `threads` threads, this one included. Each calls `new_worker` once, and gives
+/// the worker one piece after another. `sink` gets their results in the order of the pieces.
+pub(super) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, O>)>(
+    threads: usize,
+    source: S,
+    new_worker: impl Fn() -> W + Sync,
+    sink: Sink<'_, O>,
+) -> Result<(), Error> {
+    let dealer = Mutex::new(Dealer { source, dealt: 0, end: None });
+    let turns = Turns::new(threads, sink);
+    let work = || {
+        let (mut worker, mut piece, mut size) =
+            (new_worker(), S::Piece::default(), PieceSize::FIRST);
+        let mut output = O::default();
+        while !turns.has_stopped() {
+            let Some(place) =
+                dealer.lock().ok().and_then(|mut dealer| dealer.deal(size.0, &mut piece))
+            else {
+                break;
+            };
+            let started = Instant::now();
+            let mut turn = turns.begin(place, output);
+            worker(&piece, &mut turn);
+            size.adapt(started.elapsed());
+            output = turn.finish();
+        }
+    };
+    if threads > 1 {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build();
+        pool.map_err(|error| Error::Threads(error.to_string()))?.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| work());
+            work();
+        });
+    } else {
+        work();
+    }
+    turns.into_result().map_err(Error::Write)?;
+    dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
+}
+
+/// The records that a worker asks for. Lanes idle at the end of each piece, which favours large
+/// pieces; threads idle at the end of the batch, which favours short ones.
+struct PieceSize(usize);
+
+impl PieceSize {
+    const FIRST: Self = Self(64);
+    const LARGEST: usize = 4096;
+    const AIM: Duration = Duration::from_millis(20);
+
+    fn adapt(&mut self, took: Duration) {
+        let scale = Self::AIM.div_duration_f64(took).min(4.0);
+        self.0 = ((self.0 as f64 * scale) as usize).clamp(1, Self::LARGEST);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+    use super::*;
+
+    /// The numbers below `end`, three at a time.
+    struct Numbers<'a> {
+        dealt: &'a AtomicU64,
+        end: u64,
+        then_fail: bool,
+    }
+
+    impl Source for Numbers<'_> {
+        type Piece = Range<u64>;
+
+        fn next(&mut self, _: usize, piece: &mut Range<u64>) -> Result<bool, Error> {
+            let start = self.dealt.fetch_add(3, SeqCst);
+            *piece = start..self.end.min(start + 3);
+            match start < self.end {
+                false if self.then_fail => Err(ReadError::NoRecords("numbers".into()).into()),
+                more => Ok(more),
+            }
+        }
+    }
+
+    impl Reusable for Vec<u64> {
+        fn clear(&mut self) {
+            Vec::clear(self);
+        }
+    }
+
+    /// Copies the numbers, slowly now and then, and hands some in before the piece is done.
+    fn copy(piece: &Range<u64>, turn: &mut Turn<'_, '_, Vec<u64>>) {
+        for number in piece.clone() {
+            if number % 97 == 0 {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            turn.output.push(number);
+            if number % 13 == 0 {
+                let _ = turn.flush();
+            }
+        }
+    }
+
+    #[test]
+    fn results_keep_their_order_and_reading_stays_just_ahead_of_writing() {
+        for threads in [1, 2, 7] {
+            let (dealt, mut seen) = (AtomicU64::new(0), Vec::<u64>::new());
+            let mut sink = |output: &Vec<u64>| {
+                assert!(dealt.load(SeqCst) <= seen.len() as u64 + 3 * (5 * threads as u64 + 2));
+                seen.extend(output);
+                Ok(())
+            };
+            run(
+                threads,
+                Numbers { dealt: &dealt, end: 3000, then_fail: false },
+                || copy,
+                &mut sink,
+            )
+            .unwrap();
+            assert!(seen.into_iter().eq(0..3000));
+        }
+    }
+
+    #[test]
+    fn a_failed_read_loses_nothing_before_it() {
+        let (dealt, mut seen) = (AtomicU64::new(0), 0);
+        let mut sink = |output: &Vec<u64>| {
+            seen += output.len();
+            Ok(())
+        };
+        let result =
+            run(4, Numbers { dealt: &dealt, end: 500, then_fail: true }, || copy, &mut sink);
+        assert!(matches!(result, Err(Error::Read(_))));
+        assert_eq!(seen, 500);
+    }
+
+    #[test]
+    fn a_failed_write_ends_an_endless_batch() {
+        let endless = Numbers { dealt: &AtomicU64::new(0), end: u64::MAX, then_fail: false };
+        let mut sink = |output: &Vec<u64>| {
+            if output.contains(&400) { Err(io::Error::other("full")) } else { Ok(()) }
+        };
+        assert!(matches!(run(4, endless, || copy, &mut sink), Err(Error::Write(_))));
+    }
+
+    #[test]
+    #[should_panic = "planted"]
+    fn a_panic_in_one_worker_does_not_hang_the_others() {
+        let endless = Numbers { dealt: &AtomicU64::new(0), end: u64::MAX, then_fail: false };
+        let worker = |piece: &Range<u64>, _: &mut Turn<'_, '_, Vec<u64>>| {
+            assert!(!piece.contains(&400), "planted")
+        };
+        let _ = run(4, endless, || worker, &mut |_| Ok(()));
+    }
+}

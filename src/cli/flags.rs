@@ -1,0 +1,100 @@
+//! Flags that several subcommands share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::solver::{Options, STRATEGIES, SimdLevel};
+
+/// Where a batch reads and writes, and on how many threads.
+#[derive(clap::Args)]
+pub(super) struct BatchFlags {
+    /// Files of puzzles. None, or `-`, reads standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Write the results to FILE, which appears whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Work on N threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+
+    /// Show no progress and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+impl BatchFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZero::get),
+            usize::from,
+        )
+    }
+}
+
+/// Which solver runs, and for how long.
+#[derive(clap::Args)]
+pub(super) struct SolverFlags {
+    /// The solving strategy
+    #[arg(short, long, default_value = "auto", value_parser = strategy_names())]
+    strategy: String,
+
+    #[command(flatten)]
+    simd: SimdFlag,
+
+    /// Give up on a puzzle after this long, such as 500ms or 2s
+    #[arg(long, value_name = "TIME", value_parser = positive_duration)]
+    timeout: Option<Duration>,
+
+    /// Give up on a puzzle that needs more than N search nodes
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    max_nodes: Option<u64>,
+}
+
+impl SolverFlags {
+    pub fn options(&self) -> Options {
+        Options::new()
+            .strategy(&self.strategy)
+            .simd(self.simd.level())
+            .timeout(self.timeout)
+            .max_nodes(self.max_nodes)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SimdFlag {
+    /// The instruction set of the SIMD engine
+    #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = simd_names())]
+    simd: String,
+}
+
+impl SimdFlag {
+    pub fn level(&self) -> Option<SimdLevel> {
+        SimdLevel::ALL.into_iter().find(|level| level.name() == self.simd)
+    }
+}
+
+pub(super) fn strategy_names() -> impl TypedValueParser<Value = String> {
+    let auto = PossibleValue::new("auto").help("The fastest for the input");
+    let named =
+        STRATEGIES.iter().map(|strategy| PossibleValue::new(strategy.name).help(strategy.summary));
+    PossibleValuesParser::new([auto].into_iter().chain(named))
+}
+
+fn simd_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(["auto"].into_iter().chain(SimdLevel::ALL.map(SimdLevel::name)))
+}
+
+pub(super) fn at_least_one(text: &str) -> Result<u64, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number of at least 1")
+}
+
+pub(super) fn positive_duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
+    duration.ok_or("expected a time above zero with its unit, such as 500ms or 2s")
+}

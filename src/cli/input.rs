@@ -1,0 +1,101 @@
+//! The files and standard input that a command reads.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::progress::Progress;
+use crate::format::{Input, ReadError};
+
+/// Whether `path` stands for standard input or standard output.
+pub(super) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+struct Source {
+    /// `None` is standard input.
+    path: Option<PathBuf>,
+    /// Known for a regular file.
+    size: Option<u64>,
+}
+
+impl Source {
+    fn name(&self) -> String {
+        self.path.as_ref().map_or("<stdin>".into(), |path| path.display().to_string())
+    }
+
+    fn failed(&self, cause: io::Error) -> ReadError {
+        ReadError::Io { name: self.name(), cause }
+    }
+
+    /// Checks what can be checked without opening a pipe, which would block.
+    fn metadata(&self) -> io::Result<Option<Metadata>> {
+        let Some(path) = &self.path else {
+            return Ok(Handle::stdin().and_then(|stdin| stdin.as_file().metadata()).ok());
+        };
+        let metadata = fs::metadata(path)?;
+        if metadata.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        if metadata.is_file() {
+            File::open(path)?;
+        }
+        Ok(Some(metadata))
+    }
+}
+
+/// A command's inputs, checked before any work starts and opened one at a time.
+pub(super) struct Sources(Vec<Source>);
+
+impl Sources {
+    pub fn new(paths: &[PathBuf]) -> Result<Self, ReadError> {
+        let paths = paths
+            .iter()
+            .map(|path| (!is_standard(path)).then(|| path.clone()))
+            .chain(paths.is_empty().then_some(None));
+        let checked = paths.map(|path| {
+            let source = Source { path, size: None };
+            let metadata = source.metadata().map_err(|cause| source.failed(cause))?;
+            Ok(Source { size: metadata.filter(Metadata::is_file).map(|file| file.len()), ..source })
+        });
+        checked.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The bytes to be read, unless an input is a pipe or a device.
+    pub fn size(&self) -> Option<u64> {
+        self.0.iter().map(|source| source.size).sum()
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.0.iter().any(|source| source.path.is_none()) && io::stdin().is_terminal()
+    }
+
+    /// The name of the input that is the same regular file as `file`, by any link.
+    pub fn name_of(&self, file: &Handle) -> Option<String> {
+        let is_same = |source: &&Source| {
+            source
+                .path
+                .as_ref()
+                .map_or_else(Handle::stdin, Handle::from_path)
+                .is_ok_and(|ours| ours == *file)
+        };
+        self.0.iter().filter(|source| source.size.is_some()).find(is_same).map(Source::name)
+    }
+
+    pub fn open<'a>(
+        &'a self,
+        progress: &'a Progress,
+    ) -> impl Iterator<Item = Result<Input<'a>, ReadError>> + Send {
+        self.0.iter().map(|source| {
+            let reader: Box<dyn Read + Send> = match &source.path {
+                Some(path) => {
+                    progress.track(File::open(path).map_err(|cause| source.failed(cause))?)
+                }
+                None => progress.track(io::stdin()),
+            };
+            Ok(Input { name: source.name(), reader, is_live: source.size.is_none() })
+        })
+    }
+}

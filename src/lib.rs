@@ -1,0 +1,46 @@
+//! Solves whole Sudoku corpora, with one puzzle in each SIMD lane.
+//!
+//! ```
+//! use ninefold::{Solver, Status, Sudoku};
+//!
+//! let puzzle: Sudoku =
+//!     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+//! let outcome = Solver::default().solve(&puzzle);
+//! assert!(outcome.solution().is_some_and(|solution| solution.solves(&puzzle)));
+//!
+//! // A slice keeps every lane of every core busy.
+//! let outcomes = Solver::default().solve_parallel(&vec![puzzle; 10_000]);
+//! assert!(outcomes.iter().all(|outcome| outcome.status() == Status::Unique));
+//! # Ok::<(), ninefold::ParseError>(())
+//! ```
+//!
+//! [`Options`] choose the strategy, the [`Mode`] and a budget. The default feature `cli` builds
+//! the `ninefold` command; a library user can turn it off.
+
+mod batch;
+#[cfg(feature = "cli")]
+mod cli;
+mod format;
+mod grid;
+mod solver;
+
+pub use format::ParseError;
+pub use grid::{Conflict, InvalidDigit, Sudoku};
+pub use solver::{
+    Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status, Timing, strategies,
+};
+
+/// What this package's own binary, benchmarks and tools need. It is not part of the public API,
+/// and changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::batch::{Answer, Counts, Output, SolveJob};
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+    pub use crate::format::{Format, Input, Records, push_grid};
+    pub use crate::grid::{Isomorphism, Random};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -1,0 +1,99 @@
+//! Where to guess.
+//!
+//! A guess asks whether a digit is in one triad, or in the rest of that triad's box. Either answer
+//! settles triads of the chute's other boxes too, so it goes further than filling a cell. The
+//! chute is the one nearest to being settled, and the digit is one with few ways left through it.
+
+use fearless_simd::Select;
+
+use super::sweep::{Chute, Triads};
+use super::vector::{Vector, in_any, in_two};
+
+/// The chute and the digit to branch on, for every lane.
+pub(super) struct Choices<V> {
+    chute: V,
+    digit: V,
+}
+
+/// The two sides of a guess. Each clears one digit from some cells of one box.
+pub(super) struct Branch {
+    pub digit: u16,
+    /// Cleared on the side that denies the digit to the triad.
+    pub triad: [u8; 3],
+    /// Cleared on the side that gives the digit to the triad.
+    pub rest_of_box: [u8; 6],
+}
+
+impl<V: Vector> Choices<V> {
+    /// The result means nothing for a lane that is dead or solved.
+    #[inline(always)]
+    pub fn new(triads: &Triads<V>) -> Self {
+        let none = triads[0][0][0].filled(0);
+        // A key is a chute's score times eight plus its number, so the least key names the chute.
+        let (mut best_key, mut best_digits) = (none.filled(u16::MAX), none);
+        for (number, chute) in (0..).zip(triads) {
+            let (open, loose) = open_digits(chute);
+            let key = ((open.count_ones() + loose.count_ones()) << 3) + number;
+            best_key = best_key.min(open.simd_eq(0).select(best_key, key));
+            let tight = open.without(loose);
+            best_digits =
+                key.simd_eq(best_key).select(tight.simd_eq(0).select(open, tight), best_digits);
+        }
+        Self { chute: best_key & 7, digit: best_digits.without(best_digits.without_lowest()) }
+    }
+
+    /// The guess for a stalled lane.
+    #[inline(always)]
+    pub fn branch(&self, triads: &Triads<V>, lane: usize) -> Branch {
+        let (chute, digit) = (usize::from(self.chute[lane]), self.digit[lane]);
+        let mut places = 0;
+        for triad in triads[chute].as_flattened().iter().rev() {
+            places = places * 2 + u32::from(triad[lane] & digit);
+        }
+        let triad = FIRST_OPEN_TRIAD[(places >> digit.trailing_zeros()) as usize % 512];
+        let [a, b, c, rest_of_box @ ..] = BOX_FROM_TRIAD[chute][usize::from(triad)];
+        Branch { digit, triad: [a, b, c], rest_of_box }
+    }
+}
+
+/// The digits for which some box of the chute has two lines or more, and those for which some box
+/// has all three.
+#[inline(always)]
+fn open_digits<V: Vector>(&[a, b, c]: &Chute<V>) -> (V, V) {
+    let open = in_any([in_two(a), in_two(b), in_two(c)]);
+    let loose = in_any([a[0] & a[1] & a[2], b[0] & b[1] & b[2], c[0] & c[1] & c[2]]);
+    (open, loose)
+}
+
+/// For the triads of a chute that can hold a digit, as bits `3 box + line`: the first that shares
+/// its box with another.
+static FIRST_OPEN_TRIAD: [u8; 512] = {
+    let mut table = [0; 512];
+    let mut places: usize = 0;
+    while places < 512 {
+        let mut triad = 0;
+        while triad < 8
+            && (places >> triad & 1 == 0 || (places >> (triad / 3 * 3) & 7).count_ones() < 2)
+        {
+            triad += 1;
+        }
+        table[places] = triad;
+        places += 1;
+    }
+    table
+};
+
+/// For each triad of each chute, the cells of its box, starting with its own three.
+static BOX_FROM_TRIAD: [[[u8; 9]; 9]; 6] = {
+    let mut table = [[[0; 9]; 9]; 6];
+    let mut index = 0;
+    while index < 6 * 81 {
+        let (chute, triad, nth) = (index / 81, index / 9 % 9, index % 9);
+        let line = chute % 3 * 3 + (triad + nth / 3) % 3;
+        let along = triad / 3 * 3 + nth % 3;
+        table[chute][triad][nth] =
+            if chute < 3 { line * 9 + along } else { along * 9 + line } as u8;
+        index += 1;
+    }
+    table
+};

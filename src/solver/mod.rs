@@ -1,0 +1,179 @@
+//! The solving strategies, and the [`Solver`] that runs any of them.
+
+mod backtrack;
+mod bitboard;
+mod dlx;
+mod exact_cover;
+mod lanes;
+mod options;
+mod outcome;
+mod registry;
+mod search;
+mod simd;
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+pub use options::{Mode, Options, OptionsError};
+pub use outcome::{Outcome, Status, Timing};
+use registry::Registered;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) use registry::STRATEGIES;
+pub use registry::strategies;
+use search::{Goal, Strategy};
+pub use simd::SimdLevel;
+
+use crate::grid::Sudoku;
+
+/// One strategy with its scratch memory. Make it once and reuse it: it then allocates nothing
+/// per puzzle.
+///
+/// ```
+/// use ninefold::{Mode, Options, Solver, Status, Sudoku};
+///
+/// let mut solver = Solver::new(&Options::new().strategy("dlx").mode(Mode::CountUpTo(100)))?;
+/// let outcome = solver.solve(&Sudoku::EMPTY);
+/// assert_eq!((outcome.status(), outcome.solutions()), (Status::Multiple, 100));
+/// # Ok::<(), ninefold::OptionsError>(())
+/// ```
+pub struct Solver {
+    registered: &'static Registered,
+    simd: simd::Available,
+    goal: Goal,
+    strategy: Box<dyn Strategy>,
+}
+
+impl Solver {
+    /// Makes the solver that `options` describe.
+    ///
+    /// # Errors
+    /// If the strategy is unknown, the CPU lacks the SIMD level, or a count is limited to 0.
+    pub fn new(options: &Options) -> Result<Self, OptionsError> {
+        let registered = registry::find(&options.strategy)?;
+        Ok(Self::assemble(registered, simd::Available::new(options.simd)?, options.goal()?))
+    }
+
+    fn assemble(registered: &'static Registered, simd: simd::Available, goal: Goal) -> Self {
+        Self { registered, simd, goal, strategy: (registered.build)(simd) }
+    }
+
+    /// The name of the strategy that runs. It is never `auto`.
+    pub fn strategy(&self) -> &'static str {
+        self.registered.name
+    }
+
+    /// The SIMD level in use, or `None` for a strategy without vector code.
+    pub fn simd(&self) -> Option<SimdLevel> {
+        self.registered.vectorised.then_some(self.simd.level())
+    }
+
+    /// Solves one puzzle. For many, [`Solver::solve_batch`] is several times faster.
+    pub fn solve(&mut self, puzzle: &Sudoku) -> Outcome {
+        let mut outcome = [Outcome::PENDING];
+        self.run(std::slice::from_ref(puzzle), self.goal, &mut outcome, None);
+        outcome[0]
+    }
+
+    /// Solves `puzzles` on this thread, and returns their outcomes in order.
+    pub fn solve_batch(&mut self, puzzles: &[Sudoku]) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        self.solve_into(puzzles, &mut outcomes);
+        outcomes
+    }
+
+    /// Solves `puzzles` on the threads of the current rayon pool, and returns their outcomes in
+    /// order.
+    pub fn solve_parallel(&self, puzzles: &[Sudoku]) -> Vec<Outcome> {
+        // Several pieces a thread even out the load; large pieces keep the lanes full.
+        let piece = puzzles.len().div_ceil(rayon::current_num_threads() * 4).clamp(1, 4096);
+        let mut outcomes = vec![Outcome::PENDING; puzzles.len()];
+        outcomes.par_chunks_mut(piece).zip(puzzles.par_chunks(piece)).for_each_init(
+            || self.clone(),
+            |solver, (outcomes, puzzles)| solver.run(puzzles, self.goal, outcomes, None),
+        );
+        outcomes
+    }
+
+    /// Calls `visit` with each solution, until it breaks or the [`Mode`] is satisfied.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use ninefold::{Mode, Options, Solver, Sudoku};
+    ///
+    /// let mut grids = Vec::new();
+    /// Solver::new(&Options::new().mode(Mode::CountUpTo(3)))?.for_each_solution(&Sudoku::EMPTY, |grid| {
+    ///     grids.push(*grid);
+    ///     ControlFlow::Continue(())
+    /// });
+    /// assert_eq!(grids.len(), 3);
+    /// # Ok::<(), ninefold::OptionsError>(())
+    /// ```
+    pub fn for_each_solution(
+        &mut self,
+        puzzle: &Sudoku,
+        mut visit: impl FnMut(&Sudoku) -> ControlFlow<()>,
+    ) -> Outcome {
+        let mut outcome = [Outcome::PENDING];
+        self.run(std::slice::from_ref(puzzle), self.goal, &mut outcome, Some(&mut visit));
+        outcome[0]
+    }
+
+    /// [`Solver::solve_batch`] into a buffer that is reused.
+    pub(crate) fn solve_into(&mut self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
+        outcomes.resize(puzzles.len(), Outcome::PENDING);
+        self.run(puzzles, self.goal, outcomes, None);
+    }
+
+    /// [`Solver::solve_into`], but no search goes beyond its second solution. It tells, at the
+    /// speed of a batch, which puzzles need [`Solver::for_each_solution`].
+    pub(crate) fn screen_into(&mut self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
+        outcomes.resize(puzzles.len(), Outcome::PENDING);
+        self.run(
+            puzzles,
+            Goal { solutions: self.goal.solutions.min(2), ..self.goal },
+            outcomes,
+            None,
+        );
+    }
+
+    fn run(
+        &mut self,
+        puzzles: &[Sudoku],
+        goal: Goal,
+        outcomes: &mut [Outcome],
+        visit: search::Visit<'_>,
+    ) {
+        self.strategy.solve(puzzles, &goal, outcomes, visit);
+        for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
+            if outcome.tally.solutions == 0 && puzzle.has_conflict() {
+                outcome.status = Status::Conflict;
+            }
+        }
+    }
+}
+
+/// The fastest strategy, proving uniqueness, without a budget.
+impl Default for Solver {
+    fn default() -> Self {
+        Self::assemble(registry::AUTO, simd::Available::best(), Goal::UNIQUE)
+    }
+}
+
+/// A solver with the same options and scratch memory of its own.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self::assemble(self.registered, self.simd, self.goal)
+    }
+}
+
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver")
+            .field("strategy", &self.strategy())
+            .field("simd", &self.simd())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,115 @@
+//! What to solve for, with which strategy, and within which budget.
+
+use std::time::Duration;
+
+use super::SimdLevel;
+use super::search::Goal;
+
+/// How far a search goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Find the solution and prove that there is no other.
+    #[default]
+    Unique,
+    /// Stop at any solution.
+    First,
+    /// Count every solution.
+    Count,
+    /// Count solutions, and stop at this many.
+    CountUpTo(u64),
+}
+
+/// The settings of a [`Solver`](super::Solver).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) strategy: String,
+    pub(super) simd: Option<SimdLevel>,
+    mode: Mode,
+    timeout: Option<Duration>,
+    max_nodes: Option<u64>,
+}
+
+impl Options {
+    /// The strategy `auto` at the CPU's best SIMD level, in [`Mode::Unique`], without a budget.
+    pub fn new() -> Self {
+        Self {
+            strategy: "auto".into(),
+            simd: None,
+            mode: Mode::Unique,
+            timeout: None,
+            max_nodes: None,
+        }
+    }
+
+    /// Chooses `auto`, or one of [`strategies`](super::strategies).
+    pub fn strategy(mut self, name: impl Into<String>) -> Self {
+        self.strategy = name.into();
+        self
+    }
+
+    /// Forces a SIMD level. `None` takes the best that the CPU has.
+    pub fn simd(mut self, level: impl Into<Option<SimdLevel>>) -> Self {
+        self.simd = level.into();
+        self
+    }
+
+    /// Sets how far each search goes.
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.mode = mode;
+        self
+    }
+
+    /// Gives up on a puzzle once its search has run this long by the wall clock. The clock is
+    /// read at intervals, so a search that ends within microseconds is never cut short.
+    pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
+        self.timeout = timeout.into();
+        self
+    }
+
+    /// Gives up on a puzzle that needs more than this many nodes, the root included.
+    pub fn max_nodes(mut self, nodes: impl Into<Option<u64>>) -> Self {
+        self.max_nodes = nodes.into();
+        self
+    }
+
+    pub(super) fn goal(&self) -> Result<Goal, OptionsError> {
+        let solutions = match self.mode {
+            Mode::Unique => 2,
+            Mode::First => 1,
+            Mode::Count => u64::MAX,
+            Mode::CountUpTo(0) => return Err(OptionsError::ZeroLimit),
+            Mode::CountUpTo(limit) => limit,
+        };
+        if self.max_nodes == Some(0) {
+            return Err(OptionsError::ZeroLimit);
+        }
+        Ok(Goal { solutions, max_nodes: self.max_nodes.unwrap_or(u64::MAX), timeout: self.timeout })
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Why [`Options`] make no solver.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionsError {
+    /// No strategy has this name.
+    #[error("there is no strategy {0:?}; choose from auto, {all}", all = list(super::strategies()))]
+    UnknownStrategy(String),
+    /// The CPU lacks this level.
+    #[error("this CPU does not support the SIMD level {0}; it has {has}", has = list(SimdLevel::available().map(SimdLevel::name)))]
+    UnsupportedSimd(SimdLevel),
+    /// A limit of no solutions or no nodes.
+    #[error("a limit on solutions or nodes must be at least 1")]
+    ZeroLimit,
+}
+
+fn list(names: impl Iterator<Item = &'static str>) -> String {
+    names.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,160 @@
+//! What a search found, and what it cost.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::search::{End, Tally};
+use crate::grid::Sudoku;
+
+/// The verdict on a puzzle. It prints as in the CSV's `status` column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// Exactly one solution.
+    Unique,
+    /// Two solutions or more.
+    Multiple,
+    /// No solution, though no two clues clash.
+    NoSolution,
+    /// No solution, because two clues clash. [`Sudoku::conflict`] names them.
+    Conflict,
+    /// A solution was found, and the search stopped without looking for another.
+    Solved,
+    /// The time or node budget ran out before the search ended.
+    LimitReached,
+}
+
+impl Status {
+    /// Every status, in the order of the discriminants.
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Unique,
+        Self::Multiple,
+        Self::NoSolution,
+        Self::Conflict,
+        Self::Solved,
+        Self::LimitReached,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Unique => "unique",
+            Self::Multiple => "multiple",
+            Self::NoSolution => "none",
+            Self::Conflict => "conflict",
+            Self::Solved => "solved",
+            Self::LimitReached => "limit",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// How [`Outcome::time`] was measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Timing {
+    /// The puzzle was clocked alone.
+    Exact,
+    /// The puzzle ran beside others. The batch's time is divided among them by the rounds that
+    /// each occupied a lane, so the shares add up to the measured time.
+    Shared,
+}
+
+impl Timing {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Shared => "shared",
+        }
+    }
+}
+
+/// The result of one search.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub(super) tally: Tally,
+    pub(super) time_ns: u64,
+    pub(super) timing: Timing,
+    pub(super) status: Status,
+    pub(super) end: End,
+    /// The first solution found. It means nothing while there is none.
+    pub(super) first: Sudoku,
+}
+
+impl Outcome {
+    /// What fills a buffer until a strategy writes to it.
+    pub(super) const PENDING: Self = Self {
+        tally: Tally::ROOT,
+        time_ns: 0,
+        timing: Timing::Exact,
+        status: Status::LimitReached,
+        end: End::OutOfNodes,
+        first: Sudoku::EMPTY,
+    };
+
+    /// Records how the search ended, and draws the verdict from it.
+    #[inline]
+    pub(super) fn conclude(&mut self, tally: Tally, end: End) {
+        (self.tally, self.end) = (tally, end);
+        self.status = match (end, tally.solutions) {
+            (End::OutOfNodes | End::OutOfTime, _) => Status::LimitReached,
+            (_, 0) => Status::NoSolution,
+            (End::Exhausted, 1) => Status::Unique,
+            (End::Enough, 1) => Status::Solved,
+            _ => Status::Multiple,
+        };
+    }
+
+    /// The verdict.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The solution, if the status is [`Status::Unique`] or [`Status::Solved`]. To get a solution
+    /// of an ambiguous puzzle, use [`Mode::First`](super::Mode::First).
+    pub fn solution(&self) -> Option<&Sudoku> {
+        matches!(self.status, Status::Unique | Status::Solved).then_some(&self.first)
+    }
+
+    /// How many solutions the search found. There may be more unless [`Outcome::is_exhaustive`].
+    pub fn solutions(&self) -> u64 {
+        self.tally.solutions
+    }
+
+    /// Whether the search saw every solution.
+    pub fn is_exhaustive(&self) -> bool {
+        self.end == End::Exhausted || self.status == Status::Conflict
+    }
+
+    /// Search nodes entered, the root included.
+    pub fn nodes(&self) -> u64 {
+        self.tally.nodes
+    }
+
+    /// Branching decisions: choices made while an alternative remained.
+    pub fn guesses(&self) -> u64 {
+        self.tally.guesses
+    }
+
+    /// The time spent on this puzzle.
+    pub fn time(&self) -> Duration {
+        Duration::from_nanos(self.time_ns)
+    }
+
+    /// How [`Outcome::time`] was measured.
+    pub fn timing(&self) -> Timing {
+        self.timing
+    }
+
+    pub(crate) fn time_ns(&self) -> u64 {
+        self.time_ns
+    }
+
+    pub(crate) fn timed_out(&self) -> bool {
+        self.end == End::OutOfTime
+    }
+}

@@ -1,0 +1,289 @@
+//! Every strategy, at every SIMD level, against the oracle.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Once;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::grid::{Isomorphism, Random};
+
+/// A solver for each strategy at each level that it can run at here.
+fn contestants(options: &Options) -> Vec<Solver> {
+    static REPORT: Once = Once::new();
+    REPORT.call_once(|| {
+        for level in SimdLevel::ALL
+            .into_iter()
+            .filter(|&level| SimdLevel::available().all(|has| has != level))
+        {
+            // Straight to the stream, past the test harness's capture.
+            writeln!(std::io::stderr(), "skipped: SIMD level {level}, which this CPU lacks")
+                .unwrap();
+        }
+    });
+    let goal = options.goal().unwrap();
+    let mut solvers = vec![Solver::assemble(&lanes::AT_32_LANES, simd::Available::best(), goal)];
+    for strategy in STRATEGIES {
+        for level in SimdLevel::available().take(if strategy.vectorised { usize::MAX } else { 1 }) {
+            solvers
+                .push(Solver::new(&options.clone().strategy(strategy.name).simd(level)).unwrap());
+        }
+    }
+    solvers
+}
+
+fn oracle(mode: Mode) -> Solver {
+    Solver::new(&Options::new().strategy("backtrack").mode(mode).max_nodes(20_000)).unwrap()
+}
+
+fn dataset(text: &str, count: usize) -> Vec<Sudoku> {
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .take(count)
+        .map(|line| line.parse().unwrap())
+        .collect()
+}
+
+fn hard_puzzles(count: usize) -> Vec<Sudoku> {
+    dataset(include_str!("../../datasets/hard.txt"), count)
+}
+
+/// A random grid of one of several characters.
+fn random_grid(random: &mut Random) -> Sudoku {
+    let minimal = include_str!("../../datasets/minimal.txt").lines().nth(1 + random.below(1000));
+    let mut grid = Isomorphism::random(random).apply(&minimal.unwrap().parse().unwrap());
+    let cells = random.permutation::<81>();
+    let (clues, blanks): (Vec<usize>, Vec<usize>) =
+        cells.iter().partition(|&&cell| grid.0[cell] != 0);
+    let digit = random.below(9) as u8 + 1;
+    match random.below(6) {
+        // Unique.
+        0 => {}
+        // Ambiguous.
+        1 => clues[..1 + random.below(3)].iter().for_each(|&cell| grid.0[cell] = 0),
+        // One more clue: often a clash, or a contradiction that takes a search to see.
+        2 => grid.0[blanks[0]] = digit,
+        3 => (grid.0[clues[0]], grid.0[blanks[0]]) = (0, digit),
+        // Sparse, and not drawn from a solution.
+        4 => {
+            grid = Sudoku::EMPTY;
+            for &cell in &cells[..random.below(28)] {
+                grid.0[cell] = random.below(9) as u8 + 1;
+                if grid.has_conflict() {
+                    grid.0[cell] = 0;
+                }
+            }
+        }
+        // Nearly full, and perhaps wrong.
+        _ => {
+            grid = oracle(Mode::First).solve(&grid).solution().copied().unwrap_or(grid);
+            cells[..random.below(50)].iter().for_each(|&cell| grid.0[cell] = 0);
+            grid.0[cells[0]] = [0, digit][random.below(2)];
+        }
+    }
+    grid
+}
+
+/// `count` random grids that the oracle settles within its budget, with its outcomes.
+fn settled_grids(seed: u64, count: usize, mode: Mode) -> (Vec<Sudoku>, Vec<Outcome>) {
+    let (mut random, mut oracle) = (Random::new(seed, 0), oracle(mode));
+    std::iter::repeat_with(|| random_grid(&mut random))
+        .map(|grid| (grid, oracle.solve(&grid)))
+        .filter(|(_, outcome)| outcome.status() != Status::LimitReached)
+        .take(count)
+        .unzip()
+}
+
+fn assert_agrees_with_oracle(seed: u64, count: usize, mode: Mode) {
+    let (grids, expected) = settled_grids(seed, count, mode);
+    for mut solver in contestants(&Options::new().mode(mode)) {
+        let outcomes = solver.solve_batch(&grids);
+        assert_eq!(outcomes.len(), count);
+        for ((grid, expected), outcome) in grids.iter().zip(&expected).zip(outcomes) {
+            let facts = |outcome: &Outcome| {
+                (outcome.status(), outcome.solutions(), outcome.is_exhaustive())
+            };
+            assert_eq!(facts(&outcome), facts(expected), "{solver:?} on {grid}");
+            assert!(
+                outcome.solution().is_none_or(|solution| solution.solves(grid)),
+                "{solver:?} on {grid}"
+            );
+        }
+    }
+}
+
+fn solutions_of(solver: &mut Solver, grid: &Sudoku) -> Vec<Sudoku> {
+    let mut solutions = Vec::new();
+    solver.for_each_solution(grid, |solution| {
+        solutions.push(*solution);
+        Continue(())
+    });
+    solutions.sort();
+    solutions
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 8,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn verdicts_agree_with_the_oracle(seed: u64) {
+        assert_agrees_with_oracle(seed, 150, Mode::Unique);
+    }
+
+    #[test]
+    fn first_solutions_agree_with_the_oracle(seed: u64) {
+        assert_agrees_with_oracle(seed, 50, Mode::First);
+    }
+
+    #[test]
+    fn counts_agree_with_the_oracle(seed: u64) {
+        assert_agrees_with_oracle(seed, 40, Mode::CountUpTo(60));
+    }
+
+    #[test]
+    fn every_solution_is_listed_once(seed: u64) {
+        let mode = Mode::CountUpTo(100);
+        let (grids, outcomes) = settled_grids(seed, 20, mode);
+        for (grid, _) in grids.iter().zip(outcomes).filter(|(_, outcome)| outcome.is_exhaustive()) {
+            let expected = solutions_of(&mut oracle(mode), grid);
+            prop_assert_eq!(expected.iter().collect::<BTreeSet<_>>().len(), expected.len());
+            prop_assert!(expected.iter().all(|solution| solution.solves(grid)));
+            for mut solver in contestants(&Options::new().mode(mode)) {
+                prop_assert_eq!(&solutions_of(&mut solver, grid), &expected, "{:?} on {}", solver, grid);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_random_grids_reach_every_verdict() {
+    let (_, outcomes) = settled_grids(0, 300, Mode::Unique);
+    for status in [Status::Unique, Status::Multiple, Status::NoSolution, Status::Conflict] {
+        assert!(
+            outcomes.iter().filter(|outcome| outcome.status() == status).count() >= 10,
+            "{status}"
+        );
+    }
+}
+
+#[test]
+fn batches_around_each_lane_count_agree_with_the_oracle() {
+    for count in [0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33] {
+        assert_agrees_with_oracle(count as u64, count, Mode::Unique);
+    }
+}
+
+#[test]
+fn lanes_searches_alike_at_every_level_and_in_any_company() {
+    let grids = [settled_grids(1, 150, Mode::Unique).0, hard_puzzles(20)].concat();
+    for mode in [Mode::Unique, Mode::First] {
+        let options = Options::new().strategy("lanes").mode(mode);
+        let trace =
+            |outcome: Outcome| (outcome.nodes(), outcome.guesses(), outcome.solution().copied());
+        let mut alone = Solver::new(&options).unwrap();
+        let expected: Vec<_> = grids.iter().map(|grid| trace(alone.solve(grid))).collect();
+        for mut solver in
+            contestants(&options).into_iter().filter(|solver| solver.strategy() == "lanes")
+        {
+            assert!(
+                solver.solve_batch(&grids).into_iter().map(trace).eq(expected.clone()),
+                "{solver:?}"
+            );
+            assert!(
+                solver.solve_parallel(&grids).into_iter().map(trace).eq(expected.clone()),
+                "{solver:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_digit_repeated_in_one_box_is_seen_at_the_root() {
+    for digit in 1..=9 {
+        for copies in 2..=9 {
+            let mut grid = Sudoku::EMPTY;
+            [30, 40, 50, 31, 41, 48, 32, 39, 49][..copies]
+                .iter()
+                .for_each(|&cell| grid.0[cell] = digit);
+            for mut solver in contestants(&Options::new().max_nodes(50)) {
+                let outcome = solver.solve(&grid);
+                assert_eq!(
+                    (outcome.status(), outcome.nodes()),
+                    (Status::Conflict, 1),
+                    "{solver:?} on {grid}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_node_budget_is_exact() {
+    let puzzle = hard_puzzles(1)[0];
+    for (index, mut solver) in contestants(&Options::new()).into_iter().enumerate() {
+        let needed = solver.solve(&puzzle).nodes();
+        for (budget, status) in [
+            (needed, Status::Unique),
+            (needed - 1, Status::LimitReached),
+            (1, Status::LimitReached),
+        ] {
+            let outcome = contestants(&Options::new().max_nodes(budget))[index].solve(&puzzle);
+            assert_eq!((outcome.status(), outcome.nodes()), (status, budget), "{solver:?}");
+            assert_eq!(outcome.solution().is_some(), status == Status::Unique);
+        }
+    }
+}
+
+#[test]
+fn a_timeout_ends_an_endless_count_and_spares_its_neighbours() {
+    let easy = dataset(include_str!("../../datasets/easy.txt"), 1)[0];
+    for mut solver in
+        contestants(&Options::new().mode(Mode::Count).timeout(Duration::from_millis(20)))
+    {
+        let statuses = solver
+            .solve_batch(&[easy, Sudoku::EMPTY, easy])
+            .into_iter()
+            .map(|outcome| outcome.status());
+        assert!(statuses.eq([Status::Unique, Status::LimitReached, Status::Unique]), "{solver:?}");
+    }
+}
+
+#[test]
+fn a_visitor_can_stop_the_search_and_the_solver_goes_on_working() {
+    let puzzle = hard_puzzles(1)[0];
+    for mut solver in contestants(&Options::new().mode(Mode::Count)) {
+        let mut seen = 0;
+        let outcome = solver.for_each_solution(&Sudoku::EMPTY, |_| {
+            seen += 1;
+            if seen == 5 { Break(()) } else { Continue(()) }
+        });
+        assert_eq!((outcome.solutions(), outcome.is_exhaustive()), (5, false), "{solver:?}");
+        assert_eq!(solver.solve(&puzzle).status(), Status::Unique, "{solver:?}");
+    }
+}
+
+#[test]
+fn options_that_cannot_be_met_are_errors() {
+    let error = |options: Options| Solver::new(&options).unwrap_err().to_string();
+    assert!(
+        error(Options::new().strategy("magic"))
+            .starts_with("there is no strategy \"magic\"; choose from auto, lanes")
+    );
+    assert!(error(Options::new().mode(Mode::CountUpTo(0))).contains("at least 1"));
+    assert!(error(Options::new().max_nodes(0)).contains("at least 1"));
+    let foreign = if cfg!(target_arch = "aarch64") { SimdLevel::Avx2 } else { SimdLevel::Neon };
+    assert!(
+        error(Options::new().simd(foreign))
+            .starts_with(&format!("this CPU does not support the SIMD level {foreign}; it has "))
+    );
+}

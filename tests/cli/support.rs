@@ -1,0 +1,114 @@
+//! Puzzles with known answers, and ways to run the binary.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+pub const PUZZLE: &str =
+    ".....9..6..2.74.......1.8...43.....8....8..17.....5...57..2...3..83....12......75";
+pub const SOLUTION: &str =
+    "814539726362874159759216834143762598925483617687195342576921483498357261231648975";
+/// `SOLUTION` with a rectangle of 8s and 7s open, and its other solution.
+pub const TWO_WAYS: &str =
+    ".14539.26362874159.59216.34143762598925483617687195342576921483498357261231648975";
+pub const OTHER_WAY: &str =
+    "714539826362874159859216734143762598925483617687195342576921483498357261231648975";
+pub const IMPOSSIBLE: &str =
+    "12345678.........9...............................................................";
+pub const CLASH: &str =
+    "77...............................................................................";
+pub const EMPTY: &str =
+    ".................................................................................";
+
+/// How long a test waits for what should happen at once.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn ninefold(args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ninefold"));
+    command.args(args.split_whitespace()).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn finish(command: Command, input: impl Into<Vec<u8>>) -> Run {
+    let output = assert_cmd::Command::from_std(command)
+        .write_stdin(input)
+        .timeout(PATIENCE)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        status: output.status.code().expect("it was killed"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+pub fn run(args: &str, input: impl Into<Vec<u8>>) -> Run {
+    finish(ninefold(args), input)
+}
+
+/// The output of a run that must succeed in silence.
+#[track_caller]
+pub fn answers(args: &str, input: impl Into<Vec<u8>>) -> String {
+    let run = run(&format!("{args} -q"), input);
+    assert_eq!((run.status, run.err.as_str()), (0, ""), "{args}");
+    run.out
+}
+
+pub fn lines(lines: &[&str]) -> String {
+    lines.iter().map(|line| format!("{line}\n")).collect()
+}
+
+pub fn rows(puzzle: &str) -> String {
+    (0..9).map(|row| format!("{}\n", &puzzle[row * 9..][..9])).collect()
+}
+
+pub type Row = HashMap<String, String>;
+
+pub fn table(csv: &str) -> Vec<Row> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+/// A scratch folder in which commands run.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| std::fs::write(folder.path(name), text).unwrap());
+        folder
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = ninefold(args);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Run {
+        finish(self.command(args), "")
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
