@@ -62,7 +62,7 @@ pub(super) const AT_32_LANES: Registered = Registered {
 
 const MAX_LANES: usize = LaneSet::BITS as usize;
 
-/// Reading the clock costs a tenth of a round.
+/// Reading the clock costs a twentieth of a round.
 const ROUNDS_PER_CLOCK_READING: u64 = 32;
 
 /// The search that occupies a lane.
