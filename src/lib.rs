@@ -19,6 +19,8 @@
 
 mod batch;
 #[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
 mod cli;
 mod format;
 mod grid;

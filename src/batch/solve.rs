@@ -226,7 +226,7 @@ impl Worker<'_> {
                 Ok(index) => results.counts.by_status[self.outcomes[index].status() as usize] += 1,
                 Err(fault) => {
                     results.counts.invalid += 1;
-                    results.messages += &format!("{file}:{}: {}\n", fault.line, fault.cause);
+                    results.messages += &fault.message(file);
                 }
             }
             match (&csv, content) {

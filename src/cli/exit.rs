@@ -1,4 +1,4 @@
-//! The ways in which the process ends, none of which leaves an unfinished file behind.
+//! The ways in which the process ends, none of which leaves an unfinished file or a child behind.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 pub(super) const HELP: &str = "\
 Exit status:
   0  Every record got an answer. \"No solution\" is an answer
-  1  The run finished, but a record was invalid or hit its budget
+  1  The run finished, but a record was invalid or hit its budget, or a check or comparison failed
   2  It could not run or finish";
 
 /// A run that reached its end.
@@ -26,12 +26,15 @@ static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// The temporary files to remove if the process ends early. While the guard is held, it cannot.
 pub(super) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        // Without the handler an interrupt only leaves a temporary file, so the run goes on.
-        let _ = ctrlc::set_handler(|| now(130));
-    });
+    clean_up_on_interrupt();
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The handler takes a thread, so only a run with something to clean up installs it.
+pub(super) fn clean_up_on_interrupt() {
+    static HANDLER: Once = Once::new();
+    // If it cannot be installed, an interrupt leaves things behind, which is no reason not to run.
+    HANDLER.call_once(|| drop(ctrlc::set_handler(|| now(130))));
 }
 
 /// Reports `error`, and ends the process from any thread. It does not wait for the others, which
@@ -52,6 +55,8 @@ fn now(status: i32) -> ! {
     for path in unfinished.iter() {
         let _ = std::fs::remove_file(path);
     }
+    #[cfg(unix)]
+    crate::bench::measure::kill_all_children();
     std::process::exit(status)
 }
 

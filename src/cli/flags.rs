@@ -20,8 +20,8 @@ pub(super) struct BatchFlags {
     pub output: Option<PathBuf>,
 
     /// Work on N threads [default: all cores]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count)]
+    threads: Option<usize>,
 
     /// Show no progress and no summary
     #[arg(short, long)]
@@ -30,10 +30,7 @@ pub(super) struct BatchFlags {
 
 impl BatchFlags {
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZero::get),
-            usize::from,
-        )
+        self.threads.unwrap_or_else(all_cores)
     }
 }
 
@@ -97,4 +94,15 @@ pub(super) fn at_least_one(text: &str) -> Result<u64, &'static str> {
 pub(super) fn positive_duration(text: &str) -> Result<Duration, &'static str> {
     let duration = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
     duration.ok_or("expected a time above zero with its unit, such as 500ms or 2s")
+}
+
+pub(super) fn thread_count(text: &str) -> Result<usize, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|count| (1..=4096).contains(count))
+        .ok_or("expected a number of threads from 1 to 4096")
+}
+
+pub(super) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
 }

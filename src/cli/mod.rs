@@ -1,10 +1,14 @@
 //! The command line: one file for each subcommand, and the plumbing that they share.
 
+mod bench;
+mod contestants;
+mod diff;
 mod exit;
 mod flags;
 mod input;
 mod output;
 mod progress;
+mod report;
 mod solve;
 
 use std::process::ExitCode;
@@ -22,12 +26,28 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Bench(bench::Args),
+    Report(report::Args),
+    Diff(diff::Args),
+    #[cfg(unix)]
+    #[command(name = crate::bench::measure::host::SUBCOMMAND, hide = true)]
+    LibraryHost {
+        path: std::ffi::OsString,
+        symbol: String,
+    },
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Diff(args) => diff::run(args),
+        #[cfg(unix)]
+        Command::LibraryHost { path, symbol } => {
+            crate::bench::measure::host::serve(&path, &symbol).map(|()| exit::Finished::Clean)
+        }
     };
     match result {
         Ok(exit::Finished::Clean) => ExitCode::SUCCESS,

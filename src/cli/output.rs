@@ -67,11 +67,7 @@ impl Destination {
 
     /// Writes `bytes` through to the system.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = match &mut self.target {
-            Target::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            Target::Direct(file) => file.write_all(bytes),
-            Target::Staged { temporary, .. } => temporary.as_file_mut().write_all(bytes),
-        };
+        let written = self.target.write_all(bytes).and_then(|()| self.target.flush());
         written.with_context(|| format!("cannot write {}", self.name))
     }
 
@@ -83,6 +79,30 @@ impl Destination {
                 .with_context(|| format!("cannot write {}", self.name))?;
         }
         Ok(())
+    }
+}
+
+/// Writes the file at `path`, whole or not at all.
+pub(super) fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let name = path.display().to_string();
+    let written = Target::at(path).and_then(|mut target| write(&mut target).map(|()| target));
+    Destination { target: written.with_context(|| format!("cannot write {name}"))?, name }.commit()
+}
+
+impl Write for Target {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout => io::stdout().write(bytes),
+            Self::Direct(file) => file.write(bytes),
+            Self::Staged { temporary, .. } => temporary.as_file_mut().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if matches!(self, Self::Stdout) { io::stdout().flush() } else { Ok(()) }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::input::Sources;
 
@@ -21,13 +21,11 @@ impl Progress {
                 Some(_) => "{wide_bar} {percent:>3}%  {msg}, {eta} left",
                 None => "{spinner} {msg}, {elapsed}",
             };
-            let style = ProgressStyle::with_template(template)
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
             let bar = ProgressBar::with_draw_target(
                 inputs.size(),
                 ProgressDrawTarget::stderr_with_hz(10),
             );
-            let bar = bar.with_style(style).with_message("0 puzzles");
+            let bar = bar.with_style(style(template)).with_message("0 puzzles");
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
         });
@@ -72,6 +70,29 @@ impl Progress {
         let elapsed = self.started.elapsed();
         format!("{} in {elapsed:.2?}, {}", counted(records, "puzzle"), rate(records, elapsed))
     }
+}
+
+/// Progress through named steps. The bar is only drawn between them, so it disturbs no timing.
+pub(super) struct Steps(ProgressBar);
+
+impl Steps {
+    pub fn new(quiet: bool) -> Self {
+        let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        Self(
+            bar.with_style(style("{wide_bar} {percent:>3}%  {msg}, {elapsed}"))
+                .with_finish(ProgressFinish::AndClear),
+        )
+    }
+
+    pub fn set(&self, name: &str, step: u64, total: u64) {
+        self.0.set_length(total);
+        self.0.set_position(step);
+        self.0.set_message(name.to_owned());
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
 /// Such as `1 thread` or `2,048 threads`.

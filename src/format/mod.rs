@@ -15,6 +15,8 @@ mod write;
 
 pub(crate) use chunker::Chunker;
 pub use chunker::{Chunk, Input, ReadError};
+#[cfg(feature = "cli")]
+pub(crate) use csv_cell::defused;
 pub(crate) use csv_cell::push_text_cell;
 pub use error::ParseError;
 pub(crate) use records::Fault;

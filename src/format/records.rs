@@ -34,6 +34,11 @@ impl Fault {
         let start = &line.content()[..line.content().len().min(Self::LONGEST_EXCERPT)];
         Self { line: number, cause, excerpt: String::from_utf8_lossy(start).into() }
     }
+
+    /// `file:line: cause` and a line feed.
+    pub fn message(&self, file: &str) -> String {
+        format!("{file}:{}: {}\n", self.line, self.cause)
+    }
 }
 
 /// The records of one chunk. The puzzles lie side by side, as a strategy takes them.
@@ -117,7 +122,15 @@ impl Records {
 fn split_plain_puzzle(text: &[u8]) -> Option<(Sudoku, &[u8])> {
     let (symbols, rest) = text.split_first_chunk::<CELLS>()?;
     let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else { return None };
-    Some((Sudoku(values_of(symbols)?), rest))
+    Some((Sudoku::from_symbols(symbols)?, rest))
+}
+
+impl Sudoku {
+    /// The grid of exactly 81 symbols.
+    #[inline]
+    pub(crate) fn from_symbols(symbols: &[u8]) -> Option<Self> {
+        values_of(symbols.try_into().ok()?).map(Self)
+    }
 }
 
 impl FromStr for Sudoku {

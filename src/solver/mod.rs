@@ -87,14 +87,26 @@ impl Solver {
     /// Solves `puzzles` on the threads of the current rayon pool, and returns their outcomes in
     /// order.
     pub fn solve_parallel(&self, puzzles: &[Sudoku]) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        self.solve_parallel_into(puzzles, &mut outcomes);
+        outcomes
+    }
+
+    /// [`Solver::solve_parallel`] into a buffer that is reused.
+    pub(crate) fn solve_parallel_into(&self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
         // Several pieces a thread even out the load; large pieces keep the lanes full.
         let piece = puzzles.len().div_ceil(rayon::current_num_threads() * 4).clamp(1, 4096);
-        let mut outcomes = vec![Outcome::PENDING; puzzles.len()];
+        outcomes.resize(puzzles.len(), Outcome::PENDING);
         outcomes.par_chunks_mut(piece).zip(puzzles.par_chunks(piece)).for_each_init(
             || self.clone(),
             |solver, (outcomes, puzzles)| solver.run(puzzles, self.goal, outcomes, None),
         );
-        outcomes
+    }
+
+    /// Ends every search that is still running at `deadline`, as if it had timed out.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stop_at(&mut self, deadline: std::time::Instant) {
+        self.goal.deadline = Some(deadline);
     }
 
     /// Calls `visit` with each solution, until it breaks or the [`Mode`] is satisfied.

@@ -85,7 +85,12 @@ impl Options {
         if self.max_nodes == Some(0) {
             return Err(OptionsError::ZeroLimit);
         }
-        Ok(Goal { solutions, max_nodes: self.max_nodes.unwrap_or(u64::MAX), timeout: self.timeout })
+        Ok(Goal {
+            solutions,
+            max_nodes: self.max_nodes.unwrap_or(u64::MAX),
+            timeout: self.timeout,
+            deadline: None,
+        })
     }
 }
 

@@ -27,10 +27,23 @@ pub(super) struct Goal {
     pub solutions: u64,
     pub max_nodes: u64,
     pub timeout: Option<Duration>,
+    /// Unlike the timeout, it is the same moment for all puzzles.
+    pub deadline: Option<Instant>,
 }
 
 impl Goal {
-    pub const UNIQUE: Self = Self { solutions: 2, max_nodes: u64::MAX, timeout: None };
+    pub const UNIQUE: Self =
+        Self { solutions: 2, max_nodes: u64::MAX, timeout: None, deadline: None };
+
+    pub fn watches_clock(&self) -> bool {
+        self.timeout.is_some() || self.deadline.is_some()
+    }
+
+    /// Whether a search that began at `started` is out of time.
+    pub fn is_overdue(&self, started: Instant, now: Instant) -> bool {
+        self.timeout.is_some_and(|timeout| now - started >= timeout)
+            || self.deadline.is_some_and(|deadline| now >= deadline)
+    }
 }
 
 /// Why a search ended.
@@ -137,10 +150,11 @@ impl Search<'_, '_> {
         self.tally.enter_node(self.goal)?;
         self.tally.guesses += u64::from(is_guess);
         let is_due = self.tally.nodes.is_multiple_of(Self::NODES_PER_CLOCK_READING);
-        match self.goal.timeout {
-            Some(timeout) if is_due && self.started.elapsed() >= timeout => Break(End::OutOfTime),
-            _ => Continue(()),
+        if is_due && self.goal.watches_clock() && self.goal.is_overdue(self.started, Instant::now())
+        {
+            return Break(End::OutOfTime);
         }
+        Continue(())
     }
 
     /// Reports a solution, which `solution` writes out if it is needed.

@@ -1,9 +1,10 @@
 //! Puzzles with known answers, and ways to run the binary.
 
 use std::collections::HashMap;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 pub const PUZZLE: &str =
     ".....9..6..2.74.......1.8...43.....8....8..17.....5...57..2...3..83....12......75";
@@ -110,5 +111,58 @@ impl Folder {
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+}
+
+/// A running command, which is killed if the test fails.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn start(mut command: Command) -> Self {
+        Self(
+            command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
+    }
+
+    pub fn send(&mut self, text: &str) {
+        self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
+    pub fn interrupt(&self) {
+        assert!(
+            Command::new("sh")
+                .arg("-c")
+                .arg(format!("kill -INT {}", self.0.id()))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// Its exit status and standard error, with standard input still open.
+    pub fn end(&mut self) -> (Option<i32>, String) {
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        let mut err = String::new();
+        self.0.stderr.take().unwrap().read_to_string(&mut err).unwrap();
+        (self.0.wait().unwrap().code(), err)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }

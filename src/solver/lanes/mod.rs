@@ -153,10 +153,8 @@ impl<V: Vector> Batch<'_, '_, V> {
                 let flow = self.guess(lane);
                 self.finish_on_break(lane, flow);
             }
-            if let Some(timeout) = self.goal.timeout
-                && self.round.is_multiple_of(ROUNDS_PER_CLOCK_READING)
-            {
-                self.evict_overdue(timeout);
+            if self.goal.watches_clock() && self.round.is_multiple_of(ROUNDS_PER_CLOCK_READING) {
+                self.evict_overdue();
             }
         }
     }
@@ -221,10 +219,10 @@ impl<V: Vector> Batch<'_, '_, V> {
     }
 
     #[inline(always)]
-    fn evict_overdue(&mut self, timeout: Duration) {
+    fn evict_overdue(&mut self) {
         let now = Instant::now();
         for lane in each_lane(self.busy) {
-            if now - *self.slots[lane].seen_at.get_or_insert(now) >= timeout {
+            if self.goal.is_overdue(*self.slots[lane].seen_at.get_or_insert(now), now) {
                 self.finish_on_break(lane, Break(End::OutOfTime));
             }
         }

@@ -1,0 +1,159 @@
+//! The child process that loads somebody else's library, so that a crash in it is only a row.
+//!
+//! ```text
+//! parent                                   host
+//! a Request, then 81 bytes per puzzle  ->
+//!                                      <-  one byte: ready
+//! one byte: go                         ->  solves
+//!                                      <-  one byte: done
+//! one byte: report                     ->
+//!                                      <-  a Record per puzzle
+//! ```
+//!
+//! The parent's clock runs from "go" to "done", so no transfer is timed.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::time::Instant;
+
+use anyhow::Result;
+
+/// The hidden subcommand that runs [`serve`].
+pub const SUBCOMMAND: &str = "library-host";
+
+/// What to do with the puzzles that follow.
+pub(super) struct Request {
+    pub puzzles: u64,
+    pub limit: u64,
+    pub repeats: u64,
+    pub clocks_each: bool,
+}
+
+impl Request {
+    pub fn encode(&self) -> Vec<u8> {
+        [self.puzzles, self.limit, self.repeats, self.clocks_each.into()]
+            .map(u64::to_le_bytes)
+            .concat()
+    }
+
+    fn decode(bytes: &[u8; 32]) -> Self {
+        let [puzzles, limit, repeats, clocks_each] = numbers(bytes);
+        Self { puzzles, limit, repeats, clocks_each: clocks_each != 0 }
+    }
+}
+
+/// What the library said about one puzzle.
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub solutions: u64,
+    /// [`Record::UNSET`] if the library does not count them.
+    pub guesses: u64,
+    pub time_ns: u64,
+    pub solution: [u8; 81],
+}
+
+impl Record {
+    pub const SIZE: usize = 24 + 81;
+    pub const UNSET: u64 = usize::MAX as u64;
+
+    fn encode(&self) -> Vec<u8> {
+        [
+            [self.solutions, self.guesses, self.time_ns].map(u64::to_le_bytes).as_flattened(),
+            &self.solution,
+        ]
+        .concat()
+    }
+
+    pub fn decode(bytes: &[u8; Self::SIZE]) -> Self {
+        let [solutions, guesses, time_ns] = numbers(bytes);
+        Self { solutions, guesses, time_ns, solution: std::array::from_fn(|cell| bytes[24 + cell]) }
+    }
+}
+
+fn numbers<const N: usize>(bytes: &[u8]) -> [u64; N] {
+    std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]))
+}
+
+/// Answers requests until standard input ends.
+pub fn serve(path: &OsStr, symbol: &str) -> Result<()> {
+    // What the library prints must not mix with the replies.
+    let mut replies = BufWriter::new(File::from(rustix::io::dup(io::stdout())?));
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    let solver = foreign::Solver::load(path, symbol)?;
+
+    let (mut requests, mut header) = (io::stdin().lock(), [0; 32]);
+    while requests.read_exact(&mut header).is_ok() {
+        let request = Request::decode(&header);
+        let mut puzzles = vec![[0; 82]; request.puzzles as usize];
+        puzzles.iter_mut().try_for_each(|puzzle| requests.read_exact(&mut puzzle[..81]))?;
+        let mut records =
+            vec![
+                Record { solutions: 0, guesses: Record::UNSET, time_ns: 0, solution: [b'?'; 81] };
+                puzzles.len()
+            ];
+
+        let mut signal_and_wait = || {
+            replies
+                .write_all(b".")
+                .and_then(|()| replies.flush())
+                .and_then(|()| requests.read_exact(&mut [0]))
+        };
+        signal_and_wait()?;
+        for _ in 0..request.repeats {
+            for (puzzle, record) in puzzles.iter().zip(&mut records) {
+                let started = request.clocks_each.then(Instant::now);
+                solver.solve(puzzle, request.limit as usize, record);
+                record.time_ns = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
+            }
+        }
+        signal_and_wait()?;
+        records.iter().try_for_each(|record| replies.write_all(&record.encode()))?;
+        replies.flush()?;
+    }
+    Ok(())
+}
+
+#[expect(unsafe_code, reason = "loading and calling a C function cannot be checked")]
+mod foreign {
+    use std::ffi::OsStr;
+
+    use super::Record;
+
+    type Function = unsafe extern "C" fn(
+        puzzle: *const u8,
+        limit: usize,
+        config: u32,
+        solution: *mut u8,
+        guesses: *mut usize,
+    ) -> usize;
+
+    pub struct Solver {
+        function: Function,
+        _library: libloading::Library,
+    }
+
+    impl Solver {
+        pub fn load(path: &OsStr, symbol: &str) -> Result<Self, libloading::Error> {
+            // SAFETY: the user asked for this library's code to run, and this process exists to
+            // take whatever damage it does.
+            let library = unsafe { libloading::Library::new(path) }?;
+            // SAFETY: the user vouches for the signature. The library stays loaded beside the pointer.
+            let function = *unsafe { library.get::<Function>(symbol.as_bytes()) }?;
+            Ok(Self { function, _library: library })
+        }
+
+        /// `puzzle` is 81 symbols and a NUL.
+        #[inline]
+        pub fn solve(&self, puzzle: &[u8; 82], limit: usize, record: &mut Record) {
+            // Room for a terminator, and for a last vector store that runs over.
+            let (mut solution, mut guesses) = ([b'?'; 128], usize::MAX);
+            // SAFETY: each pointer is valid for what the signature says is read or written through it.
+            let solutions = unsafe {
+                (self.function)(puzzle.as_ptr(), limit, 0, solution.as_mut_ptr(), &raw mut guesses)
+            };
+            (record.solutions, record.guesses) = (solutions as u64, guesses as u64);
+            record.solution.copy_from_slice(&solution[..81]);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What the machine is, and how busy.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use crate::bench::run::{CALM, Machine};
+use crate::solver::SimdLevel;
+
+pub(super) fn describe(simd: Option<SimdLevel>) -> Machine {
+    Machine {
+        cpu: cpu_name().unwrap_or_else(|| std::env::consts::ARCH.into()),
+        cores: std::thread::available_parallelism().map_or(1, usize::from),
+        os: std::env::consts::OS.into(),
+        simd: simd.or(SimdLevel::available().next()).unwrap_or(SimdLevel::Portable).name().into(),
+        compiler: env!("NINEFOLD_COMPILER").into(),
+        debug_build: cfg!(debug_assertions),
+    }
+}
+
+fn cpu_name() -> Option<String> {
+    if cfg!(target_os = "macos") {
+        let sysctl = std::process::Command::new("sysctl")
+            .args(["-n", "machdep.cpu.brand_string"])
+            .output()
+            .ok()?;
+        return Some(String::from_utf8_lossy(&sysctl.stdout).trim().into());
+    }
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let field = |name: &str| {
+        info.lines()
+            .filter_map(|line| line.split_once(':'))
+            .find(|(key, _)| key.trim() == name)
+            .map(|(_, value)| value.trim())
+    };
+    // A virtual machine often gives several generations one name.
+    Some(match (field("model name")?, field("cpu family"), field("model")) {
+        (name, Some(family), Some(model)) => format!("{name} (family {family}, model {model})"),
+        (name, ..) => name.into(),
+    })
+}
+
+/// Times a fixed piece of arithmetic. It fills the core's execution units, so it slows down when
+/// the clock drops or when something else runs on the core's other hardware thread.
+pub(super) struct Yardstick {
+    fastest_ns: u64,
+    /// How much longer [`Yardstick::await_calm`] may wait. It grows as the run goes on.
+    patience: Duration,
+    last_wait: Instant,
+}
+
+impl Yardstick {
+    pub fn new() -> Self {
+        Self { fastest_ns: u64::MAX, patience: Duration::from_secs(3), last_wait: Instant::now() }
+    }
+
+    /// The median of three readings, in nanoseconds.
+    pub fn read(&mut self) -> u64 {
+        let mut readings = [(); 3].map(|()| {
+            let (started, mut words) = (Instant::now(), black_box([1u64, 2, 3, 4, 5, 6, 7, 8]));
+            for step in 0..black_box(20_000) {
+                for word in &mut words {
+                    *word = (word.rotate_left(7) ^ step).wrapping_add(*word >> 3);
+                }
+            }
+            black_box(words);
+            (started.elapsed().as_nanos() as u64).max(1)
+        });
+        readings.sort_unstable();
+        self.fastest_ns = self.fastest_ns.min(readings[1]);
+        readings[1]
+    }
+
+    /// Waits for a reading near the fastest so far, and returns it. All waits together add at most
+    /// three seconds and half the time spent measuring.
+    pub fn await_calm(&mut self) -> u64 {
+        let started = Instant::now();
+        self.patience += (started - self.last_wait) / 2;
+        loop {
+            let reading = self.read();
+            if reading as f64 <= self.fastest_ns as f64 * CALM || started.elapsed() >= self.patience
+            {
+                self.patience = self.patience.saturating_sub(started.elapsed());
+                self.last_wait = Instant::now();
+                return reading;
+            }
+        }
+    }
+}

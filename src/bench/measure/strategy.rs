@@ -1,0 +1,104 @@
+//! Our own strategies as contestants.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
+use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
+use crate::solver::{Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status};
+
+impl Contestant {
+    pub fn strategy(name: &str, simd: Option<SimdLevel>) -> Result<Self, OptionsError> {
+        let solver = |mode| Solver::new(&Options::new().strategy(name).simd(simd).mode(mode));
+        let runner = Builtin {
+            unique: solver(Mode::Unique)?,
+            first: solver(Mode::First)?,
+            pools: HashMap::new(),
+            outcomes: Vec::new(),
+        };
+        Ok(Self::new(name, Kind::Strategy, name, runner))
+    }
+}
+
+struct Builtin {
+    unique: Solver,
+    first: Solver,
+    pools: HashMap<usize, ThreadPool>,
+    /// Reused, so that no sample pays for fresh pages.
+    outcomes: Vec<Outcome>,
+}
+
+impl Builtin {
+    fn timed(
+        &mut self,
+        pass: Pass<'_>,
+        threads: usize,
+        repeats: u32,
+        solve: impl Fn(&mut Solver, Option<&ThreadPool>, &mut Vec<Outcome>),
+    ) -> Result<Timed, Failure> {
+        let pool = match self.pools.entry(threads) {
+            _ if threads == 1 => None,
+            Entry::Occupied(pool) => Some(&*pool.into_mut()),
+            Entry::Vacant(place) => {
+                let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+                Some(
+                    &*place
+                        .insert(pool.map_err(|error| Fault::Crashed.because(error.to_string()))?),
+                )
+            }
+        };
+        let solver = match pass.mode {
+            Task::Unique => &mut self.unique,
+            Task::First => &mut self.first,
+        };
+        let deadline = pass.deadline();
+        solver.stop_at(deadline);
+        let started = Instant::now();
+        let solve_all = || (0..repeats).for_each(|_| solve(solver, pool, &mut self.outcomes));
+        catch_unwind(AssertUnwindSafe(solve_all))
+            .map_err(|_| Fault::Crashed.because("it panicked"))?;
+        let ended = Instant::now();
+        if ended >= deadline {
+            return Err(pass.timed_out());
+        }
+        let replies = self.outcomes.iter().map(|outcome| reply(outcome, pass.mode)).collect();
+        Ok(Timed { replies, repeats, elapsed: ended - started })
+    }
+}
+
+impl Runner for Builtin {
+    fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure> {
+        self.timed(pass, threads, repeats, |solver, pool, outcomes| match pool {
+            Some(pool) => pool.install(|| solver.solve_parallel_into(pass.puzzles, outcomes)),
+            None => solver.solve_into(pass.puzzles, outcomes),
+        })
+    }
+
+    fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
+        Some(self.timed(pass, 1, 1, |solver, _, outcomes| {
+            outcomes.clear();
+            outcomes.extend(pass.puzzles.iter().map(|puzzle| solver.solve(puzzle)));
+        }))
+    }
+}
+
+fn reply(outcome: &Outcome, mode: Task) -> Reply {
+    let claim = match (outcome.status(), mode) {
+        (Status::Unique, Task::Unique) => Claim::Unique,
+        (Status::Unique | Status::Solved, _) => Claim::Solved,
+        (Status::Multiple, _) => Claim::Multiple,
+        (Status::NoSolution | Status::Conflict, _) => Claim::None,
+        (Status::LimitReached, _) => Claim::Unreadable,
+    };
+    Reply {
+        claim,
+        solution: outcome.solution().copied(),
+        nodes: Some(outcome.nodes()),
+        guesses: Some(outcome.guesses()),
+        time_ns: Some(outcome.time_ns()),
+    }
+}

@@ -1,0 +1,139 @@
+//! One table, as terminal text, Markdown or HTML. Every cell is text in all three.
+
+use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+pub struct Table {
+    pub title: String,
+    pub columns: Vec<(String, Align)>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// A column whose name starts with `>` is aligned right.
+    pub fn new(title: impl Into<String>, columns: &[&str]) -> Self {
+        let column = |name: &&str| {
+            name.strip_prefix('>')
+                .map_or((name.to_string(), Align::Left), |name| (name.into(), Align::Right))
+        };
+        Self {
+            title: title.into(),
+            columns: columns.iter().map(column).collect(),
+            rows: Vec::new(),
+        }
+    }
+
+    /// The header and the rows, without the columns that are empty in every row.
+    fn cells(&self) -> Vec<Vec<(&str, Align)>> {
+        let is_used = |&column: &usize| {
+            self.rows.iter().any(|row| row.get(column).is_some_and(|cell| !cell.is_empty()))
+        };
+        let used: Vec<usize> = (0..self.columns.len()).filter(is_used).collect();
+        let header = used
+            .iter()
+            .map(|&column| (self.columns[column].0.as_str(), self.columns[column].1))
+            .collect();
+        let body = self.rows.iter().map(|row| {
+            used.iter()
+                .map(|&column| (row.get(column).map_or("", String::as_str), self.columns[column].1))
+                .collect()
+        });
+        [header].into_iter().chain(body).collect()
+    }
+
+    /// The title, the table and an empty line. A table without rows is nothing.
+    pub fn to_text(&self, as_markdown: bool) -> String {
+        if self.rows.is_empty() {
+            return String::new();
+        }
+        let escape = if as_markdown { markdown_text } else { terminal_text };
+        let cells: Vec<Vec<_>> = self
+            .cells()
+            .iter()
+            .map(|row| row.iter().map(|&(cell, align)| (escape(cell), align)).collect())
+            .collect();
+        let width =
+            |column: usize| cells.iter().map(|row| row[column].0.width()).max().unwrap_or(0);
+        let mut text = if as_markdown {
+            format!("**{}**\n\n", escape(&self.title))
+        } else {
+            escape(&self.title) + "\n"
+        };
+        for (index, row) in cells.iter().enumerate() {
+            let pad = |(column, (cell, align)): (usize, &(String, Align))| {
+                let padding = if as_markdown {
+                    String::new()
+                } else {
+                    " ".repeat(width(column) - cell.width())
+                };
+                if *align == Align::Left { format!("{cell}{padding}") } else { padding + cell }
+            };
+            let padded: Vec<String> = row.iter().enumerate().map(pad).collect();
+            text += &if as_markdown {
+                format!("| {} |\n", padded.join(" | "))
+            } else {
+                format!("  {}\n", padded.join("  ").trim_end())
+            };
+            if as_markdown && index == 0 {
+                text.extend(
+                    row.iter()
+                        .map(|(_, align)| if *align == Align::Left { "|---" } else { "|--:" })
+                        .chain(["|\n"]),
+                );
+            }
+        }
+        text + "\n"
+    }
+
+    pub fn to_html(&self) -> Markup {
+        let cells = self.cells();
+        html! {
+            @if !self.rows.is_empty() {
+                h3 { (self.title) }
+                .scroll tabindex="0" { table {
+                    thead { tr { @for &(cell, align) in &cells[0] { th.number[align == Align::Right] { (cell) } } } }
+                    tbody { @for row in &cells[1..] { tr { @for &(cell, align) in row { td.number[align == Align::Right] { (cell) } } } } }
+                } }
+            }
+        }
+    }
+}
+
+/// `text` without the control characters that a terminal would obey.
+pub fn terminal_text(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+fn markdown_text(text: &str) -> String {
+    let escape = |c: char| "\\`*_[]<>|&~$!".contains(c).then_some('\\').into_iter().chain([c]);
+    terminal_text(text).chars().flat_map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_stay_text_and_empty_columns_go() {
+        let mut table = Table::new("T", &["name", "unused", ">time"]);
+        table.rows = vec![
+            vec!["<b>x|\u{1b}".into(), String::new(), "1 µs".into()],
+            vec!["y".into(), String::new(), "20 ms".into()],
+        ];
+        assert_eq!(
+            table.to_text(false),
+            "T\n  name     time\n  <b>x|\u{fffd}   1 µs\n  y       20 ms\n\n"
+        );
+        assert_eq!(
+            table.to_text(true),
+            "**T**\n\n| name | time |\n|---|--:|\n| \\<b\\>x\\|\u{fffd} | 1 µs |\n| y | 20 ms |\n\n"
+        );
+        assert!(table.to_html().into_string().contains(">&lt;b&gt;x|"));
+    }
+}

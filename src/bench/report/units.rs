@@ -1,0 +1,75 @@
+//! Numbers as people read them. Data files keep them whole.
+
+use crate::bench::stats::Ratio;
+
+/// Three significant digits, or all the whole ones.
+pub fn number(value: f64) -> String {
+    let decimals = match value.abs() {
+        ..9.995 => 2,
+        ..99.95 => 1,
+        _ => 0,
+    };
+    format!("{value:.decimals$}")
+}
+
+fn scaled(mut value: f64, units: [&'static str; 4]) -> (f64, &'static str) {
+    let mut unit = 0;
+    while value >= 999.5 && unit < 3 {
+        (value, unit) = (value / 1000.0, unit + 1);
+    }
+    (value, units[unit])
+}
+
+const TIME_UNITS: [&str; 4] = [" ns", " µs", " ms", " s"];
+const COUNT_UNITS: [&str; 4] = ["", "k", "M", "G"];
+
+pub fn time(ns: f64) -> String {
+    let (value, unit) = scaled(ns, TIME_UNITS);
+    number(value) + unit
+}
+
+pub fn rate(ns_per_puzzle: f64) -> String {
+    let (value, unit) = scaled(1e9 / ns_per_puzzle, COUNT_UNITS);
+    format!("{}{unit}/s", number(value))
+}
+
+/// A round time on an axis.
+pub fn time_tick(ns: f64) -> String {
+    let (value, unit) = scaled(ns, TIME_UNITS);
+    format!("{value:.0}{unit}")
+}
+
+/// A round count on an axis.
+pub fn count_tick(count: f64) -> String {
+    let (value, unit) = scaled(count, COUNT_UNITS);
+    if value < 0.99 {
+        format!("{value:.3}").trim_end_matches('0').into()
+    } else {
+        format!("{value:.0}{unit}")
+    }
+}
+
+/// A ratio and its interval, with each number worded by `word`.
+pub fn ratio(ratio: Ratio, word: fn(f64) -> String) -> String {
+    let interval = ratio.interval.map(|(low, high)| format!(" ({} to {})", word(low), word(high)));
+    word(ratio.value) + &interval.unwrap_or_default()
+}
+
+pub fn percent_change(ratio: f64) -> String {
+    format!("{:+.1}%", (ratio - 1.0) * 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_up_moves_to_the_next_unit() {
+        assert_eq!(
+            [0.5, 99.96, 999.4, 999.6, 12_345.0, 4e12].map(time),
+            ["0.50 ns", "100 ns", "999 ns", "1.00 µs", "12.3 µs", "4000 s"]
+        );
+        assert_eq!(rate(250.0), "4.00M/s");
+        assert_eq!([0.1, 1.0, 1e4].map(count_tick), ["0.1", "1", "10k"]);
+    }
+}

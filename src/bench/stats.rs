@@ -1,0 +1,185 @@
+//! Estimates that a few disturbed rounds do not move.
+//!
+//! Times are compared as logarithms, so that a ratio and its inverse get the same interval. Means
+//! are trimmed by a fifth at each end, and their errors come from the winsorised variance (Tukey
+//! and McLaughlin for one sample, Yuen for two).
+
+/// A ratio, with its 95% confidence interval. One round gives no interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ratio {
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Ratio {
+    /// From the ratio in each round.
+    pub fn paired(ratios: impl Iterator<Item = f64>) -> Option<Self> {
+        let logs = Trimmed::of_logs(ratios)?;
+        Some(Self::around(logs.mean, logs.variance, logs.freedom))
+    }
+
+    /// From two sets of times whose rounds have nothing to do with each other.
+    pub fn unpaired(
+        over: impl Iterator<Item = f64>,
+        under: impl Iterator<Item = f64>,
+    ) -> Option<Self> {
+        let (a, b) = (Trimmed::of_logs(over)?, Trimmed::of_logs(under)?);
+        let variance = a.variance + b.variance;
+        // Welch's degrees of freedom. Without any spread they are 0/0, and `max` takes the bound.
+        let welch =
+            variance.powi(2) / (a.variance.powi(2) / a.freedom + b.variance.powi(2) / b.freedom);
+        let fewest = a.freedom.min(b.freedom);
+        Some(Self::around(
+            a.mean - b.mean,
+            variance,
+            if fewest < 1.0 { 0.0 } else { welch.max(fewest) },
+        ))
+    }
+
+    fn around(log: f64, variance: f64, freedom: f64) -> Self {
+        let margin = (freedom >= 1.0).then(|| student_t_975(freedom) * variance.sqrt());
+        Self {
+            value: log.exp(),
+            interval: margin.map(|margin| ((log - margin).exp(), (log + margin).exp())),
+        }
+    }
+
+    /// Whether the interval leaves out 1.
+    pub fn is_clear(&self) -> bool {
+        self.interval.is_some_and(|(low, high)| low > 1.0 || high < 1.0)
+    }
+}
+
+struct Trimmed {
+    mean: f64,
+    /// Of the mean.
+    variance: f64,
+    freedom: f64,
+}
+
+impl Trimmed {
+    fn of_logs(values: impl Iterator<Item = f64>) -> Option<Self> {
+        let logs = sorted(values.map(f64::ln));
+        let cut = logs.len() / 5;
+        let kept = &logs[cut..logs.len() - cut];
+        let (low, high, count) = (*kept.first()?, *kept.last()?, kept.len() as f64);
+        let winsorised = || logs.iter().map(|log| log.max(low).min(high));
+        let centre = winsorised().sum::<f64>() / logs.len() as f64;
+        let squares: f64 = winsorised().map(|log| (log - centre).powi(2)).sum();
+        let variance = squares / (count * (count - 1.0).max(1.0));
+        Some(Self { mean: kept.iter().sum::<f64>() / count, variance, freedom: count - 1.0 })
+    }
+}
+
+/// The 97.5th percentile of Student's t. Below 4 degrees of freedom it rounds them down; from
+/// there the Cornish-Fisher series is right to 0.01.
+fn student_t_975(freedom: f64) -> f64 {
+    match freedom {
+        ..2.0 => 12.706,
+        ..3.0 => 4.303,
+        ..4.0 => 3.182,
+        _ => 1.95996 + 2.3723 / freedom + 2.8225 / freedom.powi(2) + 2.5558 / freedom.powi(3),
+    }
+}
+
+pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+/// The least value that `share` of the `sorted` values do not exceed.
+pub fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
+    sorted.get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1)).copied()
+}
+
+pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let values = sorted(values);
+    Some((quantile(&values, 0.5)? + values[values.len() / 2]) / 2.0)
+}
+
+/// The trimmed geometric mean. It is the centre that [`Ratio`] compares.
+pub fn typical(values: impl Iterator<Item = f64>) -> Option<f64> {
+    Trimmed::of_logs(values).map(|logs| logs.mean.exp())
+}
+
+/// How far the upper quartile lies above the lower, as a share of it.
+pub fn spread(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let values = sorted(values);
+    Some(quantile(&values, 0.75)? / quantile(&values, 0.25)? - 1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Random;
+
+    fn assert_near(value: f64, expected: f64, tolerance: f64) {
+        assert!((value - expected).abs() < tolerance, "{value} is not {expected}");
+    }
+
+    #[test]
+    fn quantiles_are_values_of_the_sample() {
+        let values = sorted((1..=200).rev().map(f64::from));
+        assert_eq!(
+            [0.0, 0.5, 0.9, 0.99, 1.0].map(|share| quantile(&values, share).unwrap()),
+            [1.0, 100.0, 180.0, 198.0, 200.0]
+        );
+        assert_eq!(median(values.into_iter()), Some(100.5));
+        assert_eq!(median([3.0, 1.0, 2.0].into_iter()), Some(2.0));
+        assert_eq!(median([].into_iter()), None);
+    }
+
+    #[test]
+    fn student_t_matches_the_tables() {
+        for (freedom, t) in
+            [(1.0, 12.706), (4.0, 2.776), (5.0, 2.571), (10.0, 2.228), (30.0, 2.042)]
+        {
+            assert_near(student_t_975(freedom), t, 0.01);
+        }
+    }
+
+    #[test]
+    fn a_paired_interval_matches_a_worked_example() {
+        // The logs trim to 1, 2, 3 and winsorise to 1, 1, 2, 3, 3: a variance of 4 / (3 * 2).
+        let ratio = Ratio::paired([-50.0, 1.0, 2.0, 3.0, 90.0].into_iter().map(f64::exp)).unwrap();
+        let (low, high) = ratio.interval.unwrap();
+        assert_near(ratio.value.ln(), 2.0, 1e-9);
+        assert_near(low.ln(), 2.0 - 3.5134, 1e-3);
+        assert_near(high.ln(), 2.0 + 3.5134, 1e-3);
+        assert!(!ratio.is_clear());
+    }
+
+    #[test]
+    fn one_round_is_never_clear_and_steady_rounds_are() {
+        assert_eq!(Ratio::paired([1.0].into_iter()), Some(Ratio { value: 1.0, interval: None }));
+        assert!(!Ratio::unpaired([9.0].into_iter(), [1.0, 1.0].into_iter()).unwrap().is_clear());
+        assert!(
+            Ratio::unpaired([9.0, 9.0].into_iter(), [1.0, 1.0].into_iter()).unwrap().is_clear()
+        );
+        assert_eq!(Ratio::paired([].into_iter()), None);
+    }
+
+    #[test]
+    fn intervals_hold_the_true_ratio_about_95_times_in_100() {
+        let mut random = Random::new(1, 0);
+        // Small jitter, and one round in ten slowed by half.
+        let mut noisy = |time: f64| {
+            time * (1.0 + random.below(1000) as f64 / 2e4)
+                * if random.below(10) == 0 { 1.5 } else { 1.0 }
+        };
+        let mut held = [0, 0];
+        for _ in 0..1000 {
+            let (slow, fast): (Vec<f64>, Vec<f64>) =
+                (0..15).map(|_| (noisy(3.0), noisy(1.0))).unzip();
+            let paired = Ratio::paired(slow.iter().zip(&fast).map(|(slow, fast)| slow / fast));
+            for (held, ratio) in
+                held.iter_mut().zip([paired, Ratio::unpaired(slow.into_iter(), fast.into_iter())])
+            {
+                let (low, high) = ratio.unwrap().interval.unwrap();
+                *held += u32::from(low < 3.0 && 3.0 < high);
+            }
+        }
+        assert!(held.iter().all(|held| (925..=985).contains(held)), "{held:?}");
+    }
+}
