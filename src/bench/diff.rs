@@ -24,11 +24,14 @@ pub struct Change {
 }
 
 impl Change {
-    /// Whether it is slower beyond both the noise and `threshold`, or has begun to fail.
+    /// Whether it is slower than `threshold` allows even at the low end of its interval, or has begun to fail.
     pub fn is_regression(&self, threshold: f64) -> bool {
         match (self.old, self.new) {
             (Ok(_), Err(_)) | (_, Err(Fault::Wrong)) => true,
-            _ => self.ratio.is_some_and(|ratio| ratio.is_clear() && ratio.value > 1.0 + threshold),
+            _ => self
+                .ratio
+                .and_then(|ratio| ratio.interval)
+                .is_some_and(|(low, _)| low > 1.0 + threshold),
         }
     }
 }

@@ -42,6 +42,7 @@ fn cpu_name() -> Option<String> {
 /// Times a fixed piece of arithmetic. It fills the core's execution units, so it slows down when
 /// the clock drops or when something else runs on the core's other hardware thread.
 pub(super) struct Yardstick {
+    cores: usize,
     fastest_ns: u64,
     /// How much longer [`Yardstick::await_calm`] may wait. It grows as the run goes on.
     patience: Duration,
@@ -49,34 +50,34 @@ pub(super) struct Yardstick {
 }
 
 impl Yardstick {
-    pub fn new() -> Self {
-        Self { fastest_ns: u64::MAX, patience: Duration::from_secs(3), last_wait: Instant::now() }
+    pub fn new(cores: usize) -> Self {
+        Self {
+            cores,
+            fastest_ns: u64::MAX,
+            patience: Duration::from_secs(3),
+            last_wait: Instant::now(),
+        }
     }
 
-    /// The median of three readings, in nanoseconds.
-    pub fn read(&mut self) -> u64 {
-        let mut readings = [(); 3].map(|()| {
-            let (started, mut words) = (Instant::now(), black_box([1u64, 2, 3, 4, 5, 6, 7, 8]));
-            for step in 0..black_box(20_000) {
-                for word in &mut words {
-                    *word = (word.rotate_left(7) ^ step).wrapping_add(*word >> 3);
-                }
-            }
-            black_box(words);
-            (started.elapsed().as_nanos() as u64).max(1)
+    /// The slowest of `threads` threads that time it at once, in nanoseconds.
+    pub fn read(&mut self, threads: usize) -> u64 {
+        let slowest = std::thread::scope(|scope| {
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, time_arithmetic).ok();
+            let others: Vec<_> = (1..threads.min(self.cores)).filter_map(spawn).collect();
+            let own = time_arithmetic();
+            others.into_iter().filter_map(|other| other.join().ok()).fold(own, u64::max)
         });
-        readings.sort_unstable();
-        self.fastest_ns = self.fastest_ns.min(readings[1]);
-        readings[1]
+        self.fastest_ns = self.fastest_ns.min(slowest);
+        slowest
     }
 
     /// Waits for a reading near the fastest so far, and returns it. All waits together add at most
     /// three seconds and half the time spent measuring.
-    pub fn await_calm(&mut self) -> u64 {
+    pub fn await_calm(&mut self, threads: usize) -> u64 {
         let started = Instant::now();
         self.patience += (started - self.last_wait) / 2;
         loop {
-            let reading = self.read();
+            let reading = self.read(threads);
             if reading as f64 <= self.fastest_ns as f64 * CALM || started.elapsed() >= self.patience
             {
                 self.patience = self.patience.saturating_sub(started.elapsed());
@@ -85,4 +86,20 @@ impl Yardstick {
             }
         }
     }
+}
+
+/// The median of three timings.
+fn time_arithmetic() -> u64 {
+    let mut timings = [(); 3].map(|()| {
+        let (started, mut words) = (Instant::now(), black_box([1u64, 2, 3, 4, 5, 6, 7, 8]));
+        for step in 0..black_box(20_000) {
+            for word in &mut words {
+                *word = (word.rotate_left(7) ^ step).wrapping_add(*word >> 3);
+            }
+        }
+        black_box(words);
+        (started.elapsed().as_nanos() as u64).max(1)
+    });
+    timings.sort_unstable();
+    timings[1]
 }

@@ -26,7 +26,7 @@ pub struct Plan {
 }
 
 /// A corpus that takes less is run several times for one sample.
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(10);
+const SHORTEST_SAMPLE: Duration = Duration::from_millis(25);
 
 /// Runs `plan`. `report` hears the name of each step as it begins, its number, and their total.
 pub fn measure(plan: Plan, mut report: impl FnMut(&str, u64, u64)) -> Run {
@@ -49,7 +49,7 @@ pub fn measure(plan: Plan, mut report: impl FnMut(&str, u64, u64)) -> Run {
         series: Vec::new(),
         samples: Vec::new(),
         random: Random::new(settings.seed, 1),
-        yardstick: Yardstick::new(),
+        yardstick: Yardstick::new(meta.machine.cores),
     };
 
     let steps = puzzles.len() as u64
@@ -235,10 +235,13 @@ impl<'a> Contest<'a> {
         run: impl FnOnce(&mut Contestant) -> Option<Result<Timed, Failure>>,
     ) -> Option<Vec<Reply>> {
         let Slot { entry, phase, threads, round } = slot;
-        let before =
-            if phase == Phase::Check { self.yardstick.read() } else { self.yardstick.await_calm() };
+        let before = if phase == Phase::Check {
+            self.yardstick.read(threads)
+        } else {
+            self.yardstick.await_calm(threads)
+        };
         let result = run(&mut self.contestants[entry.contestant])?;
-        let yardstick_ns = before.midpoint(self.yardstick.read());
+        let yardstick_ns = before.midpoint(self.yardstick.read(threads));
         let (puzzles, time_ns) = result.as_ref().map_or((0, 0), |timed| {
             (
                 timed.replies.len() as u64 * u64::from(timed.repeats),

@@ -1,7 +1,7 @@
 //! Our own strategies as contestants.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
@@ -19,6 +19,7 @@ impl Contestant {
             first: solver(Mode::First)?,
             pools: HashMap::new(),
             outcomes: Vec::new(),
+            retired: VecDeque::new(),
         };
         Ok(Self::new(name, Kind::Strategy, name, runner))
     }
@@ -30,6 +31,9 @@ struct Builtin {
     pools: HashMap<usize, ThreadPool>,
     /// Reused, so that no sample pays for fresh pages.
     outcomes: Vec<Outcome>,
+    /// Where a solver lies in memory can change its speed by a tenth. So each pass gets a new one,
+    /// and the last few are kept to stop the allocator from handing out the same place again.
+    retired: VecDeque<Solver>,
 }
 
 impl Builtin {
@@ -38,7 +42,7 @@ impl Builtin {
         pass: Pass<'_>,
         threads: usize,
         repeats: u32,
-        solve: impl Fn(&mut Solver, Option<&ThreadPool>, &mut Vec<Outcome>),
+        solve: impl Fn(&mut Solver, &mut Vec<Outcome>) + Sync,
     ) -> Result<Timed, Failure> {
         let pool = match self.pools.entry(threads) {
             _ if threads == 1 => None,
@@ -55,10 +59,16 @@ impl Builtin {
             Task::Unique => &mut self.unique,
             Task::First => &mut self.first,
         };
+        self.retired.truncate(15);
+        self.retired.push_front(std::mem::replace(solver, solver.clone()));
         let deadline = pass.deadline();
         solver.stop_at(deadline);
         let started = Instant::now();
-        let solve_all = || (0..repeats).for_each(|_| solve(solver, pool, &mut self.outcomes));
+        let mut repeat = || (0..repeats).for_each(|_| solve(solver, &mut self.outcomes));
+        let solve_all = || match pool {
+            Some(pool) => pool.install(repeat),
+            None => repeat(),
+        };
         catch_unwind(AssertUnwindSafe(solve_all))
             .map_err(|_| Fault::Crashed.because("it panicked"))?;
         let ended = Instant::now();
@@ -72,14 +82,14 @@ impl Builtin {
 
 impl Runner for Builtin {
     fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure> {
-        self.timed(pass, threads, repeats, |solver, pool, outcomes| match pool {
-            Some(pool) => pool.install(|| solver.solve_parallel_into(pass.puzzles, outcomes)),
-            None => solver.solve_into(pass.puzzles, outcomes),
+        self.timed(pass, threads, repeats, |solver, outcomes| match threads {
+            1 => solver.solve_into(pass.puzzles, outcomes),
+            _ => solver.solve_parallel_into(pass.puzzles, outcomes),
         })
     }
 
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
-        Some(self.timed(pass, 1, 1, |solver, _, outcomes| {
+        Some(self.timed(pass, 1, 1, |solver, outcomes| {
             outcomes.clear();
             outcomes.extend(pass.puzzles.iter().map(|puzzle| solver.solve(puzzle)));
         }))
