@@ -10,21 +10,20 @@ pub(super) const HEADER: &str = "file,line,puzzle,strategy,status,solutions,solu
 /// Writes the rows of one input.
 pub(super) struct CsvRows {
     file_cell: Vec<u8>,
-    strategy: &'static str,
 }
 
 impl CsvRows {
-    pub fn new(file: &str, strategy: &'static str) -> Self {
+    pub fn new(file: &str) -> Self {
         let mut file_cell = Vec::new();
         push_text_cell(&mut file_cell, file);
-        Self { file_cell, strategy }
+        Self { file_cell }
     }
 
     pub fn push_outcome(&self, out: &mut Vec<u8>, line: u64, puzzle: &Sudoku, outcome: &Outcome) {
         push_cell(out, &self.file_cell);
         push_number(out, line);
         push_cell(out, &puzzle.to_line());
-        push_cell(out, self.strategy.as_bytes());
+        push_cell(out, outcome.strategy().as_bytes());
         push_cell(out, outcome.status().name().as_bytes());
         push_number(out, outcome.solutions());
         match outcome.solution() {

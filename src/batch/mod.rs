@@ -1,9 +1,11 @@
 //! Streams of records in, results out in the same order, on all threads.
 
+mod counts;
 mod csv_row;
 mod inputs;
 mod pipeline;
 mod solve;
 mod turns;
 
-pub use solve::{Answer, Counts, Output, SolveJob};
+pub use counts::Counts;
+pub use solve::{Answer, Output, SolveJob};

@@ -84,8 +84,7 @@ pub(super) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, 
         }
     };
     if threads > 1 {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build();
-        pool.map_err(|error| Error::Threads(error.to_string()))?.in_place_scope(|scope| {
+        pool(threads - 1)?.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| work());
             work();
         });
@@ -94,6 +93,13 @@ pub(super) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, 
     }
     turns.into_result().map_err(Error::Write)?;
     dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
+}
+
+pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|error| Error::Threads(error.to_string()))
 }
 
 /// The records that a worker asks for. Lanes idle at the end of each piece, which favours large

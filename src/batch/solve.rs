@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 
+use super::counts::Counts;
 use super::csv_row::{self, CsvRows};
 use super::inputs::Inputs;
 use super::pipeline::{self, Error};
@@ -34,39 +35,6 @@ pub enum Answer {
     Count,
     /// Every solution, and then an empty line.
     All,
-}
-
-/// How many records ended in each way.
-#[derive(Clone, Copy, Default)]
-pub struct Counts {
-    by_status: [u64; Status::ALL.len()],
-    invalid: u64,
-}
-
-impl Counts {
-    /// The CSV's word for each status, with its count.
-    pub fn by_name(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        Status::ALL
-            .map(Status::name)
-            .into_iter()
-            .zip(self.by_status)
-            .chain([("invalid", self.invalid)])
-    }
-
-    /// The number of records.
-    pub fn total(&self) -> u64 {
-        self.by_name().map(|(_, count)| count).sum()
-    }
-
-    /// Whether every record was valid and stayed within its budget.
-    pub fn all_answered(&self) -> bool {
-        self.invalid + self.by_status[Status::LimitReached as usize] == 0
-    }
-
-    fn add(&mut self, other: &Self) {
-        self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
-        self.invalid += other.invalid;
-    }
 }
 
 /// A stretch of a job's results.
@@ -107,9 +75,18 @@ impl SolveJob {
             counts.add(&results.counts);
             emit(&results.answers, &results.csv, &results.messages, &counts)
         };
+        // The workers count inside a pool of their own size, where one long count can take the
+        // threads that the others leave idle.
+        let pool = (self.threads > 1 && self.solver.is_counting())
+            .then(|| pipeline::pool(self.threads))
+            .transpose()?;
         let new_worker = || {
-            let mut worker =
-                Worker { job: self, solver: self.solver.clone(), outcomes: Vec::new() };
+            let mut worker = Worker {
+                job: self,
+                pool: pool.as_ref(),
+                solver: self.solver.clone(),
+                outcomes: Vec::new(),
+            };
             let mut records = Records::default();
             move |chunk: &Chunk, turn: &mut Turn<'_, '_, Results>| {
                 records.parse(chunk.text(), chunk.first_line);
@@ -185,6 +162,7 @@ fn flush_if_large(turn: &mut Turn<'_, '_, Results>) -> ControlFlow<()> {
 
 struct Worker<'j> {
     job: &'j SolveJob,
+    pool: Option<&'j rayon::ThreadPool>,
     solver: Solver,
     outcomes: Vec<Outcome>,
 }
@@ -201,10 +179,12 @@ impl Worker<'_> {
         let puzzles = records.puzzles();
         if answer == Some(Answer::All) {
             self.solver.screen_into(puzzles, &mut self.outcomes);
+        } else if let Some(pool) = self.pool {
+            self.solver.count_into(pool, puzzles, &mut self.outcomes);
         } else {
             self.solver.solve_into(puzzles, &mut self.outcomes);
         }
-        let csv = csv.then(|| CsvRows::new(file, self.solver.strategy()));
+        let csv = csv.then(|| CsvRows::new(file));
         for (record, content) in records.iter() {
             let format = if answer == Some(Answer::Count) {
                 Format::Line
@@ -223,7 +203,7 @@ impl Worker<'_> {
             }
             let results = &mut turn.output;
             match content {
-                Ok(index) => results.counts.by_status[self.outcomes[index].status() as usize] += 1,
+                Ok(index) => results.counts.count(&self.outcomes[index]),
                 Err(fault) => {
                     results.counts.invalid += 1;
                     results.messages += &fault.message(file);

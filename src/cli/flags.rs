@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::solver::{Options, STRATEGIES, SimdLevel};
+use crate::solver::{AUTO, Options, STRATEGIES, SimdLevel};
 
 /// Where a batch reads and writes, and on how many threads.
 #[derive(clap::Args)]
@@ -77,10 +77,10 @@ impl SimdFlag {
 }
 
 pub(super) fn strategy_names() -> impl TypedValueParser<Value = String> {
-    let auto = PossibleValue::new("auto").help("The fastest for the input");
-    let named =
-        STRATEGIES.iter().map(|strategy| PossibleValue::new(strategy.name).help(strategy.summary));
-    PossibleValuesParser::new([auto].into_iter().chain(named))
+    let all = [AUTO].into_iter().chain(STRATEGIES);
+    PossibleValuesParser::new(
+        all.map(|strategy| PossibleValue::new(strategy.name).help(strategy.summary)),
+    )
 }
 
 fn simd_names() -> PossibleValuesParser {

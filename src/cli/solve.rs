@@ -129,7 +129,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         exit::tell(&format!(
             "{} ({})\n{}",
             progress.summary(counts.total()),
-            setting(&job),
+            setting(&job, &counts),
             by_status(&counts)
         ));
     }
@@ -142,9 +142,17 @@ fn write([answers, csv]: &mut [Option<Destination>; 2], output: &Output<'_>) -> 
     csv.iter_mut().try_for_each(|csv| csv.write(output.csv))
 }
 
-fn setting(job: &SolveJob) -> String {
+fn setting(job: &SolveJob, counts: &Counts) -> String {
     let simd = job.solver.simd().map_or("no SIMD", |level| level.name());
-    format!("{}, {simd}, {}", job.solver.strategy(), counted(job.threads as u64, "thread"))
+    let (strategies, threads) = (
+        counts.strategies().collect::<Vec<_>>().join(" and "),
+        counted(job.threads as u64, "thread"),
+    );
+    [&strategies, simd, &threads]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn by_status(counts: &Counts) -> String {

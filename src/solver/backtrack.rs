@@ -16,6 +16,8 @@ pub(super) const STRATEGY: Registered = Registered {
 struct Backtrack;
 
 impl OneAtATime for Backtrack {
+    const NAME: &'static str = STRATEGY.name;
+
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
         let mut position = Position { grid: Sudoku::EMPTY, used: [0; 27] };
         for (cell, &digit) in puzzle.0.iter().enumerate().filter(|&(_, &digit)| digit != 0) {

@@ -11,15 +11,16 @@ pub(super) const STRATEGY: Registered = Registered {
     name: "bitboard",
     summary: "Candidate masks with naked and hidden singles, then dancing links on what is left",
     vectorised: false,
-    build: |_| Box::new(Bitboard::default()),
+    build: |_| Box::new(Bitboard { fallback: Dlx::with_blame() }),
 };
 
-#[derive(Default)]
 struct Bitboard {
     fallback: Dlx,
 }
 
 impl OneAtATime for Bitboard {
+    const NAME: &'static str = STRATEGY.name;
+
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
         let mut board = Board::new(puzzle);
         match board.place_singles() {

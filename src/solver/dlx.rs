@@ -7,6 +7,7 @@
 use std::ops::ControlFlow;
 
 use super::Registered;
+use super::blame::Blame;
 use super::exact_cover::{Matrix, Observer};
 use super::search::{End, OneAtATime, Search};
 use crate::grid::{ALL_DIGITS, CELLS, Sudoku, units_of};
@@ -21,9 +22,16 @@ pub(super) const STRATEGY: Registered = Registered {
 #[derive(Default)]
 pub(super) struct Dlx {
     matrix: Matrix,
+    /// `dlx` itself has none: it is the textbook algorithm.
+    blame: Option<Blame>,
 }
 
 impl Dlx {
+    /// A search that learns from its dead ends, and so does not stall on sparse grids.
+    pub fn with_blame() -> Self {
+        Self { matrix: Matrix::default(), blame: Some(Blame::default()) }
+    }
+
     /// Builds the matrix of the constraints and candidates that `grid` leaves open.
     fn load(&mut self, grid: &Sudoku) {
         let used = used_digits(grid);
@@ -64,9 +72,12 @@ pub(super) fn used_digits(grid: &Sudoku) -> [u16; 27] {
 }
 
 impl OneAtATime for Dlx {
+    const NAME: &'static str = STRATEGY.name;
+
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
         self.load(puzzle);
-        self.matrix.search(&mut Completion { puzzle, search })
+        self.blame.iter_mut().for_each(Blame::forgive);
+        self.matrix.search(&mut Completion { puzzle, search, blame: &mut self.blame })
     }
 }
 
@@ -74,6 +85,7 @@ impl OneAtATime for Dlx {
 struct Completion<'a, 's, 'v> {
     puzzle: &'a Sudoku,
     search: &'a mut Search<'s, 'v>,
+    blame: &'a mut Option<Blame>,
 }
 
 impl Observer for Completion<'_, '_, '_> {
@@ -83,7 +95,16 @@ impl Observer for Completion<'_, '_, '_> {
         self.search.descend(is_guess)
     }
 
+    fn dead_end(&mut self, column: usize, columns: usize) {
+        self.blame.iter_mut().for_each(|blame| blame.note(column, columns));
+    }
+
+    fn weights(&self) -> Option<&[f32]> {
+        self.blame.as_ref()?.scores()
+    }
+
     fn solution(&mut self, rows: &[u32]) -> ControlFlow<End> {
+        self.blame.iter_mut().for_each(Blame::forgive);
         self.search.found(|solution| {
             *solution = *self.puzzle;
             for &candidate in rows {

@@ -37,6 +37,14 @@ pub(crate) trait Observer {
 
     /// The rows with these labels cover every column once.
     fn solution(&mut self, rows: &[u32]) -> ControlFlow<Self::Stop>;
+
+    /// No row is left for `column`, which is one of `columns`.
+    fn dead_end(&mut self, _column: usize, _columns: usize) {}
+
+    /// A weight for each column, to branch by weight per row and not by rows alone.
+    fn weights(&self) -> Option<&[f32]> {
+        None
+    }
 }
 
 /// A sparse 0/1 matrix. Its memory is reused from one [`Matrix::reset`] to the next.
@@ -84,6 +92,14 @@ impl Matrix {
     pub fn search<O: Observer>(&mut self, observer: &mut O) -> ControlFlow<O::Stop> {
         let Some(column) = self.smallest_column() else {
             return observer.solution(&self.taken);
+        };
+        let column = match (self.columns[column as usize].size, observer.weights()) {
+            (0, _) => {
+                observer.dead_end(column as usize, self.columns.len() - 1);
+                return ControlFlow::Continue(());
+            }
+            (2.., Some(weights)) => self.heaviest_column(column, weights),
+            _ => column,
         };
         let mut flow = ControlFlow::Continue(());
         self.cover(column);
@@ -134,6 +150,19 @@ impl Matrix {
             column = right;
         }
         best
+    }
+
+    /// The column with the most weight for its rows, or `smallest` if none has more.
+    fn heaviest_column(&self, smallest: u32, weights: &[f32]) -> u32 {
+        let root = self.columns.len() as u32 - 1;
+        let worth = |column: u32| {
+            weights[column as usize] / (self.columns[column as usize].size - 1) as f32
+        };
+        let right = |&column: &u32| {
+            Some(self.columns[column as usize].right).filter(|&right| right != root)
+        };
+        let open = std::iter::successors(right(&root), right);
+        open.fold(smallest, |best, column| if worth(column) > worth(best) { column } else { best })
     }
 
     #[inline]

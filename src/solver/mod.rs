@@ -2,6 +2,7 @@
 
 mod backtrack;
 mod bitboard;
+mod blame;
 mod dlx;
 mod exact_cover;
 mod lanes;
@@ -20,9 +21,9 @@ use rayon::prelude::*;
 pub use options::{Mode, Options, OptionsError};
 pub use outcome::{Outcome, Status, Timing};
 use registry::Registered;
-#[cfg(any(test, feature = "cli"))]
-pub(crate) use registry::STRATEGIES;
 pub use registry::strategies;
+#[cfg(any(test, feature = "cli"))]
+pub(crate) use registry::{AUTO, STRATEGIES};
 use search::{Goal, Strategy};
 pub use simd::SimdLevel;
 
@@ -60,11 +61,6 @@ impl Solver {
         Self { registered, simd, goal, strategy: (registered.build)(simd) }
     }
 
-    /// The name of the strategy that runs. It is never `auto`.
-    pub fn strategy(&self) -> &'static str {
-        self.registered.name
-    }
-
     /// The SIMD level in use, or `None` for a strategy without vector code.
     pub fn simd(&self) -> Option<SimdLevel> {
         self.registered.vectorised.then_some(self.simd.level())
@@ -73,7 +69,12 @@ impl Solver {
     /// Solves one puzzle. For many, [`Solver::solve_batch`] is several times faster.
     pub fn solve(&mut self, puzzle: &Sudoku) -> Outcome {
         let mut outcome = [Outcome::PENDING];
-        self.run(std::slice::from_ref(puzzle), self.goal, &mut outcome, None);
+        self.run(
+            std::slice::from_ref(puzzle),
+            Goal { is_alone: true, ..self.goal },
+            &mut outcome,
+            None,
+        );
         outcome[0]
     }
 
@@ -85,7 +86,7 @@ impl Solver {
     }
 
     /// Solves `puzzles` on the threads of the current rayon pool, and returns their outcomes in
-    /// order.
+    /// order. A long count is shared among the threads, even that of a single puzzle.
     pub fn solve_parallel(&self, puzzles: &[Sudoku]) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         self.solve_parallel_into(puzzles, &mut outcomes);
@@ -99,7 +100,9 @@ impl Solver {
         outcomes.resize(puzzles.len(), Outcome::PENDING);
         outcomes.par_chunks_mut(piece).zip(puzzles.par_chunks(piece)).for_each_init(
             || self.clone(),
-            |solver, (outcomes, puzzles)| solver.run(puzzles, self.goal, outcomes, None),
+            |solver, (outcomes, puzzles)| {
+                solver.run(puzzles, Goal { may_use_pool: true, ..self.goal }, outcomes, None)
+            },
         );
     }
 
@@ -129,7 +132,12 @@ impl Solver {
         mut visit: impl FnMut(&Sudoku) -> ControlFlow<()>,
     ) -> Outcome {
         let mut outcome = [Outcome::PENDING];
-        self.run(std::slice::from_ref(puzzle), self.goal, &mut outcome, Some(&mut visit));
+        self.run(
+            std::slice::from_ref(puzzle),
+            Goal { is_alone: true, ..self.goal },
+            &mut outcome,
+            Some(&mut visit),
+        );
         outcome[0]
     }
 
@@ -137,6 +145,23 @@ impl Solver {
     pub(crate) fn solve_into(&mut self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
         outcomes.resize(puzzles.len(), Outcome::PENDING);
         self.run(puzzles, self.goal, outcomes, None);
+    }
+
+    pub(crate) fn is_counting(&self) -> bool {
+        self.goal.solutions > 2
+    }
+
+    /// [`Solver::solve_into`] in `pool`, whose other threads join in on a long count.
+    pub(crate) fn count_into(
+        &mut self,
+        pool: &rayon::ThreadPool,
+        puzzles: &[Sudoku],
+        outcomes: &mut Vec<Outcome>,
+    ) {
+        outcomes.resize(puzzles.len(), Outcome::PENDING);
+        pool.install(|| {
+            self.run(puzzles, Goal { may_use_pool: true, ..self.goal }, outcomes, None)
+        });
     }
 
     /// [`Solver::solve_into`], but no search goes beyond its second solution. It tells, at the
@@ -160,7 +185,8 @@ impl Solver {
     ) {
         self.strategy.solve(puzzles, &goal, outcomes, visit);
         for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
-            if outcome.tally.solutions == 0 && puzzle.has_conflict() {
+            // Every strategy meets a clash at the root.
+            if outcome.tally.solutions == 0 && outcome.tally.nodes == 1 && puzzle.has_conflict() {
                 outcome.status = Status::Conflict;
             }
         }
@@ -184,7 +210,7 @@ impl Clone for Solver {
 impl std::fmt::Debug for Solver {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Solver")
-            .field("strategy", &self.strategy())
+            .field("strategy", &self.registered.name)
             .field("simd", &self.simd())
             .finish_non_exhaustive()
     }

@@ -89,7 +89,7 @@ impl Options {
             solutions,
             max_nodes: self.max_nodes.unwrap_or(u64::MAX),
             timeout: self.timeout,
-            deadline: None,
+            ..Goal::UNIQUE
         })
     }
 }

@@ -76,6 +76,7 @@ impl Timing {
 /// The result of one search.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
+    pub(super) strategy: &'static str,
     pub(super) tally: Tally,
     pub(super) time_ns: u64,
     pub(super) timing: Timing,
@@ -88,6 +89,7 @@ pub struct Outcome {
 impl Outcome {
     /// What fills a buffer until a strategy writes to it.
     pub(super) const PENDING: Self = Self {
+        strategy: "",
         tally: Tally::ROOT,
         time_ns: 0,
         timing: Timing::Exact,
@@ -98,8 +100,8 @@ impl Outcome {
 
     /// Records how the search ended, and draws the verdict from it.
     #[inline]
-    pub(super) fn conclude(&mut self, tally: Tally, end: End) {
-        (self.tally, self.end) = (tally, end);
+    pub(super) fn conclude(&mut self, strategy: &'static str, tally: Tally, end: End) {
+        (self.strategy, self.tally, self.end) = (strategy, tally, end);
         self.status = match (end, tally.solutions) {
             (End::OutOfNodes | End::OutOfTime, _) => Status::LimitReached,
             (_, 0) => Status::NoSolution,
@@ -128,6 +130,11 @@ impl Outcome {
     /// Whether the search saw every solution.
     pub fn is_exhaustive(&self) -> bool {
         self.end == End::Exhausted || self.status == Status::Conflict
+    }
+
+    /// The strategy that ran. It is never `auto`.
+    pub fn strategy(&self) -> &'static str {
+        self.strategy
     }
 
     /// Search nodes entered, the root included.

@@ -14,9 +14,9 @@ pub(crate) struct Registered {
 }
 
 pub(crate) const STRATEGIES: &[Registered] =
-    &[lanes::STRATEGY, bitboard::STRATEGY, dlx::STRATEGY, backtrack::STRATEGY];
+    &[lanes::LANES, lanes::WIDE, bitboard::STRATEGY, dlx::STRATEGY, backtrack::STRATEGY];
 
-pub(super) const AUTO: &Registered = &lanes::STRATEGY;
+pub(crate) const AUTO: &Registered = &lanes::AUTO;
 
 /// The names of the strategies, without `auto`, which picks among them.
 pub fn strategies() -> impl Iterator<Item = &'static str> {
@@ -24,7 +24,7 @@ pub fn strategies() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn find(name: &str) -> Result<&'static Registered, OptionsError> {
-    if name == "auto" {
+    if name == AUTO.name {
         return Ok(AUTO);
     }
     let found = STRATEGIES.iter().find(|strategy| strategy.name == name);

@@ -29,11 +29,25 @@ pub(super) struct Goal {
     pub timeout: Option<Duration>,
     /// Unlike the timeout, it is the same moment for all puzzles.
     pub deadline: Option<Instant>,
+    /// The caller has just this one puzzle, and waits for it.
+    pub is_alone: bool,
+    /// A long count may take the other threads of the current rayon pool.
+    pub may_use_pool: bool,
 }
 
 impl Goal {
-    pub const UNIQUE: Self =
-        Self { solutions: 2, max_nodes: u64::MAX, timeout: None, deadline: None };
+    pub const UNIQUE: Self = Self {
+        solutions: 2,
+        max_nodes: u64::MAX,
+        timeout: None,
+        deadline: None,
+        is_alone: false,
+        may_use_pool: false,
+    };
+
+    pub fn has_node_budget(&self) -> bool {
+        self.max_nodes != u64::MAX
+    }
 
     pub fn watches_clock(&self) -> bool {
         self.timeout.is_some() || self.deadline.is_some()
@@ -56,7 +70,7 @@ pub(super) enum End {
 }
 
 /// The counters of one search.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
     pub solutions: u64,
     pub nodes: u64,
@@ -101,6 +115,8 @@ impl Tally {
 
 /// A strategy that takes one puzzle at a time. It gets clocks and budgets from [`Search`].
 pub(super) trait OneAtATime: Send + Sync {
+    const NAME: &'static str;
+
     /// Explores the whole tree of a puzzle whose clues do not clash, unless `search` breaks.
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End>;
 }
@@ -123,7 +139,7 @@ impl<T: OneAtATime> Strategy for T {
                 self.explore(puzzle, &mut search)
             };
             let (tally, ended) = (search.tally, Instant::now());
-            outcome.conclude(tally, flow.break_value().unwrap_or(End::Exhausted));
+            outcome.conclude(T::NAME, tally, flow.break_value().unwrap_or(End::Exhausted));
             (outcome.time_ns, outcome.timing) =
                 ((ended - started).as_nanos() as u64, Timing::Exact);
             started = ended;

@@ -26,8 +26,11 @@ fn contestants(options: &Options) -> Vec<Solver> {
         }
     });
     let goal = options.goal().unwrap();
-    let mut solvers = vec![Solver::assemble(&lanes::AT_32_LANES, simd::Available::best(), goal)];
-    for strategy in STRATEGIES {
+    let at_32_lanes = lanes::AT_32_LANES
+        .iter()
+        .map(|strategy| Solver::assemble(strategy, simd::Available::best(), goal));
+    let mut solvers: Vec<Solver> = at_32_lanes.collect();
+    for strategy in STRATEGIES.iter().chain([AUTO]) {
         for level in SimdLevel::available().take(if strategy.vectorised { usize::MAX } else { 1 }) {
             solvers
                 .push(Solver::new(&options.clone().strategy(strategy.name).simd(level)).unwrap());
@@ -193,7 +196,7 @@ fn lanes_searches_alike_at_every_level_and_in_any_company() {
         let mut alone = Solver::new(&options).unwrap();
         let expected: Vec<_> = grids.iter().map(|grid| trace(alone.solve(grid))).collect();
         for mut solver in
-            contestants(&options).into_iter().filter(|solver| solver.strategy() == "lanes")
+            contestants(&options).into_iter().filter(|solver| solver.registered.name == "lanes")
         {
             assert!(
                 solver.solve_batch(&grids).into_iter().map(trace).eq(expected.clone()),

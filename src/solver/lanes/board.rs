@@ -15,7 +15,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 
-use super::branch::{Branch, Choices};
+use super::branch::{Branch, Choices, Question};
 use super::sweep::{Triads, Verdicts, propagate};
 use super::vector::{LaneSet, Vector};
 use crate::grid::{ALL_DIGITS, CELLS, Sudoku};
@@ -25,11 +25,16 @@ const LAST_CELL: usize = 80;
 
 /// The candidates of each cell: a search node outside the lanes.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-pub(super) struct Node([u16; CELLS]);
+#[repr(C, align(16))]
+pub(super) struct Node {
+    cells: [u16; CELLS],
+    /// The question that it is an answer to.
+    pub asked: Question,
+}
 
 impl Node {
-    pub const BLANK: Self = Self([ALL_DIGITS; CELLS]);
+    pub const BLANK: Self =
+        Self { cells: [ALL_DIGITS; CELLS], asked: Question { chute: 0, digit: 0 } };
 }
 
 pub(super) struct Board<V> {
@@ -46,11 +51,13 @@ impl<V: Vector> Board<V> {
         Self { cells: [blank; CELLS], triads, choices: Choices::new(&triads) }
     }
 
-    /// Propagates in every lane, and reports on those that are `busy`.
+    /// Propagates in every lane, and reports on those that are `busy`. One that is `hasty` counts as
+    /// stalled while it is still changing.
     #[inline(always)]
-    pub fn round(&mut self, busy: LaneSet) -> Verdicts {
+    pub fn round(&mut self, busy: LaneSet, hasty: LaneSet) -> Verdicts {
         self.transpose();
         let Verdicts { dead, solved, stalled } = propagate(&mut self.cells, &mut self.triads);
+        let stalled = stalled | (hasty & !dead & !solved);
         if stalled & busy != 0 {
             self.choices = Choices::new(&self.triads);
         }
@@ -98,23 +105,43 @@ impl<V: Vector> Board<V> {
     #[inline(always)]
     pub fn restore(&mut self, lane: usize, node: &Node) {
         for tile in 0..TILES {
-            self.block_mut(lane, tile).copy_from_slice(&node.0[tile * 8..][..8]);
+            self.block_mut(lane, tile).copy_from_slice(&node.cells[tile * 8..][..8]);
         }
-        *self.cell_mut(lane, LAST_CELL) = node.0[LAST_CELL];
+        *self.cell_mut(lane, LAST_CELL) = node.cells[LAST_CELL];
+    }
+
+    /// Copies out the node in `lane`.
+    #[inline(always)]
+    pub fn save(&self, lane: usize, node: &mut Node) {
+        for tile in 0..TILES {
+            node.cells[tile * 8..][..8].copy_from_slice(self.block(lane, tile));
+        }
+        node.cells[LAST_CELL] = self.cells[LAST_CELL][lane % V::LEN];
+    }
+
+    /// What the usual rule would ask in a stalled lane.
+    #[inline(always)]
+    pub fn question(&self, lane: usize) -> Question {
+        self.choices.question(lane % V::LEN)
+    }
+
+    #[cold]
+    pub fn triads_of(&self, lane: usize) -> Triads<u16> {
+        self.triads
+            .each_ref()
+            .map(|chute| chute.each_ref().map(|lines| lines.each_ref().map(|triad| triad[lane])))
     }
 
     /// Makes a guess in a stalled lane. The side that places the digit stays in the lane, and the
     /// other side is written to `sibling`.
     #[inline(always)]
-    pub fn guess(&mut self, lane: usize, sibling: &mut Node) {
+    pub fn guess(&mut self, lane: usize, question: Question, sibling: &mut Node) {
         let lane = lane % V::LEN;
-        for tile in 0..TILES {
-            sibling.0[tile * 8..][..8].copy_from_slice(self.block(lane, tile));
-        }
-        sibling.0[LAST_CELL] = self.cells[LAST_CELL][lane];
-        let Branch { digit, triad, rest_of_box } = self.choices.branch(&self.triads, lane);
+        self.save(lane, sibling);
+        sibling.asked = question;
+        let Branch { digit, triad, rest_of_box } = Branch::new(&self.triads, lane, question);
         for cell in triad {
-            sibling.0[usize::from(cell)] &= !digit;
+            sibling.cells[usize::from(cell)] &= !digit;
         }
         for cell in rest_of_box {
             *self.cell_mut(lane, cell.into()) &= !digit;

@@ -9,6 +9,38 @@ use fearless_simd::Select;
 use super::sweep::{Chute, Triads};
 use super::vector::{Vector, in_any, in_two};
 
+/// What a guess is about: where a digit (0 to 8) goes in a chute.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Question {
+    pub chute: u8,
+    pub digit: u8,
+}
+
+impl Question {
+    pub const COUNT: usize = 6 * 9;
+
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        usize::from(self.chute) * 9 + usize::from(self.digit)
+    }
+
+    /// The open question with the highest score for its number of answers, if any has a score.
+    #[cold]
+    pub fn or_most_blamed(self, scores: &[f32], triads: &Triads<u16>) -> Self {
+        let (mut best, mut best_score) = (self, 0.0);
+        for ((chute, boxes), scores) in (0..).zip(triads).zip(scores.chunks(9)) {
+            for (digit, &score) in (0..).zip(scores) {
+                // A living lane has the digit in each box, so a fourth place is a choice.
+                let places: u16 = boxes.as_flattened().iter().map(|triad| triad >> digit & 1).sum();
+                if places > 3 && score > best_score * f32::from(places - 3) {
+                    (best, best_score) = (Self { chute, digit }, score / f32::from(places - 3));
+                }
+            }
+        }
+        best
+    }
+}
+
 /// The chute and the digit to branch on, for every lane.
 pub(super) struct Choices<V> {
     chute: V,
@@ -42,17 +74,24 @@ impl<V: Vector> Choices<V> {
         Self { chute: best_key & 7, digit: best_digits.without(best_digits.without_lowest()) }
     }
 
-    /// The guess for a stalled lane.
     #[inline(always)]
-    pub fn branch(&self, triads: &Triads<V>, lane: usize) -> Branch {
-        let (chute, digit) = (usize::from(self.chute[lane]), self.digit[lane]);
+    pub fn question(&self, lane: usize) -> Question {
+        Question { chute: self.chute[lane] as u8, digit: self.digit[lane].trailing_zeros() as u8 }
+    }
+}
+
+impl Branch {
+    /// The guess about the first triad that `question` leaves open in `lane`.
+    #[inline(always)]
+    pub fn new<V: Vector>(triads: &Triads<V>, lane: usize, question: Question) -> Self {
+        let (chute, digit) = (usize::from(question.chute), 1 << question.digit);
         let mut places = 0;
         for triad in triads[chute].as_flattened().iter().rev() {
             places = places * 2 + u32::from(triad[lane] & digit);
         }
-        let triad = FIRST_OPEN_TRIAD[(places >> digit.trailing_zeros()) as usize % 512];
+        let triad = FIRST_OPEN_TRIAD[(places >> question.digit) as usize % 512];
         let [a, b, c, rest_of_box @ ..] = BOX_FROM_TRIAD[chute][usize::from(triad)];
-        Branch { digit, triad: [a, b, c], rest_of_box }
+        Self { digit, triad: [a, b, c], rest_of_box }
     }
 }
 

@@ -98,14 +98,16 @@ fn sweep<const TRIPLES: bool, V: Vector>(
             left_by_others(&triads[band], stack),
             left_by_others(&triads[3 + stack], band),
         );
-        apply_hidden::<TRIPLES, V>(&mut square);
-        survey.solved_sums |= apply_naked_singles(&mut square);
+        let movable = apply_hidden::<TRIPLES, V>(&mut square);
+        let solved = apply_naked_singles(&mut square);
         store(cells, band, stack, &square);
 
         let (rows, columns) = (rows(&square), columns(&square));
         (triads[band][stack], triads[3 + stack][band]) = (rows, columns);
         survey.weight += (rows[0] + rows[1] + rows[2]) + (columns[0] + columns[1] + columns[2]);
-        survey.in_every_box &= in_any(rows);
+        // A digit with one place that is not solved there shares that cell with another such digit.
+        survey.in_every_box &= in_any(rows) & (movable | solved);
+        survey.solved_sums |= solved;
         for [a, b, c] in square {
             survey.smallest_cell = survey.smallest_cell.min(a.min(b).min(c));
         }
@@ -131,9 +133,9 @@ fn restrict<V: Vector>(square: &mut Square<V>, by_row: [V; 3], by_column: [V; 3]
 }
 
 /// Clears the other digits from a cell, or a triad, that is filled by digits with no other place
-/// in the box.
+/// in the box. Returns the digits that had two places or more.
 #[inline(always)]
-fn apply_hidden<const TRIPLES: bool, V: Vector>(square: &mut Square<V>) {
+fn apply_hidden<const TRIPLES: bool, V: Vector>(square: &mut Square<V>) -> V {
     let (rows, columns) = (rows(square), columns(square));
     let (in_two_rows, in_two_columns) = (in_two(rows), in_two(columns));
     let in_two_cells = in_two_rows | in_two_columns;
@@ -145,6 +147,7 @@ fn apply_hidden<const TRIPLES: bool, V: Vector>(square: &mut Square<V>) {
             *cell = cell.without(if TRIPLES { evicted | from_row | from_column } else { evicted });
         }
     }
+    in_two_cells
 }
 
 /// For each of three parallel triads, the `movable` digits if it must hold three others.

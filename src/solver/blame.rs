@@ -1,0 +1,59 @@
+//! Scores for the choices that keep failing.
+//!
+//! A sparse grid, or an early guess in one, can hide a small contradiction that propagation does
+//! not see. A search that guesses elsewhere first meets it again under every combination of those
+//! guesses, for seconds or for hours. So once a search has failed often without finding a solution,
+//! it keeps score of where it fails, and branches there first. Each subtree that holds the
+//! contradiction is then refuted in a few nodes. Nothing is restarted, so counting works as before.
+
+/// Dead ends since the last solution before scores are kept. Few hard puzzles have as many in all.
+const PATIENCE: u32 = 500;
+
+/// Each failure weighs this much more than the one before, so old ones fade.
+const GROWTH: f32 = 1.01;
+
+#[derive(Default)]
+pub(super) struct Blame {
+    failures: u32,
+    /// The weight of the next failure.
+    weight: f32,
+    scores: Vec<f32>,
+}
+
+impl Blame {
+    /// Forgets everything, at the root or at a solution.
+    #[inline(always)]
+    pub fn forgive(&mut self) {
+        self.failures = 0;
+    }
+
+    /// Notes a dead end at one of `choices` places.
+    #[inline(always)]
+    pub fn note(&mut self, place: usize, choices: usize) {
+        self.failures = self.failures.saturating_add(1);
+        if self.failures >= PATIENCE {
+            self.score(place, choices);
+        }
+    }
+
+    /// The score of each place, once the search has failed often enough to need them.
+    #[inline(always)]
+    pub fn scores(&self) -> Option<&[f32]> {
+        (self.failures >= PATIENCE).then_some(&self.scores)
+    }
+
+    #[cold]
+    fn score(&mut self, place: usize, choices: usize) {
+        if self.failures == PATIENCE {
+            self.scores.clear();
+            self.scores.resize(choices, 0.0);
+            self.weight = 1.0;
+        } else if self.weight > 1e20 {
+            // The floor keeps faded scores from becoming subnormal, which is slow.
+            self.scores.iter_mut().for_each(|score| *score = (*score / self.weight).max(1e-10));
+            self.weight = 1.0;
+        }
+        self.scores[place] += self.weight;
+        self.weight *= GROWTH;
+    }
+}
