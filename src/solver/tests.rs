@@ -290,3 +290,98 @@ fn options_that_cannot_be_met_are_errors() {
             .starts_with(&format!("this CPU does not support the SIMD level {foreign}; it has "))
     );
 }
+
+/// Grids whose contradiction propagation does not see, or that a first guess can give one.
+const HEAVY_TAILED: [&str; 7] = [
+    "...4...5..5...7....71.............9....5.417............5...6...17...94..........",
+    ".....3942..................95...6.....4...6........3..89........2........3..982..",
+    "...8...2......1.8.....2...19.6.....4.5......7.......3........5.........9........6",
+    "....4..2....6..............6...1......1...............1.7.........1.7..........89",
+    "......3........58.9.6278......82......4.5.............6...........64............3",
+    ".......1...........5....9.....6.9......3..6........2.........3.1.......8.......4.",
+    "95...4....8........6.....7.273.............6...4..3........8..5...4..3.2....9....",
+];
+
+#[test]
+fn sparse_grids_take_few_nodes_in_any_orientation() {
+    let mut random = Random::new(4, 0);
+    for grid in HEAVY_TAILED {
+        let grid: Sudoku = grid.parse().unwrap();
+        let isomorphs: Vec<Sudoku> =
+            (0..12).map(|_| Isomorphism::random(&mut random).apply(&grid)).collect();
+        let expected = Solver::default().solve(&grid).status();
+        for strategy in ["lanes", "wide", "bitboard"] {
+            let mut solver =
+                Solver::new(&Options::new().strategy(strategy).max_nodes(20_000)).unwrap();
+            assert!(
+                solver.solve_batch(&isomorphs).iter().all(|outcome| outcome.status() == expected),
+                "{strategy} on {grid}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_exhaustive_search_has_the_same_tree_however_many_lanes_share_it() {
+    let puzzles = hard_puzzles(40);
+    let counts = |solver: &mut Solver| {
+        solver
+            .solve_batch(&puzzles)
+            .iter()
+            .map(|outcome| (outcome.nodes(), outcome.guesses()))
+            .collect::<Vec<_>>()
+    };
+    let expected = counts(&mut Solver::new(&Options::new().strategy("lanes")).unwrap());
+    for mut solver in
+        contestants(&Options::new()).into_iter().filter(|solver| solver.simd().is_some())
+    {
+        assert_eq!(counts(&mut solver), expected, "{solver:?}");
+    }
+}
+
+#[test]
+fn auto_goes_wide_for_a_lone_puzzle_but_not_where_the_answer_would_vary() {
+    let used = |options: Options, is_alone: bool| {
+        let mut solver = Solver::new(&options).unwrap();
+        if is_alone {
+            solver.solve(&Sudoku::EMPTY)
+        } else {
+            solver.solve_batch(&[Sudoku::EMPTY])[0]
+        }
+        .strategy()
+    };
+    assert_eq!(used(Options::new(), true), "wide");
+    assert_eq!(used(Options::new().mode(Mode::CountUpTo(1000)), false), "wide");
+    assert_eq!(used(Options::new().max_nodes(1000), true), "lanes");
+    assert_eq!(used(Options::new().mode(Mode::First), false), "lanes");
+}
+
+#[test]
+fn a_count_shared_among_threads_is_exact_and_obeys_its_limits() {
+    let many: Sudoku =
+        "..6498.3.............2......1.5.3...............7......6...4823......9.6.7...2541"
+            .parse()
+            .unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let count = |options: Options, grids: &[Sudoku]| -> Vec<(u64, Status, bool)> {
+        let outcomes = pool.install(|| Solver::new(&options).unwrap().solve_parallel(grids));
+        outcomes
+            .iter()
+            .map(|outcome| (outcome.solutions(), outcome.status(), outcome.is_exhaustive()))
+            .collect()
+    };
+    for strategy in ["auto", "wide"] {
+        let options = || Options::new().strategy(strategy);
+        // Enough puzzles that one piece holds the long count and those after it.
+        let grids = [vec![many], hard_puzzles(30)].concat();
+        let expected =
+            [vec![(957_263, Status::Multiple, true)], vec![(1, Status::Unique, true); 30]].concat();
+        assert_eq!(count(options().mode(Mode::Count), &grids), expected);
+        assert_eq!(
+            count(options().mode(Mode::CountUpTo(200_000)), &[Sudoku::EMPTY]),
+            [(200_000, Status::Multiple, false)]
+        );
+        let endless = options().mode(Mode::Count).timeout(Duration::from_millis(200));
+        assert_eq!(count(endless, &[Sudoku::EMPTY])[0].1, Status::LimitReached);
+    }
+}

@@ -4,7 +4,7 @@
 //! its code inside [`Simd::vectorize`], where the chosen instruction set is enabled.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x8, u16x16, u16x32, u32x4, u64x2};
+use fearless_simd::{u8x64, u16x8, u16x16, u16x32, u32x4, u64x2};
 
 /// A set of lanes, one bit each.
 pub(super) type LaneSet = u32;
@@ -119,7 +119,9 @@ impl<S: Simd> Vector for u16x16<S> {
             let (low, high) = x86::unpack_256::<BITS>(avx2, self.into(), other.into());
             return (low.simd_into(self.simd), high.simd_into(self.simd));
         }
-        zip_halves::<BITS, _>(self.split(), other.split())
+        let (a, b) = (self.split(), other.split());
+        let (first, second) = (a.0.zip_in_blocks::<BITS>(b.0), a.1.zip_in_blocks::<BITS>(b.1));
+        (first.0.combine(second.0), first.1.combine(second.1))
     }
 
     #[inline(always)]
@@ -135,19 +137,23 @@ impl<S: Simd> Vector for u16x16<S> {
 impl<S: Simd> Vector for u16x32<S> {
     type Token = S;
 
+    /// Each shuffle is one `vpermt2b`. Being portable, it can be tested on a CPU without AVX-512.
     #[inline(always)]
     fn zip_in_blocks<const BITS: u32>(self, other: Self) -> (Self, Self) {
-        zip_halves::<BITS, _>(self.split(), other.split())
+        let low = u8x64::simd_from(self.simd, const { low_zip_indices(BITS as usize / 8) });
+        (self.concat_swizzle_dyn(other, low), self.concat_swizzle_dyn(other, low + 8))
     }
 }
 
-#[inline(always)]
-fn zip_halves<const BITS: u32, H>(a: (H, H), b: (H, H)) -> (H::Combined, H::Combined)
-where
-    H: Vector + SimdCombine<<H as Vector>::Token>,
-{
-    let (first, second) = (a.0.zip_in_blocks::<BITS>(b.0), a.1.zip_in_blocks::<BITS>(b.1));
-    (first.0.combine(second.0), first.1.combine(second.1))
+/// For each byte of the low result of a zip of `size`-byte pieces, its index in the two inputs.
+const fn low_zip_indices(size: usize) -> [u8; 64] {
+    let (mut indices, mut byte) = ([0; 64], 0);
+    while byte < 64 {
+        let piece = byte % 16 / size;
+        indices[byte] = (piece % 2 * 64 + byte / 16 * 16 + piece / 2 * size + byte % size) as u8;
+        byte += 1;
+    }
+    indices
 }
 
 /// Single instructions that `fearless_simd` has no portable name for. `psignw` keeps a value
