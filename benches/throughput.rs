@@ -5,8 +5,10 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use ninefold::internal::{Answer, Format, Input, Records, SolveJob, push_grid};
-use ninefold::{Options, Solver, Sudoku, strategies};
+use ninefold::internal::{
+    Answer, Chunk, Chunker, Format, Hints, Input, Records, SolveJob, push_sudoku,
+};
+use ninefold::{Grid, Options, Solver, Sudoku, strategies};
 
 const DATASETS: [(&str, &str); 4] = [
     ("easy", include_str!("../datasets/easy.txt")),
@@ -15,10 +17,20 @@ const DATASETS: [(&str, &str); 4] = [
     ("hard", include_str!("../datasets/hard.txt")),
 ];
 
+/// Parses `text`, and gives each chunk's records to `take`.
+fn parse(text: &[u8], mut take: impl FnMut(&Records)) {
+    let mut chunker = Chunker::new(Input::from_bytes("bench", text), Hints::default());
+    let (mut chunk, mut records) = (Chunk::default(), Records::default());
+    while chunker.next(4096, &mut chunk).expect("the text is sound") {
+        records.parse(&chunk);
+        take(&records);
+    }
+}
+
 fn puzzles(text: &str) -> Vec<Sudoku> {
-    let mut records = Records::default();
-    records.parse(text.as_bytes(), 1);
-    records.puzzles().to_vec()
+    let mut puzzles = Vec::new();
+    parse(text.as_bytes(), |records| puzzles.extend(records.sudokus()));
+    puzzles
 }
 
 fn measure<T>(
@@ -51,33 +63,47 @@ fn text(criterion: &mut Criterion) {
     for (name, format) in [("line", Format::Line), ("grid", Format::Grid)] {
         let write = |text: &mut Vec<u8>| {
             text.clear();
-            puzzles.iter().for_each(|puzzle| push_grid(text, black_box(puzzle), format));
+            puzzles.iter().for_each(|puzzle| push_sudoku(text, black_box(puzzle), format));
         };
-        let (mut text, mut records) = (Vec::new(), Records::default());
+        let mut text = Vec::new();
         measure(criterion, ["format", name], puzzles.len(), || write(&mut text));
         write(&mut text);
-        measure(criterion, ["parse", name], puzzles.len(), || records.parse(black_box(&text), 1));
+        measure(criterion, ["parse", name], puzzles.len(), || {
+            parse(&text, |records| _ = black_box(records))
+        });
+    }
+}
+
+fn other_shapes(criterion: &mut Criterion) {
+    let grid: Grid =
+        include_str!("../tests/cases/forms/16x16-1-G.txt").parse().expect("it is sound");
+    for strategy in ["dlx", "sat"] {
+        let mut solver = Solver::new(&Options::new().strategy(strategy)).expect("it is registered");
+        measure(criterion, ["16x16", strategy], 1, || solver.solve_grid(&grid));
     }
 }
 
 fn pipeline(criterion: &mut Criterion) {
-    let text = DATASETS[1].1;
-    for (name, csv) in [("answers", false), ("with-csv", true)] {
-        let job = SolveJob {
-            solver: Solver::default(),
-            answer: Some(Answer::Verdict),
-            format: None,
-            csv,
-            threads: 1,
-        };
-        measure(criterion, ["pipeline", name], puzzles(text).len(), || {
-            let input =
-                Input { name: "minimal".into(), reader: Box::new(text.as_bytes()), is_live: false };
-            let sink = job.run([Ok(input)].into_iter(), |output| {
-                black_box(output);
-                Ok(())
-            });
-            sink.expect("memory reads and writes without fail").total()
+    let (lines, puzzles) = (DATASETS[1].1, puzzles(DATASETS[1].1));
+    let rows = puzzles.iter().zip(Solver::default().solve_batch(&puzzles));
+    let rows = rows.map(|(puzzle, outcome)| {
+        format!("{puzzle},{},{}\n", outcome.solution().expect("it is unique"), puzzle.clues())
+    });
+    let table: String = ["puzzle,solution,clues\n".into()].into_iter().chain(rows).collect();
+    for (name, text, csv) in
+        [("answers", lines, false), ("with-csv", lines, true), ("from-table", &table, false)]
+    {
+        let (solver, hints, answer) = (Solver::default(), Hints::default(), Some(Answer::Verdict));
+        let job = SolveJob { solver, hints, answer, format: None, csv, threads: 1 };
+        measure(criterion, ["pipeline", name], puzzles.len(), || {
+            let counts = job.run(
+                [Ok(Input::from_bytes("minimal", text.as_bytes()))].into_iter(),
+                |output| {
+                    black_box(output);
+                    Ok(())
+                },
+            );
+            counts.expect("memory reads and writes without fail").total()
         });
     }
 }
@@ -88,6 +114,6 @@ criterion_group! {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_millis(1500))
         .sample_size(20);
-    targets = solving, text, pipeline
+    targets = solving, other_shapes, text, pipeline
 }
 criterion_main!(benches);

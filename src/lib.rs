@@ -14,7 +14,7 @@
 //! # Ok::<(), ninefold::ParseError>(())
 //! ```
 //!
-//! [`Options`] choose the strategy, the [`Mode`] and a budget. The default feature `cli` builds
+//! [`Grid`] has any size and shape, and pencilmarks. [`Options`] choose the strategy, the [`Mode`] and a budget. The default feature `cli` builds
 //! the `ninefold` command; a library user can turn it off.
 
 mod batch;
@@ -27,9 +27,10 @@ mod grid;
 mod solver;
 
 pub use format::ParseError;
-pub use grid::{Conflict, InvalidDigit, Sudoku};
+pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
 pub use solver::{
-    Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status, Timing, strategies,
+    Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status, Timing, UnsupportedShape,
+    strategies,
 };
 
 /// What this package's own binary, benchmarks and tools need. It is not part of the public API,
@@ -39,7 +40,7 @@ pub mod internal {
     pub use crate::batch::{Answer, Counts, Output, SolveJob};
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::format::{Format, Input, Records, push_grid};
+    pub use crate::format::{Chunk, Chunker, Format, Hints, Input, Records, push_sudoku};
     pub use crate::grid::{Isomorphism, Random};
 }
 

@@ -36,7 +36,7 @@ impl Counts {
     }
 
     #[inline]
-    pub(super) fn count(&mut self, outcome: &Outcome) {
+    pub(super) fn count<S>(&mut self, outcome: &Outcome<S>) {
         self.by_status[outcome.status() as usize] += 1;
         self.note_strategy(outcome.strategy());
     }

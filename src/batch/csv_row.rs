@@ -1,43 +1,76 @@
 //! The per-puzzle CSV. Only cells that can hold users' text go through the `csv` crate; the rest
 //! are digits and fixed words, and are appended as they are.
 
-use crate::format::{Fault, push_text_cell};
-use crate::grid::Sudoku;
-use crate::solver::{Outcome, Status};
+use crate::format::{Fault, Format, Layout, push_text_cell};
+use crate::grid::{Grid, Sudoku};
+use crate::solver::{Outcome, Puzzle, Status};
 
 pub(super) const HEADER: &str = "file,line,puzzle,strategy,status,solutions,solution,clues,nodes,guesses,time_ns,timing,detail\n";
 
+/// A puzzle as a cell of the CSV.
+pub(super) trait InCsv {
+    fn push_cell(&self, out: &mut Vec<u8>);
+}
+
+impl InCsv for Sudoku {
+    #[inline]
+    fn push_cell(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(&self.to_line());
+    }
+}
+
+impl InCsv for Grid {
+    fn push_cell(&self, out: &mut Vec<u8>) {
+        push_text_cell(out, &self.to_string());
+    }
+}
+
 /// Writes the rows of one input.
-pub(super) struct CsvRows {
+pub(super) struct CsvRows<'a> {
+    layout: &'a Layout,
     file_cell: Vec<u8>,
 }
 
-impl CsvRows {
-    pub fn new(file: &str) -> Self {
+impl<'a> CsvRows<'a> {
+    pub fn new(file: &str, layout: &'a Layout) -> Self {
         let mut file_cell = Vec::new();
         push_text_cell(&mut file_cell, file);
-        Self { file_cell }
+        Self { layout, file_cell }
     }
 
-    pub fn push_outcome(&self, out: &mut Vec<u8>, line: u64, puzzle: &Sudoku, outcome: &Outcome) {
+    pub fn push_outcome<P: Puzzle + InCsv>(
+        &self,
+        out: &mut Vec<u8>,
+        line: u64,
+        puzzle: &P,
+        outcome: &Outcome<P::Solution>,
+    ) {
         push_cell(out, &self.file_cell);
         push_number(out, line);
-        push_cell(out, &puzzle.to_line());
+        puzzle.push_cell(out);
+        out.push(b',');
         push_cell(out, outcome.strategy().as_bytes());
         push_cell(out, outcome.status().name().as_bytes());
         push_number(out, outcome.solutions());
-        match outcome.solution() {
-            Some(solution) => push_cell(out, &solution.to_line()),
-            None => push_cell(out, b""),
+        if let Some(solution) = outcome.solution() {
+            let start = out.len();
+            self.layout.push_grid(out, solution.as_ref(), Format::Line);
+            out.pop();
+            if !self.layout.is_plain {
+                let symbols = out.split_off(start);
+                push_text_cell(out, &String::from_utf8_lossy(&symbols));
+            }
         }
+        out.push(b',');
         for number in [puzzle.clues() as u64, outcome.nodes(), outcome.guesses(), outcome.time_ns()]
         {
             push_number(out, number);
         }
         push_cell(out, outcome.timing().name().as_bytes());
         match outcome.status() {
-            Status::Conflict => out
-                .extend(puzzle.conflict().iter().flat_map(|cells| cells.to_string().into_bytes())),
+            Status::Conflict => {
+                puzzle.conflict().iter().for_each(|cells| push_text_cell(out, &cells.to_string()))
+            }
             Status::LimitReached if outcome.timed_out() => out.extend_from_slice(b"out of time"),
             Status::LimitReached => out.extend_from_slice(b"out of nodes"),
             Status::Multiple if !outcome.is_exhaustive() => {

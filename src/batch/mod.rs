@@ -1,5 +1,7 @@
 //! Streams of records in, results out in the same order, on all threads.
 
+mod answers;
+mod append;
 mod counts;
 mod csv_row;
 mod inputs;

@@ -17,9 +17,9 @@ pub enum Error {
     /// An input failed. Everything before the failure has been written.
     #[error(transparent)]
     Read(#[from] ReadError),
-    /// The sink failed.
+    /// The sink failed, or the job refused a piece.
     #[error(transparent)]
-    Write(io::Error),
+    Stopped(io::Error),
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
     Threads(String),
@@ -91,7 +91,7 @@ pub(super) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, 
     } else {
         work();
     }
-    turns.into_result().map_err(Error::Write)?;
+    turns.into_result().map_err(Error::Stopped)?;
     dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
 }
 
@@ -202,7 +202,7 @@ mod tests {
         let mut sink = |output: &Vec<u64>| {
             if output.contains(&400) { Err(io::Error::other("full")) } else { Ok(()) }
         };
-        assert!(matches!(run(4, endless, || copy, &mut sink), Err(Error::Write(_))));
+        assert!(matches!(run(4, endless, || copy, &mut sink), Err(Error::Stopped(_))));
     }
 
     #[test]

@@ -29,6 +29,10 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
+    /// In a table: the column with the puzzles
+    #[arg(long, value_name = "NAME|NUMBER")]
+    column: Option<String>,
+
     /// Store the run and its report in DIR
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -166,7 +170,7 @@ fn read_corpora(args: &Args, inputs: &Sources) -> Result<(Vec<Corpus>, bool)> {
             names.insert(name.trim_start_matches('\'').to_owned()),
             "the corpus {name} is given twice"
         );
-        let mut corpus = Corpus::read(name, input, |message| {
+        let mut corpus = Corpus::read(name, input, args.column.clone(), |message| {
             is_all_valid = false;
             exit::tell(message);
         })?;

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::format::Hints;
+use crate::grid::{Shape, Symbols};
 use crate::solver::{AUTO, Options, STRATEGIES, SimdLevel};
 
 /// Where a batch reads and writes, and on how many threads.
@@ -15,7 +17,8 @@ pub(super) struct BatchFlags {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
-    /// Write the results to FILE, which appears whole or not at all
+    /// Write the results to FILE, which appears whole or not at all. A name that ends in .gz or
+    /// .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
@@ -32,6 +35,56 @@ impl BatchFlags {
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(all_cores)
     }
+}
+
+/// What cannot be inferred from an input, or should not be.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub(super) struct InputFlags {
+    /// In a table or JSON Lines: the column with the puzzles, or with their first cells
+    #[arg(long, value_name = "NAME|NUMBER")]
+    column: Option<String>,
+
+    /// The alphabet, such as 0-9A-F
+    #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
+    symbols: Option<Symbols>,
+
+    /// Boxes of so many rows and columns, such as 2x3
+    #[arg(long = "box", value_name = "RxC", value_parser = boxes)]
+    boxes: Option<Shape>,
+
+    /// Jigsaw regions in place of boxes: one character for each cell, row by row
+    #[arg(long, value_name = "MAP", value_parser = Shape::regions, conflicts_with = "boxes")]
+    regions: Option<Shape>,
+
+    /// Both long diagonals must hold every value too
+    #[arg(long)]
+    diagonal: bool,
+}
+
+impl InputFlags {
+    pub fn hints(&self) -> anyhow::Result<Hints> {
+        let (shape, symbols) = (self.boxes.clone().or(self.regions.clone()), self.symbols.clone());
+        if let Some((size, count)) = shape
+            .as_ref()
+            .map(Shape::size)
+            .zip(symbols.as_ref().map(|symbols| symbols.iter().len()))
+        {
+            anyhow::ensure!(
+                size == count,
+                "--symbols has {count} symbols, but a {size}x{size} grid needs {size}"
+            );
+        }
+        Ok(Hints { shape, has_diagonals: self.diagonal, symbols, column: self.column.clone() })
+    }
+}
+
+fn boxes(text: &str) -> anyhow::Result<Shape> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(rows, columns)| rows.parse().ok().zip(columns.parse().ok()));
+    let (rows, columns) = sides.ok_or(anyhow::anyhow!("expected rows x columns, such as 2x3"))?;
+    Ok(Shape::boxes(rows, columns)?)
 }
 
 /// Which solver runs, and for how long.
@@ -77,10 +130,12 @@ impl SimdFlag {
 }
 
 pub(super) fn strategy_names() -> impl TypedValueParser<Value = String> {
-    let all = [AUTO].into_iter().chain(STRATEGIES);
-    PossibleValuesParser::new(
-        all.map(|strategy| PossibleValue::new(strategy.name).help(strategy.summary)),
-    )
+    let named = [&AUTO]
+        .into_iter()
+        .chain(STRATEGIES)
+        .map(|strategy| PossibleValue::new(strategy.name).help(strategy.summary));
+    // A build without it still takes the name, to say how to get it.
+    PossibleValuesParser::new(named.chain([PossibleValue::new("glucose").hide(true)]))
 }
 
 fn simd_names() -> PossibleValuesParser {

@@ -3,6 +3,7 @@
 mod bench;
 mod contestants;
 mod diff;
+mod dimacs;
 mod exit;
 mod flags;
 mod input;
@@ -29,6 +30,7 @@ enum Command {
     Bench(bench::Args),
     Report(report::Args),
     Diff(diff::Args),
+    Dimacs(dimacs::Args),
     #[cfg(unix)]
     #[command(name = crate::bench::measure::host::SUBCOMMAND, hide = true)]
     LibraryHost {
@@ -44,6 +46,7 @@ pub fn main() -> ExitCode {
         Command::Bench(args) => bench::run(args),
         Command::Report(args) => report::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Dimacs(args) => dimacs::run(args),
         #[cfg(unix)]
         Command::LibraryHost { path, symbol } => {
             crate::bench::measure::host::serve(&path, &symbol).map(|()| exit::Finished::Clean)

@@ -15,6 +15,56 @@ use super::input::{Sources, is_standard};
 pub(super) struct Destination {
     name: String,
     target: Target,
+    packer: Option<Packer>,
+}
+
+/// Compresses into a buffer, which is passed on after each write.
+enum Packer {
+    Gzip(flate2::write::GzEncoder<Vec<u8>>),
+    Zstd(zstd::Encoder<'static, Vec<u8>>),
+}
+
+impl Packer {
+    /// The one that the file's name asks for. Both run at their fastest level, to keep up.
+    fn for_name(path: &Path) -> io::Result<Option<Self>> {
+        Ok(
+            match path
+                .extension()
+                .map(|extension| extension.to_ascii_lowercase())
+                .as_ref()
+                .and_then(|extension| extension.to_str())
+            {
+                Some("gz") => Some(Self::Gzip(flate2::write::GzEncoder::new(
+                    Vec::new(),
+                    flate2::Compression::new(2),
+                ))),
+                Some("zst" | "zstd") => {
+                    let mut encoder = zstd::Encoder::new(Vec::new(), 1)?;
+                    encoder.include_checksum(true)?;
+                    Some(Self::Zstd(encoder))
+                }
+                _ => None,
+            },
+        )
+    }
+
+    fn pack(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Gzip(encoder) => {
+                encoder.write_all(bytes).map(|()| std::mem::take(encoder.get_mut()))
+            }
+            Self::Zstd(encoder) => {
+                encoder.write_all(bytes).map(|()| std::mem::take(encoder.get_mut()))
+            }
+        }
+    }
+
+    fn finish(self) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Gzip(encoder) => encoder.finish(),
+            Self::Zstd(encoder) => encoder.finish(),
+        }
+    }
 }
 
 enum Target {
@@ -47,7 +97,7 @@ impl Destination {
             }
             _ => Target::Stdout,
         };
-        Ok(Self { name, target })
+        Ok(Self { name, target, packer: path.map_or(Ok(None), Packer::for_name)? })
     }
 
     /// Whether both would end up in one place.
@@ -67,11 +117,18 @@ impl Destination {
 
     /// Writes `bytes` through to the system.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = self.target.write_all(bytes).and_then(|()| self.target.flush());
+        let written = match &mut self.packer {
+            Some(packer) => packer.pack(bytes).and_then(|packed| self.target.write_all(&packed)),
+            None => self.target.write_all(bytes),
+        };
+        let written = written.and_then(|()| self.target.flush());
         written.with_context(|| format!("cannot write {}", self.name))
     }
 
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
+        if let Some(packer) = self.packer.take() {
+            self.write(&packer.finish()?)?;
+        }
         if let Target::Staged { temporary, path } = self.target {
             temporary
                 .persist(path)
@@ -89,7 +146,12 @@ pub(super) fn write_file(
 ) -> Result<()> {
     let name = path.display().to_string();
     let written = Target::at(path).and_then(|mut target| write(&mut target).map(|()| target));
-    Destination { target: written.with_context(|| format!("cannot write {name}"))?, name }.commit()
+    Destination {
+        target: written.with_context(|| format!("cannot write {name}"))?,
+        name,
+        packer: None,
+    }
+    .commit()
 }
 
 impl Write for Target {

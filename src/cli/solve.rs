@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use indicatif::HumanCount;
 
 use super::exit::{self, Finished};
-use super::flags::{BatchFlags, SolverFlags, at_least_one};
+use super::flags::{BatchFlags, InputFlags, SolverFlags, at_least_one};
 use super::input::{Sources, is_standard};
 use super::output::Destination;
 use super::progress::{Progress, counted};
@@ -16,12 +16,13 @@ use crate::solver::{Mode, Solver};
 
 /// Solve puzzles, one answer for each, in input order
 ///
-/// A puzzle is 81 cells on one line, or nine rows of 9, with `.` or `0` for a blank. Lines that
-/// start with `#` are comments.
+/// It reads puzzles on single lines or as grids, CSV tables and JSON Lines, from 4x4 to 64x64, and
+/// gzip or zstd archives of them. Layout, size and symbols are inferred for each file.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ninefold solve puzzles.txt -o solutions.txt --csv timings.csv
+  ninefold solve kaggle.csv.gz --append -o solved.csv.zst
   ninefold solve --mode count --limit 1000 < puzzles.txt")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -39,6 +40,10 @@ pub(super) struct Args {
     #[arg(long, value_enum)]
     format: Option<Format>,
 
+    /// In place of the answers, write the input's own columns with the results after them
+    #[arg(long, conflicts_with = "format")]
+    append: bool,
+
     /// Write a row with status, nodes, guesses and time for each puzzle. `-` writes the rows to
     /// standard output, in place of the answers
     #[arg(long, value_name = "FILE")]
@@ -46,6 +51,9 @@ pub(super) struct Args {
 
     #[command(flatten)]
     solver: SolverFlags,
+
+    #[command(flatten)]
+    input: InputFlags,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -64,7 +72,10 @@ enum ModeFlag {
 impl Args {
     fn mode(&self) -> Result<(Mode, Answer)> {
         let counting = self.limit.map_or(Mode::Count, Mode::CountUpTo);
-        Ok(match (self.mode, self.limit) {
+        let (mode, answer) = match (self.mode, self.limit) {
+            (ModeFlag::All, _) if self.append => {
+                bail!("--append writes one row for each record, so it cannot list all solutions")
+            }
             (ModeFlag::Count, _) => (counting, Answer::Count),
             (ModeFlag::All, _) => (counting, Answer::All),
             (_, Some(_)) => bail!(
@@ -72,13 +83,15 @@ impl Args {
             ),
             (ModeFlag::Unique, None) => (Mode::Unique, Answer::Verdict),
             (ModeFlag::First, None) => (Mode::First, Answer::Verdict),
-        })
+        };
+        Ok((mode, if self.append { Answer::Appended } else { answer }))
     }
 
     /// Where the answers go and where the CSV goes.
     fn destinations(&self, inputs: &Sources) -> Result<[Option<Destination>; 2]> {
-        let has_answers =
-            self.batch.output.is_some() || !self.csv.as_deref().is_some_and(is_standard);
+        let has_answers = self.batch.output.is_some()
+            || self.append
+            || !self.csv.as_deref().is_some_and(is_standard);
         let answers = has_answers
             .then(|| Destination::open(self.batch.output.as_deref(), inputs))
             .transpose()?;
@@ -100,11 +113,13 @@ impl Args {
 pub(super) fn run(args: Args) -> Result<Finished> {
     let (mode, answer) = args.mode()?;
     let solver = Solver::new(&args.solver.options().mode(mode))?;
+    let hints = args.input.hints()?;
     let inputs = Sources::new(&args.batch.files)?;
     let mut destinations = args.destinations(&inputs)?;
     let [has_answers, csv] = destinations.each_ref().map(Option::is_some);
     let job = SolveJob {
         solver,
+        hints,
         answer: has_answers.then_some(answer),
         format: args.format,
         csv,

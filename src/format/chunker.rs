@@ -3,8 +3,10 @@
 use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
-use super::line::Line;
-use super::{MAX_LINE, rows};
+use super::decode::decoded;
+use super::infer::{self, Inference};
+use super::layout::{Container, Hints, Layout};
+use super::{MAX_LINE, ReadError, grid_rows};
 
 /// A named stream of puzzles.
 pub struct Input<'a> {
@@ -16,20 +18,11 @@ pub struct Input<'a> {
     pub is_live: bool,
 }
 
-/// Why an input could not be read to its end.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    /// The system refused.
-    #[error("cannot read {name}: {cause}")]
-    Io {
-        /// The input's name.
-        name: String,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// The input is not empty, but no line of it looks like a puzzle.
-    #[error("{0} holds nothing like a puzzle; expected 81 cells on a line, or nine rows of 9")]
-    NoRecords(String),
+impl<'a> Input<'a> {
+    /// An input that is in memory.
+    pub fn from_bytes(name: &str, bytes: &'a [u8]) -> Self {
+        Self { name: name.into(), reader: Box::new(bytes), is_live: false }
+    }
 }
 
 /// Whole records from one input.
@@ -39,6 +32,7 @@ pub struct Chunk {
     buffer: Vec<u8>,
     len: usize,
     pub(crate) input_name: Arc<str>,
+    pub(crate) layout: Arc<Layout>,
     pub(crate) first_line: u64,
 }
 
@@ -58,124 +52,201 @@ impl Chunk {
     fn whole_lines(&self) -> usize {
         memchr::memrchr(b'\n', self.text()).map_or(0, |feed| feed + 1)
     }
+
+    fn remove(&mut self, range: std::ops::Range<usize>) {
+        self.buffer.copy_within(range.end..self.len, range.start);
+        self.len -= range.len();
+    }
 }
 
 /// Cuts one input into chunks.
-pub(crate) struct Chunker<'a> {
+pub struct Chunker<'a> {
     /// Its buffer shows whether a small read has taken all that a live input had ready.
     reader: BufReader<Box<dyn Read + Send + 'a>>,
+    is_decoded: bool,
     is_live: bool,
     name: Arc<str>,
+    hints: Hints,
+    layout: Option<Arc<Layout>>,
     /// Text that has been read, but belongs to the next chunk.
     carry: Vec<u8>,
     next_line: u64,
+    /// The last byte read was a carriage return, and has been taken as a line end.
+    is_after_return: bool,
     is_at_end: bool,
-    has_text: bool,
-    has_record: bool,
 }
 
 impl<'a> Chunker<'a> {
     const BYTES_PER_RECORD: usize = 82;
+    const READ_SIZE: usize = 64 << 10;
 
-    pub fn new(input: Input<'a>) -> Self {
+    /// Nothing is read yet.
+    pub fn new(input: Input<'a>, hints: Hints) -> Self {
         Self {
-            reader: BufReader::with_capacity(64 << 10, input.reader),
+            reader: BufReader::with_capacity(0, input.reader),
+            is_decoded: false,
             is_live: input.is_live,
             name: input.name.into(),
+            hints,
+            layout: None,
             carry: Vec::new(),
             next_line: 1,
+            is_after_return: false,
             is_at_end: false,
-            has_text: false,
-            has_record: false,
         }
     }
 
     /// Fills `chunk` with about `records` records, or with those that a live input has ready.
     /// Returns `false` at the end of the input.
+    ///
+    /// # Errors
+    /// If the input cannot be read, or its layout cannot be told.
     pub fn next(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, ReadError> {
         chunk.len = 0;
         chunk.spare(self.carry.len()).copy_from_slice(&self.carry);
         chunk.len = self.carry.len();
-        let failed = |name: &str, cause| ReadError::Io { name: name.to_owned(), cause };
-        let cut = self
-            .fill(records * Self::BYTES_PER_RECORD, chunk)
-            .map_err(|cause| failed(&self.name, cause))?;
-        if self.is_at_end && self.has_text && !self.has_record && (cut == 0 || !self.is_live) {
-            return Err(ReadError::NoRecords(self.name.to_string()));
+        if self.layout.is_none() {
+            self.layout = self.read_opening(chunk)?.map(Arc::new);
         }
+        let Some(layout) = self.layout.clone() else { return Ok(false) };
+        let cut = self.fill(&layout, records * Self::BYTES_PER_RECORD, chunk)?;
         self.carry.clear();
         self.carry.extend_from_slice(&chunk.text()[cut..]);
-        (chunk.len, chunk.first_line) = (cut, self.next_line);
+        (chunk.len, chunk.first_line, chunk.layout) = (cut, self.next_line, layout);
         chunk.input_name.clone_from(&self.name);
-        self.next_line += memchr::memchr_iter(b'\n', chunk.text()).count() as u64;
+        self.count_lines(chunk.text());
         Ok(cut > 0)
     }
 
-    /// Reads until `chunk` starts with whole records, and returns their length.
-    fn fill(&mut self, mut wanted: usize, chunk: &mut Chunk) -> io::Result<usize> {
-        let mut inspected = 0;
-        while !self.is_at_end {
-            self.read(wanted, chunk)?;
-            self.strip_byte_order_mark(chunk);
-            if chunk.len - chunk.whole_lines() > MAX_LINE + 2 {
-                self.skip_rest_of_line(chunk)?;
-            }
-            let whole = if self.is_at_end { chunk.len } else { chunk.whole_lines() };
-            self.inspect(&chunk.text()[inspected..whole]);
-            inspected = whole;
-
-            // A file that is not about puzzles gets one error, not one for each line.
-            let is_in_doubt = !self.has_record && !self.is_live && chunk.len <= MAX_LINE;
-            let has_paused = self.is_live && whole == chunk.len && self.reader.buffer().is_empty();
-            if !self.is_at_end && !is_in_doubt {
-                let cut = rows::settled_length(&chunk.text()[..whole], has_paused);
-                if cut > 0 {
-                    return Ok(cut);
-                }
-            }
-            wanted = wanted.max(chunk.len.min(MAX_LINE / 4));
-        }
-        Ok(chunk.len)
+    fn count_lines(&mut self, text: &[u8]) {
+        self.next_line += memchr::memchr_iter(b'\n', text).count() as u64;
     }
 
-    fn read(&mut self, wanted: usize, chunk: &mut Chunk) -> io::Result<()> {
+    /// Reads until the layout is known, and drops the titles before the first record. An empty
+    /// input has no layout.
+    fn read_opening(&mut self, chunk: &mut Chunk) -> Result<Option<Layout>, ReadError> {
+        let (mut has_text, mut prose) = (false, 0);
+        loop {
+            let text = &chunk.text()[..self.usable(chunk)];
+            has_text |= !text.trim_ascii().is_empty();
+            let inference = infer::infer(text, &self.hints, self.is_at_end, self.has_paused());
+            let (skipped, layout) = match inference
+                .map_err(|why| ReadError::Unclear { name: self.name.to_string(), why })?
+            {
+                Inference::Found { layout, start } => (start, Some(*layout)),
+                Inference::Nothing { length, is_comments } => {
+                    prose += if is_comments { 0 } else { length };
+                    (length, None)
+                }
+                Inference::Undecided => (0, None),
+            };
+            self.count_lines(&text[..skipped]);
+            chunk.remove(0..skipped);
+            if layout.is_some() || (self.is_at_end && !has_text) {
+                return Ok(layout);
+            }
+            if prose > MAX_LINE || (self.is_at_end && skipped == 0) {
+                return Err(ReadError::NoRecords(self.name.to_string()));
+            }
+            if skipped == 0 {
+                self.read(chunk.len.clamp(4096, Self::READ_SIZE), chunk)?;
+            }
+        }
+    }
+
+    /// Reads until `chunk` starts with whole records, and returns the length of about `wanted`
+    /// bytes of them.
+    fn fill(
+        &mut self,
+        layout: &Layout,
+        mut wanted: usize,
+        chunk: &mut Chunk,
+    ) -> Result<usize, ReadError> {
+        // What the opening left may be more than is wanted, or all that a live input has.
+        let mut must_read = !self.is_live && chunk.len < wanted;
+        loop {
+            if must_read && !self.is_at_end {
+                self.read(wanted.saturating_sub(chunk.len).max(wanted / 2), chunk)?;
+            }
+            let usable = self.usable(chunk);
+            let end = memchr::memchr(b'\n', &chunk.text()[(2 * wanted).min(usable)..usable])
+                .map_or(usable, |feed| 2 * wanted + feed + 1);
+            if self.is_at_end && end == chunk.len {
+                return Ok(end);
+            }
+            let text = &chunk.text()[..end];
+            let cut = match &layout.container {
+                Container::Text { has_grids } => grid_rows::settled_length(
+                    layout,
+                    *has_grids,
+                    text,
+                    self.has_paused() && end == chunk.len,
+                ),
+                Container::Table(table) => table.settled_length(layout, text),
+                Container::Json(_) => end,
+            };
+            if cut > 0 {
+                return Ok(cut);
+            }
+            (must_read, wanted) = (end == usable, wanted.max(end.min(MAX_LINE)));
+        }
+    }
+
+    /// The length of the lines that have been read whole.
+    fn usable(&self, chunk: &Chunk) -> usize {
+        if self.is_at_end { chunk.len } else { chunk.whole_lines() }
+    }
+
+    fn has_paused(&self) -> bool {
+        self.is_live && self.reader.buffer().is_empty()
+    }
+
+    /// Appends up to `wanted` bytes. Of an overlong line it keeps just enough to show that it is one.
+    fn read(&mut self, wanted: usize, chunk: &mut Chunk) -> Result<(), ReadError> {
+        let mut read = || {
+            self.read_once(wanted, chunk)?;
+            let kept = chunk.whole_lines() + MAX_LINE + 2;
+            while chunk.len > kept
+                && !self.is_at_end
+                && memchr::memchr(b'\n', &chunk.text()[kept..]).is_none()
+            {
+                chunk.len = kept;
+                self.read_once(Self::READ_SIZE, chunk)?;
+            }
+            Ok(())
+        };
+        read().map_err(|cause| ReadError::Io { name: self.name.to_string(), cause })
+    }
+
+    fn read_once(&mut self, wanted: usize, chunk: &mut Chunk) -> io::Result<()> {
+        if !std::mem::replace(&mut self.is_decoded, true) {
+            let raw = std::mem::replace(self.reader.get_mut(), Box::new(io::empty()));
+            self.reader = BufReader::with_capacity(
+                if self.is_live { Self::READ_SIZE } else { 0 },
+                decoded(raw)?,
+            );
+        }
         let count = loop {
             match self.reader.read(chunk.spare(wanted)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => break result?,
             }
         };
-        chunk.len += count;
-        self.is_at_end = count == 0;
+        let start = chunk.len;
+        (chunk.len, self.is_at_end) = (start + count, count == 0);
+        self.end_lines_with_feeds(start, chunk);
         Ok(())
     }
 
-    fn strip_byte_order_mark(&self, chunk: &mut Chunk) {
-        const MARK: &[u8] = "\u{feff}".as_bytes();
-        if self.next_line == 1 && chunk.text().starts_with(MARK) {
-            chunk.buffer.copy_within(MARK.len()..chunk.len, 0);
-            chunk.len -= MARK.len();
+    /// Turns each lone carriage return from `start` on into a line feed.
+    fn end_lines_with_feeds(&mut self, start: usize, chunk: &mut Chunk) {
+        if self.is_after_return && chunk.text().get(start) == Some(&b'\n') {
+            chunk.remove(start..start + 1);
         }
-    }
-
-    /// Reads past the end of an overlong line, keeping just enough of it to show that it is one.
-    fn skip_rest_of_line(&mut self, chunk: &mut Chunk) -> io::Result<()> {
-        let kept = chunk.whole_lines() + MAX_LINE + 2;
-        while !self.is_at_end {
-            chunk.len = kept;
-            self.read(64 << 10, chunk)?;
-            if memchr::memchr(b'\n', &chunk.text()[kept..]).is_some() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn inspect(&mut self, lines: &[u8]) {
-        if !self.has_record {
-            self.has_text |= !lines.trim_ascii().is_empty();
-            self.has_record =
-                lines.split(|&byte| byte == b'\n').any(|line| Line(line).resembles_record());
-        }
+        let new = &mut chunk.buffer[start..chunk.len];
+        self.is_after_return = new.last() == Some(&b'\r');
+        let lone: Vec<usize> =
+            memchr::memchr_iter(b'\r', new).filter(|&at| new.get(at + 1) != Some(&b'\n')).collect();
+        lone.into_iter().for_each(|at| new[at] = b'\n');
     }
 }

@@ -1,28 +1,73 @@
-//! Why a record is malformed.
+//! Why a record, or a whole input, cannot be read.
+
+use std::io;
 
 /// Why a text is not a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(transparent)]
-pub struct ParseError(#[from] pub(super) Cause);
+#[error("{0}")]
+pub struct ParseError(pub(super) String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why an input could not be read to its end.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// The system refused, or an archive is damaged.
+    #[error("cannot read {name}: {cause}")]
+    Io {
+        /// The input's name.
+        name: String,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// The input is not empty, but no line of it looks like a puzzle.
+    #[error("{0} holds nothing like a puzzle, such as 81 cells on a line or nine rows of 9")]
+    NoRecords(String),
+    /// The input can be read in two ways, or not in the way that the flags ask for.
+    #[error("{name}: {why}")]
+    Unclear {
+        /// The input's name.
+        name: String,
+        /// What is unclear, and the flag that settles it.
+        why: String,
+    },
+}
+
+/// What is wrong with one record.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Cause {
-    #[error("unexpected {found:?} at column {column}; a cell is 1 to 9, or '.' or '0' for a blank")]
-    Character { found: char, column: usize },
-    #[error("unexpected byte 0x{found:02x} at column {column}; the input is not UTF-8 text")]
-    Byte { found: u8, column: usize },
-    #[error("the line has {0} cells; a puzzle has 81 on one line, or nine rows of 9")]
-    LineLength(usize),
-    #[error("the row has {0} cells, not 9")]
-    RowLength(usize),
-    #[error("the grid has {0} {rows}, not 9", rows = if *.0 == 1 { "row" } else { "rows" })]
-    RowCount(usize),
+    #[error("unexpected {found} at column {column}; a cell is {cells}")]
+    Symbol { found: String, column: usize, cells: String },
+    #[error("the puzzle has {found} cells, not {wanted}")]
+    Length { found: usize, wanted: usize },
+    #[error("the row has {found} cells, not {wanted}")]
+    RowLength { found: usize, wanted: usize },
+    #[error("the grid has {found} {rows}, not {wanted}", rows = if *.found == 1 { "row" } else { "rows" })]
+    RowCount { found: usize, wanted: usize },
     #[error(
-        "the {0} rows here do not divide into grids of 9, and this grid may hold the fault; put empty lines between the grids"
+        "the {rows} rows here do not divide into grids of {size}, and this grid may hold the fault; put empty lines between the grids"
     )]
-    Misaligned(usize),
+    Misaligned { rows: usize, size: usize },
+    #[error("a line of text stands inside the grid, above this row")]
+    Interrupted,
+    #[error(
+        "pencilmark {0} is another value's symbol; a cell has one place for each value, in order"
+    )]
+    Misplaced(usize),
+    #[error(
+        "a spreadsheet has turned the puzzle into the number {0}, and lost its digits; import that column as text"
+    )]
+    Spreadsheet(String),
+    #[error("the line holds two puzzles; choose one with --column")]
+    TwoPuzzles,
+    #[error("the row ends before column {0}, which holds the puzzles")]
+    NoColumn(usize),
+    #[error(
+        "the puzzle column holds a full grid and another column a puzzle, so this row's columns have shifted"
+    )]
+    Shifted,
+    #[error("the object has no key {0:?}")]
+    NoKey(String),
+    #[error("the line is not a JSON object: {0}")]
+    Json(String),
     #[error("the line is longer than 1 MiB")]
     TooLong,
-    #[error("expected one puzzle, found {0}")]
-    NotOne(usize),
 }

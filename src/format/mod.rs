@@ -1,27 +1,61 @@
 //! Reading and writing puzzles as text.
 //!
-//! Reading has two steps. A [`Chunker`] cuts an input between records, which is cheap and
-//! sequential. [`Records::parse`] then reads one chunk, on any thread.
+//! ```text
+//! bytes -> decode -> chunker -> records -> puzzles
+//!                      |  ^        |
+//!                    infer -> Layout: text.rs, table.rs or json.rs, with a Notation for the cells
+//! ```
+//!
+//! A [`Chunker`] infers an input's [`Layout`] from its opening, and then cuts it between records,
+//! which is cheap and sequential. [`Records::parse`] reads one chunk, on any thread.
 
+mod alphabet;
 mod chunker;
 mod csv_cell;
+mod decode;
 mod error;
-mod line;
+mod grid_rows;
+mod infer;
+mod json;
+mod layout;
+mod notation;
+mod parse;
 mod records;
-mod rows;
+mod table;
 #[cfg(test)]
 mod tests;
+mod text;
 mod write;
 
-pub(crate) use chunker::Chunker;
-pub use chunker::{Chunk, Input, ReadError};
+pub use chunker::{Chunk, Chunker, Input};
 #[cfg(feature = "cli")]
 pub(crate) use csv_cell::defused;
-pub(crate) use csv_cell::push_text_cell;
-pub use error::ParseError;
-pub(crate) use records::Fault;
+pub(crate) use csv_cell::{push_copied_cell, push_text_cell};
+pub use error::{ParseError, ReadError};
+pub use layout::Hints;
+pub(crate) use layout::{Container, Layout};
 pub use records::Records;
-pub use write::{Format, push_grid};
+pub(crate) use records::{Fault, Record};
+pub use write::{Format, push_sudoku};
 
 /// The longest line, without its line end. A longer one is an invalid record.
 const MAX_LINE: usize = 1 << 20;
+
+/// Splits off the first line of `text`, and drops its line end.
+#[inline]
+fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
+    let (line, rest) =
+        memchr::memchr(b'\n', text).map_or((text, &[][..]), |end| (&text[..end], &text[end + 1..]));
+    (line.strip_suffix(b"\r").unwrap_or(line), rest)
+}
+
+/// The lines of `text`, each with the offset at which it starts.
+fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let (start, line);
+        (start, (line, rest)) =
+            (text.len() - rest.len(), Some(rest).filter(|rest| !rest.is_empty()).map(split_line)?);
+        Some((start, line))
+    })
+}

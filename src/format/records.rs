@@ -1,17 +1,19 @@
-//! From a chunk of text to its records.
+//! The records of a chunk.
 
-use std::str::FromStr;
+use std::ops::Range;
 
-use super::error::{Cause, ParseError};
-use super::line::{Kind, Line, split_first, values_of};
-use super::{Format, rows};
-use crate::grid::{CELLS, Sudoku};
+use super::error::Cause;
+use super::layout::{Container, Layout};
+use super::{Chunk, Format, MAX_LINE, grid_rows, json};
+use crate::grid::{CELLS, Grid, Sudoku};
 
 /// Where a record stands and how it was written.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Record {
     /// The number of its first line.
     pub line: u64,
+    /// Its text in the chunk.
+    pub span: Range<usize>,
     /// The format that answers it in kind.
     pub format: Format,
     is_valid: bool,
@@ -30,9 +32,13 @@ pub(crate) struct Fault {
 impl Fault {
     const LONGEST_EXCERPT: usize = 200;
 
-    pub(super) fn new(number: u64, line: Line<'_>, cause: Cause) -> Self {
-        let start = &line.content()[..line.content().len().min(Self::LONGEST_EXCERPT)];
-        Self { line: number, cause, excerpt: String::from_utf8_lossy(start).into() }
+    pub(super) fn new(line: u64, text: &[u8], cause: Cause) -> Self {
+        let text = text.trim_ascii();
+        Self {
+            line,
+            cause,
+            excerpt: String::from_utf8_lossy(&text[..text.len().min(Self::LONGEST_EXCERPT)]).into(),
+        }
     }
 
     /// `file:line: cause` and a line feed.
@@ -41,57 +47,46 @@ impl Fault {
     }
 }
 
-/// The records of one chunk. The puzzles lie side by side, as a strategy takes them.
+/// The records of one chunk. The puzzles lie side by side, as a strategy takes them: all as
+/// [`Sudoku`] if the input is plain 9x9, and otherwise all as [`Grid`].
 #[derive(Default)]
 pub struct Records {
     records: Vec<Record>,
-    puzzles: Vec<Sudoku>,
+    sudokus: Vec<Sudoku>,
+    grids: Vec<Grid>,
     faults: Vec<Fault>,
+    scratch: Vec<u8>,
 }
 
 impl Records {
-    /// Replaces the contents by the records of `text`, whose first line has the number `line`.
-    pub fn parse(&mut self, mut text: &[u8], mut line: u64) {
+    /// Replaces the contents by the records of `chunk`.
+    pub fn parse(&mut self, chunk: &Chunk) {
         self.records.clear();
-        self.puzzles.clear();
+        self.sudokus.clear();
+        self.grids.clear();
         self.faults.clear();
-        let mut block = Vec::new();
-        loop {
-            if block.is_empty() {
-                while let Some((puzzle, rest)) = split_plain_puzzle(text) {
-                    self.push(line, Format::Line, Ok(puzzle));
-                    (text, line) = (rest, line + 1);
-                }
-            }
-            let is_at_end = text.is_empty();
-            let (first, rest) = split_first(text);
-            match first.kind() {
-                Kind::Comment => {}
-                Kind::Short => block.push((line, first)),
-                kind @ (Kind::Empty | Kind::Long) => {
-                    rows::parse_block(&block, self);
-                    block.clear();
-                    if kind == Kind::Long {
-                        self.push_line(line, first);
-                    }
-                }
-            }
-            if is_at_end {
-                return;
-            }
-            (text, line) = (rest, line + 1);
+        let (layout, text, line) = (&*chunk.layout, chunk.text(), chunk.first_line);
+        match &layout.container {
+            Container::Text { has_grids } => grid_rows::parse(layout, *has_grids, text, line, self),
+            Container::Table(table) => table.parse(layout, text, line, self),
+            Container::Json(key) => json::parse(layout, key, text, line, self),
         }
     }
 
-    /// The puzzles of the valid records.
-    pub fn puzzles(&self) -> &[Sudoku] {
-        &self.puzzles
+    /// The valid records of a plain 9x9 input.
+    pub fn sudokus(&self) -> &[Sudoku] {
+        &self.sudokus
+    }
+
+    /// The valid records of any other input.
+    pub fn grids(&self) -> &[Grid] {
+        &self.grids
     }
 
     /// Every record, with the index of its puzzle or with its fault.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (Record, Result<usize, &Fault>)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Record, Result<usize, &Fault>)> {
         let mut valid = 0;
-        self.records.iter().enumerate().map(move |(index, &record)| {
+        self.records.iter().enumerate().map(move |(index, record)| {
             let content =
                 if record.is_valid { Ok(valid) } else { Err(&self.faults[index - valid]) };
             valid += usize::from(record.is_valid);
@@ -99,50 +94,103 @@ impl Records {
         })
     }
 
-    #[inline]
-    pub(super) fn push(&mut self, line: u64, format: Format, content: Result<Sudoku, Fault>) {
-        self.records.push(Record { line, format, is_valid: content.is_ok() });
+    /// Every record as a [`Grid`], whatever the input.
+    pub(crate) fn iter_grids(&self) -> impl Iterator<Item = (&Record, Result<Grid, &Fault>)> {
+        let grid = |index: usize| {
+            self.grids.get(index).cloned().unwrap_or_else(|| self.sudokus[index].into())
+        };
+        self.iter().map(move |(record, content)| (record, content.map(grid)))
+    }
+
+    /// `content` is the values of the cells, or of all their pencilmarks.
+    pub(super) fn push(
+        &mut self,
+        layout: &Layout,
+        line: u64,
+        span: Range<usize>,
+        format: Format,
+        content: Result<&[u8], Fault>,
+    ) {
+        self.records.push(Record { line, span, format, is_valid: content.is_ok() });
+        let (shape, symbols) = (&layout.shape, layout.symbols());
         match content {
-            Ok(puzzle) => self.puzzles.push(puzzle),
             Err(fault) => self.faults.push(fault),
+            Ok(values) if layout.is_plain => self.sudokus.extend(values.try_into().map(Sudoku)),
+            Ok(marks) if layout.notation.has_marks => {
+                let mask = |marks: &[u8]| {
+                    marks.iter().rev().fold(0, |mask, &mark| mask << 1 | u64::from(mark != 0))
+                };
+                self.grids.push(Grid::from_masks(
+                    shape,
+                    symbols,
+                    marks.chunks(shape.size()).map(mask).collect(),
+                ));
+            }
+            Ok(values) => self.grids.push(Grid::from_fitting(shape, symbols, values)),
         }
     }
 
-    pub(super) fn push_line(&mut self, number: u64, line: Line<'_>) {
-        let content = line
-            .cells(Cause::LineLength)
-            .map(Sudoku)
-            .map_err(|cause| Fault::new(number, line, cause));
-        self.push(number, Format::Line, content);
+    /// Adds the record that is one line of text.
+    pub(super) fn push_text(
+        &mut self,
+        layout: &Layout,
+        number: u64,
+        span: Range<usize>,
+        line: &[u8],
+    ) {
+        let mut values = std::mem::take(&mut self.scratch);
+        let read = if line.len() > MAX_LINE {
+            Err(Cause::TooLong)
+        } else {
+            layout.notation.read_puzzle(line, &mut values)
+        };
+        self.push(
+            layout,
+            number,
+            span,
+            Format::Line,
+            read.map(|()| &values[..]).map_err(|cause| Fault::new(number, line, cause)),
+        );
+        self.scratch = values;
     }
-}
 
-/// The common case, read without a search for the line's end: 81 cells and nothing else.
-#[inline]
-fn split_plain_puzzle(text: &[u8]) -> Option<(Sudoku, &[u8])> {
-    let (symbols, rest) = text.split_first_chunk::<CELLS>()?;
-    let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else { return None };
-    Some((Sudoku::from_symbols(symbols)?, rest))
+    #[inline]
+    pub(super) fn push_sudoku(&mut self, line: u64, span: Range<usize>, puzzle: Sudoku) {
+        self.records.push(Record { line, span, format: Format::Line, is_valid: true });
+        self.sudokus.push(puzzle);
+    }
+
+    /// The common case, read without a search for the line's end: 81 cells and nothing else. It
+    /// takes such lines from `rest`, the end of `text`, and returns what is left and its number.
+    pub(super) fn push_plain_lines<'t>(
+        &mut self,
+        text: &[u8],
+        mut rest: &'t [u8],
+        mut line: u64,
+    ) -> (&'t [u8], u64) {
+        while let Some((symbols, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
+            rest.split_first_chunk::<CELLS>()
+            && let Some(puzzle) = Sudoku::from_symbols(symbols)
+        {
+            let start = text.len() - rest.len();
+            self.push_sudoku(line, start..start + CELLS, puzzle);
+            (rest, line) = (after, line + 1);
+        }
+        (rest, line)
+    }
 }
 
 impl Sudoku {
-    /// The grid of exactly 81 symbols.
+    /// The grid of exactly 81 digits and dots. There is no early exit, so this compiles to vector
+    /// code.
     #[inline]
     pub(crate) fn from_symbols(symbols: &[u8]) -> Option<Self> {
-        values_of(symbols.try_into().ok()?).map(Self)
-    }
-}
-
-impl FromStr for Sudoku {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut records = Records::default();
-        records.parse(text.as_bytes(), 1);
-        match (records.faults.first(), records.puzzles()) {
-            (Some(fault), _) => Err(fault.cause.into()),
-            (None, [puzzle]) => Ok(*puzzle),
-            (None, puzzles) => Err(Cause::NotOne(puzzles.len()).into()),
+        let (symbols, mut values, mut highest): (&[u8; CELLS], _, _) =
+            (symbols.try_into().ok()?, [0; CELLS], 0);
+        for (value, &symbol) in values.iter_mut().zip(symbols) {
+            *value = if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
+            highest = highest.max(*value);
         }
+        (highest <= 9).then_some(Self(values))
     }
 }

@@ -1,6 +1,7 @@
 //! Writing a grid.
 
-use crate::grid::Sudoku;
+use super::layout::Layout;
+use crate::grid::{Shape, Sudoku, Symbols};
 
 /// How a grid is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,33 +17,82 @@ pub enum Format {
 
 /// Appends `grid` and its final line feed.
 #[inline]
-pub fn push_grid(out: &mut Vec<u8>, grid: &Sudoku, format: Format) {
-    let symbols = grid.to_line();
+pub fn push_sudoku(out: &mut Vec<u8>, grid: &Sudoku, format: Format) {
+    let mut push_line = |symbols: &[u8]| {
+        out.extend_from_slice(symbols);
+        out.push(b'\n');
+    };
     match format {
-        Format::Line => {
-            out.extend_from_slice(&symbols);
-            out.push(b'\n');
-        }
-        Format::Grid => symbols.chunks(9).for_each(|row| {
-            out.extend_from_slice(row);
-            out.push(b'\n');
-        }),
-        Format::Pretty => push_pretty(out, &symbols),
+        Format::Line => push_line(&grid.to_line()),
+        Format::Grid => grid.to_line().chunks(9).for_each(push_line),
+        Format::Pretty => push_pretty(out, Shape::classic(), Symbols::digits(), &grid.0),
     }
 }
 
-fn push_pretty(out: &mut Vec<u8>, symbols: &[u8]) {
-    const RULER: &[u8] = b"+-------+-------+-------+\n";
-    for band in symbols.chunks(27) {
-        out.extend_from_slice(RULER);
-        for row in band.chunks(9) {
-            for triad in row.chunks(3) {
-                out.extend_from_slice(&[
-                    b'|', b' ', triad[0], b' ', triad[1], b' ', triad[2], b' ',
-                ]);
+impl Layout {
+    /// Appends the grid of `values` in this input's symbols, and its final line feed.
+    #[inline]
+    pub fn push_grid(&self, out: &mut Vec<u8>, values: &[u8], format: Format) {
+        match (values.try_into(), format) {
+            (Ok(digits), _) if self.is_plain => push_sudoku(out, &Sudoku(digits), format),
+            (_, Format::Line) => push_line(out, self.symbols(), values),
+            (_, Format::Grid) => {
+                values.chunks(self.shape.size()).for_each(|row| push_line(out, self.symbols(), row))
             }
-            out.extend_from_slice(b"|\n");
+            (_, Format::Pretty) => push_pretty(out, &self.shape, self.symbols(), values),
         }
     }
-    out.extend_from_slice(RULER);
+}
+
+fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
+    for (index, &value) in values.iter().enumerate() {
+        if index > 0 && symbols.is_spaced() {
+            out.push(b' ');
+        }
+        out.extend_from_slice(symbols.or_blank(value).as_bytes());
+    }
+    out.push(b'\n');
+}
+
+/// Draws the borders between regions. Boxes need a line only after each few cells, and a jigsaw
+/// leaves room for one after every cell.
+fn push_pretty(out: &mut Vec<u8>, shape: &Shape, symbols: &Symbols, values: &[u8]) {
+    let (size, (box_rows, box_columns)) = (shape.size(), shape.box_size().unwrap_or((1, 1)));
+    let width = if symbols.is_spaced() { 2 } else { 1 };
+    // Rows and columns count from 1 here, so that 0 is outside the grid like `size + 1`.
+    let region = |row: usize, column: usize| {
+        ((1..=size).contains(&row) && (1..=size).contains(&column))
+            .then(|| shape.region_of((row - 1) * size + column - 1))
+    };
+    let is_wall = |row, column| region(row, column) != region(row, column + 1);
+    let is_floor = |row, column| region(row, column) != region(row + 1, column);
+    let mut text = String::new();
+    for row in 0..=size {
+        for column in (0..=size).filter(|_| row > 0) {
+            if column > 0 {
+                text += &format!(
+                    " {:>width$}",
+                    symbols.or_blank(values[(row - 1) * size + column - 1])
+                );
+            }
+            if column % box_columns == 0 {
+                text += [" ", ""][usize::from(column == 0)];
+                text.push(if is_wall(row, column) { '|' } else { ' ' });
+            }
+        }
+        text += if row > 0 { "\n" } else { "" };
+        for column in (0..=size).step_by(box_columns).filter(|_| row % box_rows == 0) {
+            if column > 0 {
+                text += &if is_floor(row, column) { "-" } else { " " }
+                    .repeat(box_columns * (width + 1) + 1);
+            }
+            let (across, down) = (
+                is_floor(row, column) || is_floor(row, column + 1),
+                is_wall(row, column) || is_wall(row + 1, column),
+            );
+            text.push([[' ', '|'], ['-', '+']][usize::from(across)][usize::from(down)]);
+            text += if column == size { "\n" } else { "" };
+        }
+    }
+    out.extend_from_slice(text.as_bytes());
 }

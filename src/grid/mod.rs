@@ -1,10 +1,21 @@
 //! Grids, their units and their symmetries.
 
+mod conflict;
+mod error;
+mod general;
 mod isomorph;
 mod random;
+mod shape;
 mod sudoku;
+mod symbols;
 
+pub use conflict::Conflict;
+pub use error::GridError;
+pub use general::Grid;
+pub(crate) use general::values_in;
 pub use isomorph::Isomorphism;
 pub use random::Random;
+pub use shape::{Pos, Shape};
+pub use sudoku::Sudoku;
 pub(crate) use sudoku::{ALL_DIGITS, CELLS, units_of};
-pub use sudoku::{Conflict, InvalidDigit, Sudoku};
+pub use symbols::Symbols;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::{Conflict, GridError, Shape, Symbols};
+
 pub(crate) const CELLS: usize = 81;
 
 /// The candidate mask of a blank cell. Bit `d - 1` stands for the digit `d`.
@@ -26,8 +28,8 @@ pub(crate) fn units_of(cell: usize) -> [usize; 3] {
 
 /// A classic 9x9 puzzle or solution: 81 bytes and no allocation.
 ///
-/// It parses from one line of 81 cells or from nine rows, with `.` or `0` for a blank, and
-/// prints as one line.
+/// It parses from one puzzle in any form that the command reads, such as a line of 81 cells with
+/// `.` or `0` for a blank, and prints as one line.
 ///
 /// ```
 /// let puzzle: ninefold::Sudoku =
@@ -47,10 +49,14 @@ impl Sudoku {
     ///
     /// # Errors
     /// If a value is above 9.
-    pub fn from_digits(digits: [u8; 81]) -> Result<Self, InvalidDigit> {
+    pub fn from_digits(digits: [u8; 81]) -> Result<Self, GridError> {
         match digits.iter().position(|&value| value > 9) {
             None => Ok(Self(digits)),
-            Some(cell) => Err(InvalidDigit { cell, value: digits[cell] }),
+            Some(cell) => Err(GridError::Value {
+                pos: Shape::classic().pos(cell),
+                value: digits[cell],
+                size: 9,
+            }),
         }
     }
 
@@ -64,21 +70,10 @@ impl Sudoku {
         self.0.iter().map(|&value| u8::from(value != 0)).sum::<u8>().into()
     }
 
-    /// The first two clues that break a rule, if there are any.
+    /// Two clues that break a rule, if there are any.
     pub fn conflict(&self) -> Option<Conflict> {
-        if !self.has_conflict() {
-            return None;
-        }
-        let mut pairs = (0..CELLS).flat_map(|second| (0..second).map(move |first| [first, second]));
-        pairs.find_map(|cells| {
-            let [digit, other] = cells.map(|cell| self.0[cell]);
-            if digit == 0 || digit != other {
-                return None;
-            }
-            let [ours, theirs] = cells.map(units_of);
-            let unit = ours.into_iter().find(|unit| theirs.contains(unit))?;
-            Some(Conflict { cells, digit, unit })
-        })
+        self.has_conflict()
+            .then(|| Conflict::find(Shape::classic(), Symbols::digits(), |cell| self.0[cell]))?
     }
 
     /// Whether this grid is full, obeys the rules and keeps every clue of `puzzle`.
@@ -130,35 +125,10 @@ impl fmt::Debug for Sudoku {
     }
 }
 
-/// A cell value above 9.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} holds {value}, but a cell is 1 to 9, or 0 for a blank", CellName(*.cell))]
-pub struct InvalidDigit {
-    cell: usize,
-    value: u8,
-}
-
-/// Two equal clues in one row, column or box. It prints as `r1c1 and r1c2 both hold 7 in row 1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Conflict {
-    cells: [usize; 2],
-    digit: u8,
-    unit: usize,
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [first, second] = self.cells.map(CellName);
-        let (kind, number) = (["row", "column", "box"][self.unit / 9], self.unit % 9 + 1);
-        write!(f, "{first} and {second} both hold {} in {kind} {number}", self.digit)
-    }
-}
-
-struct CellName(usize);
-
-impl fmt::Display for CellName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.0 / 9 + 1, self.0 % 9 + 1)
+/// The cells, as [`Sudoku::digits`] gives them.
+impl AsRef<[u8]> for Sudoku {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
     }
 }
 
@@ -192,7 +162,7 @@ mod tests {
         let mut digits = [0; CELLS];
         digits[10] = 10;
         let error = Sudoku::from_digits(digits).unwrap_err();
-        assert!(error.to_string().starts_with("r2c2 holds 10"));
+        assert!(error.to_string().starts_with("r2c2 cannot hold 10"));
     }
 
     #[test]

@@ -4,12 +4,13 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::Registered;
 use super::search::{End, OneAtATime, Search};
-use crate::grid::{ALL_DIGITS, CELLS, Sudoku, units_of};
+use crate::grid::Grid;
 
 pub(super) const STRATEGY: Registered = Registered {
     name: "backtrack",
     summary: "Plain fewest-candidates search: the baseline",
     vectorised: false,
+    takes: |_| true,
     build: |_| Box::new(Backtrack),
 };
 
@@ -18,46 +19,56 @@ struct Backtrack;
 impl OneAtATime for Backtrack {
     const NAME: &'static str = STRATEGY.name;
 
-    fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        let mut position = Position { grid: Sudoku::EMPTY, used: [0; 27] };
-        for (cell, &digit) in puzzle.0.iter().enumerate().filter(|&(_, &digit)| digit != 0) {
-            position = position.with(cell, digit);
+    fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        let cells = puzzle.shape().cells();
+        let mut position = Position {
+            puzzle,
+            values: vec![0; cells],
+            used: vec![0; puzzle.shape().units().len()],
+        };
+        for cell in (0..cells).filter(|&cell| puzzle.value(cell) != 0) {
+            position.toggle(cell, puzzle.value(cell));
         }
         position.explore(search)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Position {
-    grid: Sudoku,
-    /// The digits placed in each unit.
-    used: [u16; 27],
+struct Position<'a> {
+    puzzle: &'a Grid,
+    values: Vec<u8>,
+    /// The values placed in each unit.
+    used: Vec<u64>,
 }
 
-impl Position {
-    fn with(mut self, cell: usize, digit: u8) -> Self {
-        self.grid.0[cell] = digit;
-        for unit in units_of(cell) {
-            self.used[unit] |= 1 << (digit - 1);
+impl Position<'_> {
+    /// Places `value` in a blank cell, or takes it out again.
+    fn toggle(&mut self, cell: usize, value: u8) {
+        self.values[cell] ^= value;
+        for unit in self.puzzle.shape().units_of(cell) {
+            self.used[unit] ^= 1 << (value - 1);
         }
-        self
     }
 
-    fn candidates(&self, cell: usize) -> u16 {
-        units_of(cell).iter().fold(ALL_DIGITS, |digits, &unit| digits & !self.used[unit])
+    fn candidates(&self, cell: usize) -> u64 {
+        self.puzzle
+            .shape()
+            .units_of(cell)
+            .fold(self.puzzle.masks()[cell], |values, unit| values & !self.used[unit])
     }
 
-    fn explore(&self, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        let blanks = (0..CELLS).filter(|&cell| self.grid.0[cell] == 0);
+    fn explore(&mut self, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        let blanks = (0..self.values.len()).filter(|&cell| self.values[cell] == 0);
         let Some(cell) = blanks.min_by_key(|&cell| self.candidates(cell).count_ones()) else {
-            return search.found(|solution| *solution = self.grid);
+            return search.found(|solution| solution.copy_from_slice(&self.values));
         };
         let mut untried = self.candidates(cell);
         while untried != 0 {
-            let digit = untried.trailing_zeros() as u8 + 1;
+            let value = untried.trailing_zeros() as u8 + 1;
             untried &= untried - 1;
             search.descend(untried != 0)?;
-            self.with(cell, digit).explore(search)?;
+            self.toggle(cell, value);
+            self.explore(search)?;
+            self.toggle(cell, value);
         }
         Continue(())
     }

@@ -3,14 +3,15 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::Registered;
-use super::dlx::{Dlx, used_digits};
+use super::dlx::Dlx;
 use super::search::{End, OneAtATime, Search};
-use crate::grid::{ALL_DIGITS, CELLS, Sudoku, units_of};
+use crate::grid::{ALL_DIGITS, CELLS, Grid, Sudoku, units_of};
 
 pub(super) const STRATEGY: Registered = Registered {
     name: "bitboard",
     summary: "Candidate masks with naked and hidden singles, then dancing links on what is left",
     vectorised: false,
+    takes: |grid| grid.to_sudoku().is_some(),
     build: |_| Box::new(Bitboard { fallback: Dlx::with_blame() }),
 };
 
@@ -25,8 +26,17 @@ impl OneAtATime for Bitboard {
         let mut board = Board::new(puzzle);
         match board.place_singles() {
             Err(Contradiction) => Continue(()),
-            Ok(()) if board.blank_count == 0 => search.found(|solution| *solution = board.grid),
+            Ok(()) if board.blank_count == 0 => {
+                search.found(|solution| solution.copy_from_slice(&board.grid.0))
+            }
             Ok(()) => self.fallback.explore(&board.grid, search),
+        }
+    }
+
+    fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        match puzzle.to_sudoku() {
+            Some(sudoku) => self.explore(&sudoku, search),
+            None => self.fallback.explore_grid(puzzle, search),
         }
     }
 }
@@ -44,12 +54,13 @@ struct Board {
 
 impl Board {
     fn new(puzzle: &Sudoku) -> Self {
-        let (mut blanks, mut blank_count) = ([0; CELLS], 0);
+        let (mut used, mut blanks, mut blank_count) = ([0; 27], [0; CELLS], 0);
         for (cell, &value) in (0..).zip(&puzzle.0) {
+            units_of(cell.into()).into_iter().for_each(|unit| used[unit] |= 1 << value >> 1);
             blanks[blank_count] = cell;
             blank_count += usize::from(value == 0);
         }
-        Self { grid: *puzzle, used: used_digits(puzzle), blanks, blank_count }
+        Self { grid: *puzzle, used, blanks, blank_count }
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! Sudoku as exact cover.
 //!
-//! There are 324 constraints: each cell holds a digit, and each row, column and box holds each
-//! digit. A candidate (a digit in a cell) meets four of them. The clues settle some constraints
-//! and rule out some candidates, and the matrix holds the rest.
+//! A classic grid has 324 constraints: each cell holds a value, and each of the 27 units holds each
+//! value. A candidate (a value in a cell) meets that of its cell and one for each of its units. The
+//! clues settle some constraints and rule out some candidates, and the matrix holds the rest.
 
 use std::ops::ControlFlow;
 
@@ -10,18 +10,23 @@ use super::Registered;
 use super::blame::Blame;
 use super::exact_cover::{Matrix, Observer};
 use super::search::{End, OneAtATime, Search};
-use crate::grid::{ALL_DIGITS, CELLS, Sudoku, units_of};
+use crate::grid::{Grid, Shape, Sudoku, values_in};
 
 pub(super) const STRATEGY: Registered = Registered {
     name: "dlx",
     summary: "Algorithm X with dancing links alone",
     vectorised: false,
+    takes: |_| true,
     build: |_| Box::new(Dlx::default()),
 };
 
 #[derive(Default)]
 pub(super) struct Dlx {
     matrix: Matrix,
+    /// The values that each unit's clues hold.
+    used: Vec<u64>,
+    /// The column of each unit's first open constraint. Those of its other open values follow.
+    first_column: Vec<u32>,
     /// `dlx` itself has none: it is the textbook algorithm.
     blame: Option<Blame>,
 }
@@ -29,61 +34,73 @@ pub(super) struct Dlx {
 impl Dlx {
     /// A search that learns from its dead ends, and so does not stall on sparse grids.
     pub fn with_blame() -> Self {
-        Self { matrix: Matrix::default(), blame: Some(Blame::default()) }
+        Self { blame: Some(Blame::default()), ..Self::default() }
     }
 
-    /// Builds the matrix of the constraints and candidates that `grid` leaves open.
-    fn load(&mut self, grid: &Sudoku) {
-        let used = used_digits(grid);
-        let mut columns = 0;
-        let mut number_if = |is_open: bool| {
-            columns += u32::from(is_open);
-            columns.wrapping_sub(1)
-        };
-        let cell_column = grid.0.map(|value| number_if(value == 0));
-        let unit_column: [[u32; 9]; 27] =
-            used.map(|used| std::array::from_fn(|digit| number_if(used >> digit & 1 == 0)));
+    /// Builds the matrix of the constraints and candidates that the clues leave open.
+    fn load(&mut self, shape: &Shape, masks: &[u64]) {
+        self.used.clear();
+        self.used.resize(shape.units().len(), 0);
+        let mut columns = masks.len() as u32;
+        for (cell, &mask) in masks.iter().enumerate().filter(|(_, mask)| mask.is_power_of_two()) {
+            shape.units_of(cell).for_each(|unit| self.used[unit] |= mask);
+            columns -= 1;
+        }
+        self.first_column.clear();
+        for used in &self.used {
+            self.first_column.push(columns);
+            columns += shape.size() as u32 - used.count_ones();
+        }
 
         self.matrix.reset(columns);
-        for cell in (0..CELLS).filter(|&cell| grid.0[cell] == 0) {
-            let [row, column, square] = units_of(cell);
-            let mut candidates = ALL_DIGITS & !(used[row] | used[column] | used[square]);
-            while candidates != 0 {
-                let digit = candidates.trailing_zeros() as usize;
-                candidates &= candidates - 1;
-                let in_unit = |unit: usize| unit_column[unit][digit];
-                let constraints =
-                    [cell_column[cell], in_unit(row), in_unit(column), in_unit(square)];
-                self.matrix.add_row((cell * 9 + digit) as u32, &constraints);
+        for (cell_column, (cell, &mask)) in
+            (0..).zip(masks.iter().enumerate().filter(|(_, mask)| !mask.is_power_of_two()))
+        {
+            for bit in
+                values_in(shape.units_of(cell).fold(mask, |mask, unit| mask & !self.used[unit]))
+            {
+                let in_unit = |unit: usize| {
+                    self.first_column[unit] + (!self.used[unit] & ((1 << bit) - 1)).count_ones()
+                };
+                self.matrix.add_row(
+                    (cell * 64 + bit) as u32,
+                    [cell_column].into_iter().chain(shape.units_of(cell).map(in_unit)),
+                );
             }
         }
     }
-}
 
-/// The digits that each unit of `grid` holds.
-pub(super) fn used_digits(grid: &Sudoku) -> [u16; 27] {
-    let mut used = [0; 27];
-    for (cell, &value) in grid.0.iter().enumerate() {
-        for unit in units_of(cell) {
-            used[unit] |= 1 << value >> 1;
-        }
+    fn cover(
+        &mut self,
+        shape: &Shape,
+        masks: &[u64],
+        search: &mut Search<'_, '_>,
+    ) -> ControlFlow<End> {
+        self.load(shape, masks);
+        self.blame.iter_mut().for_each(Blame::forgive);
+        self.matrix.search(&mut Completion { masks, search, blame: &mut self.blame })
     }
-    used
 }
 
 impl OneAtATime for Dlx {
     const NAME: &'static str = STRATEGY.name;
 
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        self.load(puzzle);
-        self.blame.iter_mut().for_each(Blame::forgive);
-        self.matrix.search(&mut Completion { puzzle, search, blame: &mut self.blame })
+        self.cover(
+            Shape::classic(),
+            &puzzle.0.map(|digit| if digit == 0 { 0x1ff } else { 1 << (digit - 1) }),
+            search,
+        )
+    }
+
+    fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        self.cover(puzzle.shape(), puzzle.masks(), search)
     }
 }
 
 /// Turns exact covers back into grids.
 struct Completion<'a, 's, 'v> {
-    puzzle: &'a Sudoku,
+    masks: &'a [u64],
     search: &'a mut Search<'s, 'v>,
     blame: &'a mut Option<Blame>,
 }
@@ -103,13 +120,16 @@ impl Observer for Completion<'_, '_, '_> {
         self.blame.as_ref()?.scores()
     }
 
-    fn solution(&mut self, rows: &[u32]) -> ControlFlow<End> {
+    fn solution(&mut self, rows: impl Iterator<Item = u32>) -> ControlFlow<End> {
         self.blame.iter_mut().for_each(Blame::forgive);
         self.search.found(|solution| {
-            *solution = *self.puzzle;
-            for &candidate in rows {
-                solution.0[candidate as usize / 9] = (candidate % 9) as u8 + 1;
-            }
+            solution
+                .iter_mut()
+                .zip(self.masks)
+                .for_each(|(value, mask)| *value = mask.trailing_zeros() as u8 + 1);
+            rows.for_each(|candidate| {
+                solution[candidate as usize / 64] = (candidate % 64) as u8 + 1
+            });
         })
     }
 }

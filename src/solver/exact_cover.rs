@@ -36,7 +36,7 @@ pub(crate) trait Observer {
     fn descend(&mut self, is_guess: bool) -> ControlFlow<Self::Stop>;
 
     /// The rows with these labels cover every column once.
-    fn solution(&mut self, rows: &[u32]) -> ControlFlow<Self::Stop>;
+    fn solution(&mut self, rows: impl Iterator<Item = u32>) -> ControlFlow<Self::Stop>;
 
     /// No row is left for `column`, which is one of `columns`.
     fn dead_end(&mut self, _column: usize, _columns: usize) {}
@@ -54,8 +54,10 @@ pub(crate) struct Matrix {
     /// The label of each node's row.
     labels: Vec<u32>,
     columns: Vec<Column>,
-    /// The labels of the rows that the search has taken.
+    /// For each row that the search has taken, its node in the column that was branched on.
     taken: Vec<u32>,
+    /// The covered columns, in the order of covering.
+    covered: Vec<u32>,
 }
 
 impl Matrix {
@@ -74,66 +76,75 @@ impl Matrix {
     }
 
     /// Adds a row with a 1 in each of `columns`, which are distinct and at least one.
-    pub fn add_row(&mut self, label: u32, columns: &[u32]) {
+    pub fn add_row(&mut self, label: u32, columns: impl IntoIterator<Item = u32>) {
         let first = self.nodes.len() as u32;
-        let last = first + columns.len() as u32 - 1;
-        for (node, &column) in (first..).zip(columns) {
+        for (node, column) in (first..).zip(columns) {
             let up = std::mem::replace(&mut self.nodes[column as usize].up, node);
             self.nodes[up as usize].down = node;
-            let next = if node == last { first } else { node + 1 };
-            self.nodes.push(Node { up, down: column, next, column });
+            self.nodes.push(Node { up, down: column, next: node + 1, column });
             self.labels.push(label);
             self.columns[column as usize].size += 1;
         }
+        self.nodes[first as usize..].last_mut().into_iter().for_each(|last| last.next = first);
     }
 
     /// Finds every exact cover, branching on the column with the fewest rows. The matrix is as
     /// before afterwards, even if `observer` stopped the search.
     pub fn search<O: Observer>(&mut self, observer: &mut O) -> ControlFlow<O::Stop> {
-        let Some(column) = self.smallest_column() else {
-            return observer.solution(&self.taken);
-        };
-        let column = match (self.columns[column as usize].size, observer.weights()) {
-            (0, _) => {
-                observer.dead_end(column as usize, self.columns.len() - 1);
-                return ControlFlow::Continue(());
-            }
-            (2.., Some(weights)) => self.heaviest_column(column, weights),
-            _ => column,
-        };
-        let mut flow = ControlFlow::Continue(());
-        self.cover(column);
-        let mut row = self.node(column).down;
-        while row != column && flow.is_continue() {
-            let below = self.node(row).down;
-            flow = observer.descend(below != column);
-            if flow.is_continue() {
-                self.taken.push(self.labels[row as usize]);
-                flow = self.search_with(row, self.node(row).next, observer);
-                self.taken.pop();
-            }
-            row = below;
+        let flow = self.walk(observer);
+        self.taken.clear();
+        while let Some(column) = self.covered.pop() {
+            self.uncover(column);
         }
-        self.uncover(column);
         flow
     }
 
-    /// Covers the columns of `row` from `node` on, and searches what is left. The recursion
-    /// uncovers them in reverse order, so a row needs no backward links.
-    fn search_with<O: Observer>(
-        &mut self,
-        row: u32,
-        node: u32,
-        observer: &mut O,
-    ) -> ControlFlow<O::Stop> {
-        if node == row {
-            return self.search(observer);
+    /// The search keeps its own stack, because a path can be thousands of rows long.
+    fn walk<O: Observer>(&mut self, observer: &mut O) -> ControlFlow<O::Stop> {
+        loop {
+            let mut row = self.branch(observer)?.map(|column| self.node(column).down);
+            let row = loop {
+                match row {
+                    Some(header) if self.node(header).column == header => {
+                        self.covered.pop();
+                        self.uncover(header);
+                    }
+                    Some(row) => break row,
+                    None => {}
+                }
+                let Some(last) = self.taken.pop() else { return ControlFlow::Continue(()) };
+                let Node { column: own, down, .. } = self.node(last);
+                while let Some(column) = self.covered.pop_if(|column| *column != own) {
+                    self.uncover(column);
+                }
+                row = Some(down);
+            };
+            let Node { column, down, mut next, .. } = self.node(row);
+            observer.descend(down != column)?;
+            self.taken.push(row);
+            while next != row {
+                self.cover(self.node(next).column);
+                next = self.node(next).next;
+            }
         }
-        let Node { column, next, .. } = self.node(node);
+    }
+
+    /// Covers and returns the column to branch on, unless this is a solution or a dead end.
+    fn branch<O: Observer>(&mut self, observer: &mut O) -> ControlFlow<O::Stop, Option<u32>> {
+        let Some(smallest) = self.smallest_column() else {
+            observer.solution(self.taken.iter().map(|&row| self.labels[row as usize]))?;
+            return ControlFlow::Continue(None);
+        };
+        let column = match (self.columns[smallest as usize].size, observer.weights()) {
+            (0, _) => {
+                observer.dead_end(smallest as usize, self.columns.len() - 1);
+                return ControlFlow::Continue(None);
+            }
+            (2.., Some(weights)) => self.heaviest_column(smallest, weights),
+            _ => smallest,
+        };
         self.cover(column);
-        let flow = self.search_with(row, next, observer);
-        self.uncover(column);
-        flow
+        ControlFlow::Continue(Some(column))
     }
 
     /// The first column with the fewest rows, or `None` when all are covered. A column with one
@@ -172,6 +183,7 @@ impl Matrix {
 
     /// Takes `column` out of the ring, and its rows out of all other columns.
     fn cover(&mut self, column: u32) {
+        self.covered.push(column);
         let (nodes, columns) = (&mut self.nodes[..], &mut self.columns[..]);
         let Column { left, right, .. } = columns[column as usize];
         columns[left as usize].right = right;
@@ -230,8 +242,8 @@ mod tests {
             ControlFlow::Continue(())
         }
 
-        fn solution(&mut self, rows: &[u32]) -> ControlFlow<()> {
-            self.covers.push(rows.iter().map(|row| 1 << row).sum());
+        fn solution(&mut self, rows: impl Iterator<Item = u32>) -> ControlFlow<()> {
+            self.covers.push(rows.map(|row| 1 << row).sum());
             if self.covers.len() == self.limit {
                 ControlFlow::Break(())
             } else {
@@ -249,10 +261,7 @@ mod tests {
                 (0..11).map(|_| (random.below(64) & random.below(64)).max(1)).collect();
             matrix.reset(6);
             for (label, row) in (0..).zip(&rows) {
-                matrix.add_row(
-                    label,
-                    &(0..6).filter(|column| row >> column & 1 == 1).collect::<Vec<_>>(),
-                );
+                matrix.add_row(label, (0..6).filter(|column| row >> column & 1 == 1));
             }
             let is_cover = |set: &u32| {
                 let taken = || (0..11).filter(|row| set >> row & 1 == 1).map(|row| rows[row]);

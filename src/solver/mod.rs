@@ -1,5 +1,6 @@
 //! The solving strategies, and the [`Solver`] that runs any of them.
 
+mod auto;
 mod backtrack;
 mod bitboard;
 mod blame;
@@ -8,7 +9,9 @@ mod exact_cover;
 mod lanes;
 mod options;
 mod outcome;
+mod puzzle;
 mod registry;
+mod sat;
 mod search;
 mod simd;
 #[cfg(test)]
@@ -20,14 +23,17 @@ use rayon::prelude::*;
 
 pub use options::{Mode, Options, OptionsError};
 pub use outcome::{Outcome, Status, Timing};
+pub(crate) use puzzle::{Puzzle, Reach};
 use registry::Registered;
-pub use registry::strategies;
 #[cfg(any(test, feature = "cli"))]
 pub(crate) use registry::{AUTO, STRATEGIES};
+pub use registry::{UnsupportedShape, strategies};
+#[cfg(feature = "cli")]
+pub(crate) use sat::write_dimacs;
 use search::{Goal, Strategy};
 pub use simd::SimdLevel;
 
-use crate::grid::Sudoku;
+use crate::grid::{Grid, Sudoku};
 
 /// One strategy with its scratch memory. Make it once and reuse it: it then allocates nothing
 /// per puzzle.
@@ -68,14 +74,20 @@ impl Solver {
 
     /// Solves one puzzle. For many, [`Solver::solve_batch`] is several times faster.
     pub fn solve(&mut self, puzzle: &Sudoku) -> Outcome {
-        let mut outcome = [Outcome::PENDING];
-        self.run(
-            std::slice::from_ref(puzzle),
-            Goal { is_alone: true, ..self.goal },
-            &mut outcome,
-            None,
-        );
-        outcome[0]
+        self.solve_alone(puzzle, None)
+    }
+
+    /// Solves a grid of any shape, with clues or pencilmarks.
+    ///
+    /// # Errors
+    /// If the strategy cannot take this kind of grid. `auto` takes all.
+    pub fn solve_grid(&mut self, puzzle: &Grid) -> Result<Outcome<Grid>, UnsupportedShape> {
+        puzzle.suits(self)?;
+        let mut outcomes = Vec::new();
+        Grid::solve(std::slice::from_ref(puzzle), self, Reach::Alone(None), &mut outcomes);
+        Ok(outcomes
+            .swap_remove(0)
+            .map(|values| Grid::from_fitting(puzzle.shape(), puzzle.symbols(), &values)))
     }
 
     /// Solves `puzzles` on this thread, and returns their outcomes in order.
@@ -100,9 +112,7 @@ impl Solver {
         outcomes.resize(puzzles.len(), Outcome::PENDING);
         outcomes.par_chunks_mut(piece).zip(puzzles.par_chunks(piece)).for_each_init(
             || self.clone(),
-            |solver, (outcomes, puzzles)| {
-                solver.run(puzzles, Goal { may_use_pool: true, ..self.goal }, outcomes, None)
-            },
+            |solver, (outcomes, puzzles)| solver.run(puzzles, Reach::Pool, outcomes),
         );
     }
 
@@ -131,72 +141,32 @@ impl Solver {
         puzzle: &Sudoku,
         mut visit: impl FnMut(&Sudoku) -> ControlFlow<()>,
     ) -> Outcome {
+        self.solve_alone(
+            puzzle,
+            Some(&mut |values| visit(&Sudoku(std::array::from_fn(|cell| values[cell])))),
+        )
+    }
+
+    fn solve_alone(&mut self, puzzle: &Sudoku, visit: search::Visit<'_>) -> Outcome {
         let mut outcome = [Outcome::PENDING];
-        self.run(
-            std::slice::from_ref(puzzle),
-            Goal { is_alone: true, ..self.goal },
-            &mut outcome,
-            Some(&mut visit),
-        );
+        self.run(std::slice::from_ref(puzzle), Reach::Alone(visit), &mut outcome);
         outcome[0]
     }
 
     /// [`Solver::solve_batch`] into a buffer that is reused.
     pub(crate) fn solve_into(&mut self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
-        outcomes.resize(puzzles.len(), Outcome::PENDING);
-        self.run(puzzles, self.goal, outcomes, None);
+        Sudoku::solve(puzzles, self, Reach::Batch, outcomes);
     }
 
     pub(crate) fn is_counting(&self) -> bool {
         self.goal.solutions > 2
-    }
-
-    /// [`Solver::solve_into`] in `pool`, whose other threads join in on a long count.
-    pub(crate) fn count_into(
-        &mut self,
-        pool: &rayon::ThreadPool,
-        puzzles: &[Sudoku],
-        outcomes: &mut Vec<Outcome>,
-    ) {
-        outcomes.resize(puzzles.len(), Outcome::PENDING);
-        pool.install(|| {
-            self.run(puzzles, Goal { may_use_pool: true, ..self.goal }, outcomes, None)
-        });
-    }
-
-    /// [`Solver::solve_into`], but no search goes beyond its second solution. It tells, at the
-    /// speed of a batch, which puzzles need [`Solver::for_each_solution`].
-    pub(crate) fn screen_into(&mut self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
-        outcomes.resize(puzzles.len(), Outcome::PENDING);
-        self.run(
-            puzzles,
-            Goal { solutions: self.goal.solutions.min(2), ..self.goal },
-            outcomes,
-            None,
-        );
-    }
-
-    fn run(
-        &mut self,
-        puzzles: &[Sudoku],
-        goal: Goal,
-        outcomes: &mut [Outcome],
-        visit: search::Visit<'_>,
-    ) {
-        self.strategy.solve(puzzles, &goal, outcomes, visit);
-        for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
-            // Every strategy meets a clash at the root.
-            if outcome.tally.solutions == 0 && outcome.tally.nodes == 1 && puzzle.has_conflict() {
-                outcome.status = Status::Conflict;
-            }
-        }
     }
 }
 
 /// The fastest strategy, proving uniqueness, without a budget.
 impl Default for Solver {
     fn default() -> Self {
-        Self::assemble(registry::AUTO, simd::Available::best(), Goal::UNIQUE)
+        Self::assemble(&registry::AUTO, simd::Available::best(), Goal::UNIQUE)
     }
 }
 

@@ -107,6 +107,9 @@ pub enum OptionsError {
     /// No strategy has this name.
     #[error("there is no strategy {0:?}; choose from auto, {all}", all = list(super::strategies()))]
     UnknownStrategy(String),
+    /// The strategy needs this cargo feature.
+    #[error("this build lacks the strategy {0}; install ninefold with --features {0}")]
+    NeedsFeature(&'static str),
     /// The CPU lacks this level.
     #[error("this CPU does not support the SIMD level {0}; it has {has}", has = list(SimdLevel::available().map(SimdLevel::name)))]
     UnsupportedSimd(SimdLevel),

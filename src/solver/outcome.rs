@@ -73,9 +73,12 @@ impl Timing {
     }
 }
 
-/// The result of one search.
+/// The values of a grid's cells, row by row.
+pub(crate) type Values = Vec<u8>;
+
+/// The result of one search. `S` is the type of its solution.
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
+pub struct Outcome<S = Sudoku> {
     pub(super) strategy: &'static str,
     pub(super) tally: Tally,
     pub(super) time_ns: u64,
@@ -83,7 +86,7 @@ pub struct Outcome {
     pub(super) status: Status,
     pub(super) end: End,
     /// The first solution found. It means nothing while there is none.
-    pub(super) first: Sudoku,
+    pub(super) first: S,
 }
 
 impl Outcome {
@@ -97,6 +100,14 @@ impl Outcome {
         end: End::OutOfNodes,
         first: Sudoku::EMPTY,
     };
+}
+
+impl<S> Outcome<S> {
+    /// The same outcome, with its solution in another form.
+    pub(super) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
+        let Self { strategy, tally, time_ns, timing, status, end, first } = self;
+        Outcome { strategy, tally, time_ns, timing, status, end, first: convert(first) }
+    }
 
     /// Records how the search ended, and draws the verdict from it.
     #[inline]
@@ -118,7 +129,7 @@ impl Outcome {
 
     /// The solution, if the status is [`Status::Unique`] or [`Status::Solved`]. To get a solution
     /// of an ambiguous puzzle, use [`Mode::First`](super::Mode::First).
-    pub fn solution(&self) -> Option<&Sudoku> {
+    pub fn solution(&self) -> Option<&S> {
         matches!(self.status, Status::Unique | Status::Solved).then_some(&self.first)
     }
 

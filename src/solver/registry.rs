@@ -1,8 +1,10 @@
 //! The list of strategies. The command line, the benchmarks and the tests all read it.
 
+pub(crate) use super::auto::AUTO;
 use super::search::Strategy;
 use super::simd::Available;
-use super::{OptionsError, backtrack, bitboard, dlx, lanes};
+use super::{OptionsError, backtrack, bitboard, dlx, lanes, sat};
+use crate::grid::Grid;
 
 pub(crate) struct Registered {
     pub name: &'static str,
@@ -10,13 +12,21 @@ pub(crate) struct Registered {
     pub summary: &'static str,
     /// Whether the SIMD level matters to it.
     pub vectorised: bool,
+    /// Whether it can solve a grid. Every strategy takes classic clues.
+    pub takes: fn(&Grid) -> bool,
     pub(super) build: fn(Available) -> Box<dyn Strategy>,
 }
 
-pub(crate) const STRATEGIES: &[Registered] =
-    &[lanes::LANES, lanes::WIDE, bitboard::STRATEGY, dlx::STRATEGY, backtrack::STRATEGY];
-
-pub(crate) const AUTO: &Registered = &lanes::AUTO;
+pub(crate) const STRATEGIES: &[Registered] = &[
+    lanes::LANES,
+    lanes::WIDE,
+    bitboard::STRATEGY,
+    dlx::STRATEGY,
+    backtrack::STRATEGY,
+    sat::SAT,
+    #[cfg(feature = "glucose")]
+    sat::GLUCOSE,
+];
 
 /// The names of the strategies, without `auto`, which picks among them.
 pub fn strategies() -> impl Iterator<Item = &'static str> {
@@ -24,9 +34,35 @@ pub fn strategies() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn find(name: &str) -> Result<&'static Registered, OptionsError> {
-    if name == AUTO.name {
-        return Ok(AUTO);
+    match [&AUTO].into_iter().chain(STRATEGIES).find(|strategy| strategy.name == name) {
+        None if name == "glucose" => Err(OptionsError::NeedsFeature("glucose")),
+        found => found.ok_or_else(|| OptionsError::UnknownStrategy(name.to_owned())),
     }
-    let found = STRATEGIES.iter().find(|strategy| strategy.name == name);
-    found.ok_or_else(|| OptionsError::UnknownStrategy(name.to_owned()))
+}
+
+impl Registered {
+    pub(super) fn check(&self, grid: &Grid) -> Result<(), UnsupportedShape> {
+        if (self.takes)(grid) {
+            return Ok(());
+        }
+        let able = [&AUTO].into_iter().chain(STRATEGIES).filter(|strategy| (strategy.takes)(grid));
+        Err(UnsupportedShape {
+            strategy: self.name,
+            kind: format!(
+                "{}{}",
+                grid.shape(),
+                if grid.has_pencilmarks() { " pencilmark" } else { "" }
+            ),
+            able: able.map(|strategy| strategy.name).collect(),
+        })
+    }
+}
+
+/// A strategy was given a kind of grid that it cannot solve.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the strategy {strategy} cannot solve {kind} puzzles; choose from {}", able.join(", "))]
+pub struct UnsupportedShape {
+    strategy: &'static str,
+    kind: String,
+    able: Vec<&'static str>,
 }

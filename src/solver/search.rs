@@ -3,8 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
+use super::outcome::Values;
 use super::{Outcome, Timing};
-use crate::grid::Sudoku;
+use crate::grid::{Grid, Sudoku};
 
 /// A way to solve puzzles, with the scratch memory that it reuses.
 pub(super) trait Strategy: Send + Sync {
@@ -17,9 +18,18 @@ pub(super) trait Strategy: Send + Sync {
         outcomes: &mut [Outcome],
         visit: Visit<'_>,
     );
+
+    /// The same for grids that this strategy takes.
+    fn solve_grids(
+        &mut self,
+        grids: &[Grid],
+        goal: &Goal,
+        visit: &mut Visit<'_>,
+    ) -> Vec<Outcome<Values>>;
 }
 
-pub(super) type Visit<'a> = Option<&'a mut dyn FnMut(&Sudoku) -> ControlFlow<()>>;
+/// It gets the values of each solution.
+pub(super) type Visit<'a> = Option<&'a mut dyn FnMut(&[u8]) -> ControlFlow<()>>;
 
 /// When a search stops: at enough solutions, or at the end of its budget.
 #[derive(Clone, Copy, Debug)]
@@ -96,16 +106,16 @@ impl Tally {
     pub fn record(
         &mut self,
         goal: &Goal,
-        first: &mut Sudoku,
+        first: &mut [u8],
         visit: &mut Visit<'_>,
-        solution: impl FnOnce(&mut Sudoku),
+        solution: impl FnOnce(&mut [u8]),
     ) -> ControlFlow<End> {
         self.solutions += 1;
-        let mut later = Sudoku::EMPTY;
+        // With a visitor, a later solution takes the place of the first, which no one reads once
+        // there are two.
         if self.solutions == 1 || visit.is_some() {
-            let grid = if self.solutions == 1 { first } else { &mut later };
-            solution(grid);
-            if visit.as_mut().is_some_and(|visit| visit(grid).is_break()) {
+            solution(first);
+            if visit.as_mut().is_some_and(|visit| visit(first).is_break()) {
                 return Break(End::Enough);
             }
         }
@@ -118,7 +128,12 @@ pub(super) trait OneAtATime: Send + Sync {
     const NAME: &'static str;
 
     /// Explores the whole tree of a puzzle whose clues do not clash, unless `search` breaks.
-    fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End>;
+    fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End>;
+
+    /// The same for classic clues, for a strategy that has a quicker way.
+    fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        self.explore_grid(&Grid::from(*puzzle), search)
+    }
 }
 
 impl<T: OneAtATime> Strategy for T {
@@ -129,22 +144,58 @@ impl<T: OneAtATime> Strategy for T {
         outcomes: &mut [Outcome],
         mut visit: Visit<'_>,
     ) {
-        let mut started = Instant::now();
+        let mut clock = Instant::now();
         for (puzzle, outcome) in puzzles.iter().zip(outcomes) {
-            let first = &mut outcome.first;
-            let mut search = Search { goal, tally: Tally::ROOT, started, first, visit: &mut visit };
+            let mut search = Search::new(goal, clock, &mut outcome.first.0, &mut visit);
             let flow = if puzzle.has_conflict() {
                 Continue(())
             } else {
                 self.explore(puzzle, &mut search)
             };
-            let (tally, ended) = (search.tally, Instant::now());
-            outcome.conclude(T::NAME, tally, flow.break_value().unwrap_or(End::Exhausted));
-            (outcome.time_ns, outcome.timing) =
-                ((ended - started).as_nanos() as u64, Timing::Exact);
-            started = ended;
+            conclude(T::NAME, search.tally, flow, &mut clock, outcome);
         }
     }
+
+    fn solve_grids(
+        &mut self,
+        grids: &[Grid],
+        goal: &Goal,
+        visit: &mut Visit<'_>,
+    ) -> Vec<Outcome<Values>> {
+        let mut clock = Instant::now();
+        let solve = |grid: &Grid| {
+            let mut outcome = Outcome::PENDING.map(|_| vec![0; grid.shape().cells()]);
+            let mut search = Search::new(goal, clock, &mut outcome.first, visit);
+            let flow = if grid.conflict().is_some() {
+                Continue(())
+            } else {
+                self.explore_grid(grid, &mut search)
+            };
+            conclude(T::NAME, search.tally, flow, &mut clock, &mut outcome);
+            outcome
+        };
+        grids.iter().map(solve).collect()
+    }
+}
+
+/// One reading of the clock ends this search and starts the next.
+fn conclude<S>(
+    strategy: &'static str,
+    tally: Tally,
+    flow: ControlFlow<End>,
+    clock: &mut Instant,
+    outcome: &mut Outcome<S>,
+) {
+    let started = std::mem::replace(clock, Instant::now());
+    outcome.conclude(strategy, tally, flow.break_value().unwrap_or(End::Exhausted));
+    (outcome.time_ns, outcome.timing) = ((*clock - started).as_nanos() as u64, Timing::Exact);
+}
+
+/// What is left of a search's budget.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub nodes: u64,
+    pub deadline: Option<Instant>,
 }
 
 /// The search of one puzzle by a [`OneAtATime`] strategy.
@@ -152,30 +203,63 @@ pub(super) struct Search<'a, 'v> {
     goal: &'a Goal,
     tally: Tally,
     started: Instant,
-    first: &'a mut Sudoku,
+    first: &'a mut [u8],
     visit: &'a mut Visit<'v>,
 }
 
-impl Search<'_, '_> {
+impl<'a, 'v> Search<'a, 'v> {
     /// Reading the clock costs about as much as a node.
     const NODES_PER_CLOCK_READING: u64 = 64;
+
+    fn new(
+        goal: &'a Goal,
+        started: Instant,
+        first: &'a mut [u8],
+        visit: &'a mut Visit<'v>,
+    ) -> Self {
+        Self { goal, tally: Tally::ROOT, started, first, visit }
+    }
+
+    /// For a strategy whose search runs out of sight, and reports to [`Search::spend`].
+    pub fn allowance(&self) -> Allowance {
+        let timeout = self.goal.timeout.and_then(|timeout| self.started.checked_add(timeout));
+        Allowance {
+            nodes: self.goal.max_nodes - self.tally.nodes,
+            deadline: timeout.into_iter().chain(self.goal.deadline).min(),
+        }
+    }
+
+    /// Counts so many guesses, each with a node of its own, and reads the clock.
+    pub fn spend(&mut self, guesses: u64) -> ControlFlow<End> {
+        let allowed = guesses.min(self.goal.max_nodes - self.tally.nodes);
+        self.tally.nodes += allowed;
+        self.tally.guesses += allowed;
+        if allowed < guesses { Break(End::OutOfNodes) } else { self.check_clock() }
+    }
+
+    fn check_clock(&self) -> ControlFlow<End> {
+        if self.goal.watches_clock() && self.goal.is_overdue(self.started, Instant::now()) {
+            Break(End::OutOfTime)
+        } else {
+            Continue(())
+        }
+    }
 
     /// Enters a child node. It is a guess if it has a sibling that has not been tried yet.
     #[inline]
     pub fn descend(&mut self, is_guess: bool) -> ControlFlow<End> {
         self.tally.enter_node(self.goal)?;
         self.tally.guesses += u64::from(is_guess);
-        let is_due = self.tally.nodes.is_multiple_of(Self::NODES_PER_CLOCK_READING);
-        if is_due && self.goal.watches_clock() && self.goal.is_overdue(self.started, Instant::now())
-        {
-            return Break(End::OutOfTime);
+        if self.tally.nodes.is_multiple_of(Self::NODES_PER_CLOCK_READING) {
+            self.check_clock()
+        } else {
+            Continue(())
         }
-        Continue(())
     }
 
     /// Reports a solution, which `solution` writes out if it is needed.
     #[inline]
-    pub fn found(&mut self, solution: impl FnOnce(&mut Sudoku)) -> ControlFlow<End> {
+    pub fn found(&mut self, solution: impl FnOnce(&mut [u8])) -> ControlFlow<End> {
         self.tally.record(self.goal, self.first, self.visit, solution)
     }
 }

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::grid::{Isomorphism, Random};
+use crate::grid::{Isomorphism, Random, Shape};
 
 /// A solver for each strategy at each level that it can run at here.
 fn contestants(options: &Options) -> Vec<Solver> {
@@ -30,7 +30,7 @@ fn contestants(options: &Options) -> Vec<Solver> {
         .iter()
         .map(|strategy| Solver::assemble(strategy, simd::Available::best(), goal));
     let mut solvers: Vec<Solver> = at_32_lanes.collect();
-    for strategy in STRATEGIES.iter().chain([AUTO]) {
+    for strategy in STRATEGIES.iter().chain([&AUTO]) {
         for level in SimdLevel::available().take(if strategy.vectorised { usize::MAX } else { 1 }) {
             solvers
                 .push(Solver::new(&options.clone().strategy(strategy.name).simd(level)).unwrap());
@@ -119,6 +119,42 @@ fn assert_agrees_with_oracle(seed: u64, count: usize, mode: Mode) {
     }
 }
 
+fn shapes() -> Vec<Shape> {
+    let boxes = [(2, 2), (1, 5), (2, 3), (3, 2), (2, 4), (3, 3), (3, 3), (3, 3), (3, 4), (4, 4)]
+        .map(|(rows, columns)| Shape::boxes(rows, columns).unwrap());
+    let jigsaw = Shape::regions("AAABBB AACCBB ADCCCB DDDECF DEEEFF DEEFFF").unwrap();
+    [&boxes[..], &[boxes[0].with_diagonals(), boxes[5].with_diagonals(), jigsaw]].concat()
+}
+
+/// Clues, or pencilmarks, around a solution; now and then one of them is wrong.
+fn random_shaped_grid(shape: Shape, random: &mut Random) -> Grid {
+    let mut grid = Grid::new(shape);
+    let full = Solver::new(&Options::new().mode(Mode::First))
+        .unwrap()
+        .solve_grid(&grid)
+        .unwrap()
+        .solution()
+        .cloned();
+    let (size, has_marks, given) = (grid.size(), random.below(2) == 0, 30 + random.below(35));
+    for (pos, value) in full.unwrap_or(grid.clone()).cells() {
+        let value = value
+            .filter(|_| random.below(3 * size * size) != 0)
+            .unwrap_or(random.below(size) as u8 + 1);
+        if has_marks {
+            grid.set_candidates(
+                pos,
+                (1..=size as u8)
+                    .filter(|&other| other == value || random.below(size) < 3)
+                    .collect::<Vec<_>>(),
+            )
+            .unwrap();
+        } else if random.below(100) < given {
+            grid.set(pos, Some(value)).unwrap();
+        }
+    }
+    grid
+}
+
 fn solutions_of(solver: &mut Solver, grid: &Sudoku) -> Vec<Sudoku> {
     let mut solutions = Vec::new();
     solver.for_each_solution(grid, |solution| {
@@ -151,6 +187,21 @@ proptest! {
     #[test]
     fn counts_agree_with_the_oracle(seed: u64) {
         assert_agrees_with_oracle(seed, 40, Mode::CountUpTo(60));
+    }
+
+    #[test]
+    fn other_shapes_and_pencilmarks_agree_with_the_oracle(seed: u64) {
+        let (mut random, mode) = (Random::new(seed, 0), Mode::CountUpTo(12));
+        let mut solvers = contestants(&Options::new().mode(mode));
+        for shape in shapes() {
+            let grid = random_shaped_grid(shape, &mut random);
+            let expected = oracle(mode).solve_grid(&grid).unwrap();
+            for solver in solvers.iter_mut().filter(|_| expected.status() != Status::LimitReached) {
+                let Ok(outcome) = solver.solve_grid(&grid) else { continue };
+                prop_assert_eq!((outcome.status(), outcome.solutions()), (expected.status(), expected.solutions()), "{:?} on {:?}", solver, grid);
+                prop_assert!(outcome.solution().is_none_or(|solution| solution.solves(&grid)));
+            }
+        }
     }
 
     #[test]

@@ -112,10 +112,7 @@ fn a_spent_budget_is_never_taken_for_a_verdict() {
 fn a_malformed_record_is_reported_and_the_run_goes_on() {
     let run = run("solve -q", lines(&[PUZZLE, "# note", &PUZZLE[1..], PUZZLE]));
     assert_eq!((run.status, run.out), (1, lines(&[SOLUTION, "INVALID", SOLUTION])));
-    assert_eq!(
-        run.err,
-        "<stdin>:3: the line has 80 cells; a puzzle has 81 on one line, or nine rows of 9\n"
-    );
+    assert_eq!(run.err, "<stdin>:3: the puzzle has 80 cells, not 81\n");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn columns(row: &Row, names: &str) -> String {
 #[test]
 fn there_is_a_row_for_each_record_in_place_of_the_answers() {
     let input =
-        lines(&["# five and a stump", PUZZLE, TWO_WAYS, IMPOSSIBLE, CLASH, EMPTY, "=1,2345"]);
+        lines(&["# five and a stump", PUZZLE, TWO_WAYS, IMPOSSIBLE, CLASH, EMPTY, "@1,2345"]);
     let run = run("solve --csv - --max-nodes 20", input);
     assert_eq!(run.status, 1);
     assert!(run.out.starts_with("file,line,puzzle,strategy,status,solutions,solution,clues,nodes,guesses,time_ns,timing,detail\n"));
@@ -28,7 +28,7 @@ fn there_is_a_row_for_each_record_in_place_of_the_answers() {
             format!("4,{IMPOSSIBLE},none,0,,9,"),
             format!("5,{CLASH},conflict,0,,2,r1c1 and r1c2 both hold 7 in row 1"),
             format!("6,{EMPTY},limit,0,,0,out of nodes"),
-            "7,'=1,2345,invalid,,,,unexpected '=' at column 1; a cell is 1 to 9, or '.' or '0' for a blank".into(),
+            "7,'@1,2345,invalid,,,,unexpected '@' at column 1; a cell is 1 to 9, or '.' for a blank".into(),
         ]
     );
     assert_eq!(columns(&rows[1], "file,strategy,nodes,guesses,timing"), "<stdin>,lanes,3,1,shared");

@@ -5,5 +5,7 @@ mod answers;
 mod bench;
 mod csv_rows;
 mod files;
+mod formats;
+mod shapes;
 mod streaming;
 mod support;

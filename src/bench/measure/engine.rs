@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::child::{Child, Trouble, await_all};
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
-use crate::format::{Format, push_grid};
+use crate::format::{Format, push_sudoku};
 use crate::grid::Sudoku;
 
 impl Contestant {
@@ -155,7 +155,7 @@ fn answers_of(child: &Child) -> usize {
 
 fn lines_of(puzzles: &[Sudoku]) -> Vec<u8> {
     let mut text = Vec::new();
-    puzzles.iter().for_each(|puzzle| push_grid(&mut text, puzzle, Format::Line));
+    puzzles.iter().for_each(|puzzle| push_sudoku(&mut text, puzzle, Format::Line));
     text
 }
 

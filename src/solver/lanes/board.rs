@@ -18,7 +18,7 @@ use fearless_simd::{u8x16, u16x8};
 use super::branch::{Branch, Choices, Question};
 use super::sweep::{Triads, Verdicts, propagate};
 use super::vector::{LaneSet, Vector};
-use crate::grid::{ALL_DIGITS, CELLS, Sudoku};
+use crate::grid::{ALL_DIGITS, CELLS, Grid, Sudoku};
 
 const TILES: usize = 10;
 const LAST_CELL: usize = 80;
@@ -35,6 +35,11 @@ pub(super) struct Node {
 impl Node {
     pub const BLANK: Self =
         Self { cells: [ALL_DIGITS; CELLS], asked: Question { chute: 0, digit: 0 } };
+
+    /// The root of a classic grid's search.
+    pub fn of(grid: &Grid) -> Self {
+        Self { cells: std::array::from_fn(|cell| grid.masks()[cell] as u16), ..Self::BLANK }
+    }
 }
 
 pub(super) struct Board<V> {
@@ -171,7 +176,7 @@ impl<V: Vector> Board<V> {
 
     /// Writes out the grid in a solved lane.
     #[inline(always)]
-    pub fn read_solution(&self, lane: usize, solution: &mut Sudoku) {
+    pub fn read_solution(&self, lane: usize, solution: &mut [u8]) {
         // Narrowed with saturation, the mask of a nine becomes 0xff.
         const LOW_NIBBLE: [u8; 16] = [0, 1, 2, 0, 3, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 9];
         const HIGH_NIBBLE: [u8; 16] = [0, 5, 6, 0, 7, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 0];
@@ -181,9 +186,9 @@ impl<V: Vector> Board<V> {
             let masks =
                 left.saturating_narrow(u16x8::from_slice(simd, self.block(lane, 2 * pair + 1)));
             let digits = look_up(LOW_NIBBLE, masks & 15) | look_up(HIGH_NIBBLE, masks >> 4);
-            digits.store_slice(&mut solution.0[pair * 16..][..16]);
+            digits.store_slice(&mut solution[pair * 16..][..16]);
         }
-        solution.0[LAST_CELL] = self.cells[LAST_CELL][lane % V::LEN].trailing_zeros() as u8 + 1;
+        solution[LAST_CELL] = self.cells[LAST_CELL][lane % V::LEN].trailing_zeros() as u8 + 1;
     }
 }
 

@@ -26,17 +26,20 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::{Fallback, Level, u16x8};
 
-use self::schedule::{Engine, Work};
+use self::board::Node;
+use self::schedule::{Engine, Roots, Work};
 use self::vector::Vector;
+use super::outcome::Values;
 use super::search::{Goal, Strategy, Visit};
 use super::simd::Available;
 use super::{Outcome, Registered, Timing};
-use crate::grid::Sudoku;
+use crate::grid::{Grid, Sudoku};
 
 pub(super) const LANES: Registered = Registered {
     name: "lanes",
     summary: "One puzzle per SIMD lane",
     vectorised: true,
+    takes: |grid| grid.shape().is_classic(),
     build: |simd| build(simd, Sharing::Never),
 };
 
@@ -44,15 +47,14 @@ pub(super) const WIDE: Registered = Registered {
     name: "wide",
     summary: "One puzzle at a time, its search tree spread over the lanes",
     vectorised: true,
+    takes: |grid| grid.shape().is_classic(),
     build: |simd| build(simd, Sharing::Always),
 };
 
-pub(super) const AUTO: Registered = Registered {
-    name: "auto",
-    summary: "The fastest for the input",
-    vectorised: true,
-    build: |simd| build(simd, Sharing::InTail),
-};
+/// The engine as `auto` runs it: as `lanes`, and as `wide` once no puzzle is waiting.
+pub(super) fn for_auto(simd: Available) -> Box<dyn Strategy> {
+    build(simd, Sharing::InTail)
+}
 
 /// When several lanes work on one puzzle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,7 +95,7 @@ pub(super) const AT_32_LANES: [Registered; 3] = {
     [
         Registered { build: |simd| build_32(simd, Sharing::Never), ..LANES },
         Registered { build: |simd| build_32(simd, Sharing::Always), ..WIDE },
-        Registered { build: |simd| build_32(simd, Sharing::InTail), ..AUTO },
+        Registered { build: |simd| build_32(simd, Sharing::InTail), name: "auto", ..LANES },
     ]
 };
 
@@ -123,17 +125,41 @@ impl<V: Vector> Strategy for Lanes<V> {
         outcomes: &mut [Outcome],
         mut visit: Visit<'_>,
     ) {
+        self.run(Roots::Clues(puzzles), goal, outcomes, &mut visit);
+    }
+
+    fn solve_grids(
+        &mut self,
+        grids: &[Grid],
+        goal: &Goal,
+        visit: &mut Visit<'_>,
+    ) -> Vec<Outcome<Values>> {
+        let (roots, mut outcomes) =
+            (grids.iter().map(Node::of).collect::<Vec<_>>(), vec![Outcome::PENDING; grids.len()]);
+        self.run(Roots::Candidates(&roots), goal, &mut outcomes, visit);
+        outcomes.into_iter().map(|outcome| outcome.map(|solution| solution.0.into())).collect()
+    }
+}
+
+impl<V: Vector> Lanes<V> {
+    fn run(
+        &mut self,
+        puzzles: Roots<'_>,
+        goal: &Goal,
+        outcomes: &mut [Outcome],
+        visit: &mut Visit<'_>,
+    ) {
         let (started, sharing) = (Instant::now(), self.sharing_for(goal));
         let may_spread = sharing != Sharing::Never && visit.is_none() && spread::suits(goal);
         let (mut next, mut spread_times) = (0, Vec::new());
-        while next < puzzles.len() {
+        while next < outcomes.len() {
             let pause_after = if may_spread { spread::ROUNDS_PER_TASK } else { u64::MAX };
             next = self.engine.run(Work {
                 puzzles,
                 next,
                 goal,
                 outcomes,
-                visit: &mut visit,
+                visit,
                 sharing,
                 pause_after,
             });

@@ -60,9 +60,16 @@ pub(super) struct Engine<V: Vector> {
     round: u64,
 }
 
+/// The puzzles of a run.
+#[derive(Clone, Copy)]
+pub(super) enum Roots<'a> {
+    Clues(&'a [Sudoku]),
+    Candidates(&'a [Node]),
+}
+
 /// The arguments of [`Engine::run`].
 pub(super) struct Work<'a, 'v> {
-    pub puzzles: &'a [Sudoku],
+    pub puzzles: Roots<'a>,
     /// The first puzzle that has not been started.
     pub next: usize,
     pub goal: &'a Goal,
@@ -137,7 +144,7 @@ impl<V: Vector> Engine<V> {
                     self.fill_lanes(&mut work);
                     last_start = if work.next == before { last_start } else { self.round };
                     let may_pause =
-                        work.sharing == Sharing::Always || work.next == work.puzzles.len();
+                        work.sharing == Sharing::Always || work.next == work.outcomes.len();
                     if self.busy == 0 || (may_pause && self.round - last_start >= work.pause_after)
                     {
                         return work.next;
@@ -188,14 +195,17 @@ impl<V: Vector> Engine<V> {
         } else {
             Self::ALL_LANES & !self.busy
         };
-        for (lane, puzzle) in each_lane(open).zip(&work.puzzles[work.next..]) {
+        for lane in each_lane(open).take(work.outcomes.len() - work.next) {
             let slot = &mut self.slots[lane];
             (slot.puzzle, slot.tally, slot.depth) = (work.next, Tally::ROOT, 0);
             (slot.lane_rounds, slot.seen_at, slot.was_shared) = (0, None, false);
             slot.blame.forgive();
             self.active |= 1 << lane;
             self.join(lane, lane);
-            self.board.load(lane, puzzle);
+            match work.puzzles {
+                Roots::Clues(puzzles) => self.board.load(lane, &puzzles[work.next]),
+                Roots::Candidates(nodes) => self.board.restore(lane, &nodes[work.next]),
+            }
             work.next += 1;
         }
         if self.busy != Self::ALL_LANES && work.sharing != Sharing::Never {
@@ -263,7 +273,7 @@ impl<V: Vector> Engine<V> {
         }
         slot.tally.record(
             work.goal,
-            &mut work.outcomes[slot.puzzle].first,
+            &mut work.outcomes[slot.puzzle].first.0,
             work.visit,
             #[inline(always)]
             |solution| self.board.read_solution(lane, solution),

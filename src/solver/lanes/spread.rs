@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::board::Node;
-use super::schedule::{Engine, Unfinished, Work};
+use super::schedule::{Engine, Roots, Unfinished, Work};
 use super::vector::Vector;
 use super::{Sharing, WIDE};
 use crate::solver::Outcome;
@@ -69,8 +69,8 @@ impl<'a, V: Vector> Count<'a, V> {
         let (goal, outcomes, visit) =
             (&Goal { solutions: u64::MAX, ..Goal::UNIQUE }, &mut outcome, &mut None);
         engine.run(Work {
-            puzzles: &[],
-            next: 0,
+            puzzles: Roots::Clues(&[]),
+            next: 1,
             goal,
             outcomes,
             visit,

@@ -6,17 +6,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x8, u16x16, u16x32, u32x4, u64x2};
 
+use crate::grid::values_in;
+
 /// A set of lanes, one bit each.
 pub(super) type LaneSet = u32;
 
 /// The lanes of a set, lowest first.
 #[inline(always)]
-pub(super) fn each_lane(mut set: LaneSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lane)
-    })
+pub(super) fn each_lane(set: LaneSet) -> impl Iterator<Item = usize> {
+    values_in(set.into()).map(|lane| lane % LaneSet::BITS as usize)
 }
 
 /// One u16 in each lane. Most hold a set of digits.

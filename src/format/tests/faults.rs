@@ -1,68 +1,7 @@
-//! The reader, from bytes to records, however the bytes arrive.
-
-use std::io::{self, Read};
-
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+//! Broken records, and what they may not do to their neighbours.
 
 use super::*;
 use crate::grid::Sudoku;
-
-const A: &str = ".....9..6..2.74.......1.8...43.....8....8..17.....5...57..2...3..83....12......75";
-const B: &str = ".6...5.7.3.......1...9.15..9...4..........9...527..3....1....63....6..5...43.8...";
-const C: &str = ".1...5.8.9.3..7.....2...5.6.....1....4.7...29.9..2..676..3.4.......5....5.....3..";
-
-fn rows(puzzle: &str) -> String {
-    puzzle.as_bytes().chunks(9).map(|row| format!("{}\n", String::from_utf8_lossy(row))).collect()
-}
-
-/// Gives at most `step` bytes for each read.
-struct Trickle<'a> {
-    bytes: &'a [u8],
-    step: usize,
-}
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Read::take(&mut self.bytes, self.step as u64).read(buffer)
-    }
-}
-
-/// Each record as `line: puzzle` or `line: cause`.
-fn read_as(
-    bytes: &[u8],
-    step: usize,
-    size: usize,
-    is_live: bool,
-) -> Result<Vec<String>, ReadError> {
-    let mut chunker = Chunker::new(Input {
-        name: "in".into(),
-        reader: Box::new(Trickle { bytes, step }),
-        is_live,
-    });
-    let (mut chunk, mut records, mut all) = (Chunk::default(), Records::default(), Vec::new());
-    while chunker.next(size, &mut chunk)? {
-        records.parse(chunk.text(), chunk.first_line);
-        all.extend(records.iter().map(|(record, content)| match content {
-            Ok(index) => format!("{}: {}", record.line, records.puzzles()[index]),
-            Err(fault) => format!("{}: {}", fault.line, fault.cause),
-        }));
-    }
-    Ok(all)
-}
-
-/// Reads a file, and checks that the sizes of reads and chunks make no difference.
-fn read(text: impl AsRef<[u8]>) -> Vec<String> {
-    let whole = read_as(text.as_ref(), usize::MAX, 4096, false).unwrap();
-    for (step, size) in [(1, 1), (7, 2), (100, 1)] {
-        assert_eq!(read_as(text.as_ref(), step, size, false).unwrap(), whole, "step {step}");
-    }
-    whole
-}
-
-fn at(line: usize, content: &str) -> String {
-    format!("{line}: {content}")
-}
 
 #[test]
 fn lines_and_grids_mix_with_comments_zeros_and_crlf() {
@@ -80,12 +19,12 @@ fn lines_and_grids_mix_with_comments_zeros_and_crlf() {
 #[test]
 fn a_broken_line_names_its_fault_and_costs_no_neighbour() {
     for (broken, cause) in [
-        (A.as_bytes()[1..].to_vec(), "the line has 80 cells"),
-        (format!("{A}1").into_bytes(), "the line has 82 cells"),
+        (A.as_bytes()[1..].to_vec(), "the puzzle has 80 cells"),
+        (format!("{A}1").into_bytes(), "the puzzle has 82 cells"),
         (format!("  {}", A.replacen('9', "q", 1)).into_bytes(), "unexpected 'q' at column 8"),
         (A.replacen('9', "é", 1).into_bytes(), "unexpected 'é' at column 6"),
         (A.replacen('9', "\u{1b}", 1).into_bytes(), "unexpected '\\u{1b}' at column 6"),
-        ([b"\xff", A.as_bytes()].concat(), "unexpected byte 0xff at column 1"),
+        ([b"\xff", A.as_bytes()].concat(), "unexpected byte that is not UTF-8 at column 1"),
         (b"123456789".to_vec(), "the grid has 1 row, not 9"),
         (b"oops".to_vec(), "unexpected 'o' at column 1"),
     ] {
@@ -107,7 +46,7 @@ fn a_broken_grid_is_one_record() {
         (rows(&B[9..]), 11, "the grid has 8 rows, not 9"),
         (rows(B) + "123456789\n", 11, "the grid has 10 rows, not 9"),
         (rows(&B[..80]), 19, "the row has 8 cells, not 9"),
-        (rows(&B.replacen('3', "x", 1)), 12, "unexpected 'x' at column 1"),
+        (rows(&B.replacen('3', "q", 1)), 12, "unexpected 'q' at column 1"),
     ] {
         let records = read(format!("{}\n{broken}\n{}", rows(A), rows(C)));
         assert_eq!((records.len(), &records[0]), (3, &at(1, A)));
@@ -149,7 +88,7 @@ fn a_long_run_of_touching_grids_is_read_in_pieces() {
 #[test]
 fn a_line_over_the_limit_is_one_invalid_record() {
     for (length, cause) in [
-        (MAX_LINE, "the line has 1048576 cells"),
+        (MAX_LINE, "the puzzle has 1048576 cells"),
         (MAX_LINE + 1, "the line is longer"),
         (5 * MAX_LINE, "the line is longer"),
     ] {
@@ -183,31 +122,84 @@ fn a_text_parses_as_exactly_one_puzzle() {
     let error = |text: &str| text.parse::<Sudoku>().unwrap_err().to_string();
     assert_eq!(error(""), "expected one puzzle, found 0");
     assert_eq!(error(&format!("{A}\n{B}")), "expected one puzzle, found 2");
-    assert!(error(&A[1..]).starts_with("the line has 80 cells"));
+    assert!(error(&A[1..]).starts_with("the puzzle has 80 cells"));
 }
 
-fn grids() -> impl Strategy<Value = Sudoku> {
-    prop::collection::vec(0..=9u8, 81).prop_map(|digits| Sudoku(digits.try_into().unwrap()))
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn what_is_written_reads_back(grids in prop::collection::vec((grids(), any::<bool>()), 1..6), step in 1..200usize, is_live: bool) {
-        let mut text = Vec::new();
-        for (grid, as_rows) in &grids {
-            push_grid(&mut text, grid, if *as_rows { Format::Grid } else { Format::Line });
+#[test]
+fn a_broken_first_record_is_not_a_title() {
+    for first in [&A[1..], &A[..30], "53..7", "4.3E+80", &A.replace('9', "?")] {
+        for text in [
+            format!("{first}\n{B}\n"),
+            format!("id,puzzle\n1,{first}\n2,{B}\n"),
+            format!("1;{first}\n2;{B}\n3;{B}\n"),
+        ] {
+            let records = contents(&text);
+            assert!(records[0].contains(' ') && records[1] == B, "{text}: {records:?}");
         }
-        let records = read_as(&text, step, 1, is_live).unwrap();
-        prop_assert_eq!(records.len(), grids.len());
-        prop_assert!(records.iter().zip(&grids).all(|(record, (grid, _))| record.ends_with(&grid.to_string())));
     }
+}
 
-    #[test]
-    fn damaged_bytes_read_alike_in_any_chunks(edits in prop::collection::vec((0..500usize, prop_oneof![any::<u8>(), Just(b'\n')]), 0..12)) {
-        let mut text = format!("{A}\n{}{}\n# note\n{}{B}\n{C}\n", rows(B), rows(C), rows(A)).into_bytes();
-        edits.into_iter().for_each(|(index, byte)| text[index] = byte);
-        prop_assert!(!read(text).is_empty());
+#[test]
+fn the_solution_is_never_taken_for_a_broken_puzzle() {
+    for broken in [&A[1..], "4.3002E+78", &A.replace('9', "?"), &A.replacen('8', " ", 1)] {
+        for text in [
+            format!("{broken} {FULL}\n"),
+            format!("{broken},{FULL}\n"),
+            format!("a,b\n{FULL},{broken}\n"),
+        ] {
+            let records = contents(&text);
+            assert!(records.len() == 1 && records[0].contains(' '), "{text}: {records:?}");
+        }
+    }
+    let shifted = contents(format!("id,puzzle,solution\n1,{A},{FULL}\n2,{A},{FULL}\n{A},{FULL}\n"));
+    assert!(shifted[2].contains("columns have shifted"));
+    assert!(contents(format!("{A}\n7 {}\n", &A[1..]))[1].starts_with("the puzzle has 80 cells"));
+    assert!(contents(format!("{A}\n{A}\n{A} {B}\n"))[2].contains("two puzzles"));
+}
+
+#[test]
+fn a_puzzle_that_a_spreadsheet_rounded_is_named_as_such() {
+    let records = contents("quizzes,solutions\n4.3E+80,8.64371E+80\n4.01E+79,3.46179E+80\n");
+    assert!(
+        records.len() == 2
+            && records[0]
+                .starts_with("a spreadsheet has turned the puzzle into the number 4.3E+80"),
+        "{records:?}"
+    );
+}
+
+#[test]
+fn a_stray_quote_or_a_broken_object_costs_no_neighbour() {
+    assert_eq!(
+        read(format!("note,puzzle\n\"open,{A}\nb,{B}\n5\" c,{C}\n")),
+        [at(2, A), at(3, B), at(4, C)]
+    );
+    let records = contents(format!("{{\"p\": \"{A}\n{{\"p\": \"{B}\"}}\n{{\"q\": 1}}\n"));
+    assert!(
+        records[0].contains("not a JSON object")
+            && records[1] == B
+            && records[2].contains("no key \"p\""),
+        "{records:?}"
+    );
+}
+
+#[test]
+fn a_grid_in_bands_that_lacks_a_row_or_holds_prose_is_one_record() {
+    let banded = |puzzle: &str| {
+        puzzle
+            .as_bytes()
+            .chunks(27)
+            .map(|band| rows(&String::from_utf8_lossy(band)) + "\n")
+            .collect::<String>()
+    };
+    for broken in [
+        banded(B).replacen("9...4....\n", "", 1),
+        rows(B).replacen("9...4....", "a line of prose", 1),
+    ] {
+        let records = contents(banded(A) + &broken + "\n" + &banded(C));
+        assert!(
+            records.len() == 3 && records[0] == A && records[1].contains(' ') && records[2] == C,
+            "{records:?}"
+        );
     }
 }

@@ -1,0 +1,87 @@
+//! The strategy that picks a strategy.
+
+use super::dlx::Dlx;
+use super::outcome::Values;
+use super::search::{End, Goal, Strategy, Visit};
+use super::{Outcome, Registered, lanes, sat};
+use crate::grid::{Grid, Sudoku};
+
+pub(crate) const AUTO: Registered = Registered {
+    name: "auto",
+    summary: "The fastest for the input",
+    vectorised: true,
+    takes: |_| true,
+    build: |simd| {
+        Box::new(Auto {
+            engine: lanes::for_auto(simd),
+            dlx: Dlx::default(),
+            sat: (sat::SAT.build)(simd),
+        })
+    },
+};
+
+struct Auto {
+    engine: Box<dyn Strategy>,
+    dlx: Dlx,
+    sat: Box<dyn Strategy>,
+}
+
+impl Strategy for Auto {
+    fn solve(
+        &mut self,
+        puzzles: &[Sudoku],
+        goal: &Goal,
+        outcomes: &mut [Outcome],
+        visit: Visit<'_>,
+    ) {
+        self.engine.solve(puzzles, goal, outcomes, visit);
+    }
+
+    fn solve_grids(
+        &mut self,
+        grids: &[Grid],
+        goal: &Goal,
+        visit: &mut Visit<'_>,
+    ) -> Vec<Outcome<Values>> {
+        if grids.iter().all(lanes::LANES.takes) {
+            return self.engine.solve_grids(grids, goal, visit);
+        }
+        grids.chunks(1).flat_map(|grid| self.solve_other_shape(grid, goal, visit)).collect()
+    }
+}
+
+impl Auto {
+    /// Dancing links is quicker on a small grid and at listing solutions, but it can stall where
+    /// SAT does not. So it gets a short trial, and the whole search only if that goes well.
+    fn solve_other_shape(
+        &mut self,
+        grid: &[Grid],
+        goal: &Goal,
+        visit: &mut Visit<'_>,
+    ) -> Vec<Outcome<Values>> {
+        const TRIAL_NODES_PER_CELL: u64 = 50;
+
+        let (shape, is_counting) = (grid[0].shape(), goal.solutions > 2);
+        if shape.size() > 10 && !is_counting {
+            return self.sat.solve_grids(grid, goal, visit);
+        }
+        let max_nodes = goal.max_nodes.min(TRIAL_NODES_PER_CELL * shape.cells() as u64);
+        let trial = self.dlx.solve_grids(grid, &Goal { max_nodes, ..*goal }, &mut None);
+        let is_cut_short = trial[0].end == End::OutOfNodes && max_nodes < goal.max_nodes;
+        if !is_cut_short && visit.is_none() {
+            return trial;
+        }
+        let goal = Goal {
+            timeout: goal.timeout.map(|timeout| timeout.saturating_sub(trial[0].time())),
+            ..*goal
+        };
+        let is_going_well = !is_cut_short || (is_counting && trial[0].solutions() > 1);
+        let mut outcome = if is_going_well {
+            self.dlx.solve_grids(grid, &goal, visit)
+        } else {
+            self.sat.solve_grids(grid, &goal, visit)
+        };
+        outcome[0].time_ns += trial[0].time_ns;
+        outcome
+    }
+}
