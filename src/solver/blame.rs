@@ -9,6 +9,11 @@
 /// Dead ends since the last solution before scores are kept. Few hard puzzles have as many in all.
 const PATIENCE: u32 = 500;
 
+/// A small contradiction is settled within this many more. A search that goes on is a large one,
+/// which the usual rule does better, so the scores only get another turn each time it has doubled.
+const TURN: u32 = 2000;
+const SECOND_TURN: u32 = 1 << 15;
+
 /// Each failure weighs this much more than the one before, so old ones fade.
 const GROWTH: f32 = 1.01;
 
@@ -30,27 +35,29 @@ impl Blame {
     /// Notes a dead end at one of `choices` places.
     #[inline(always)]
     pub fn note(&mut self, place: usize, choices: usize) {
-        self.failures = self.failures.saturating_add(1);
-        if self.failures >= PATIENCE {
-            self.score(place, choices);
+        self.failures = self.failures.wrapping_add(1);
+        if let Some(age) = self.age_of_turn() {
+            self.score(age == 0, place, choices);
         }
     }
 
     /// The score of each place, once the search has failed often enough to need them.
     #[inline(always)]
     pub fn scores(&self) -> Option<&[f32]> {
-        (self.failures >= PATIENCE).then_some(&self.scores)
+        self.age_of_turn().map(|_| &self.scores[..])
+    }
+
+    #[inline(always)]
+    fn age_of_turn(&self) -> Option<u32> {
+        let start = if self.failures < SECOND_TURN { PATIENCE } else { 1 << self.failures.ilog2() };
+        self.failures.checked_sub(start).filter(|&age| age < TURN)
     }
 
     #[cold]
-    fn score(&mut self, place: usize, choices: usize) {
-        if self.failures == PATIENCE {
+    fn score(&mut self, is_first: bool, place: usize, choices: usize) {
+        if is_first {
             self.scores.clear();
             self.scores.resize(choices, 0.0);
-            self.weight = 1.0;
-        } else if self.weight > 1e20 {
-            // The floor keeps faded scores from becoming subnormal, which is slow.
-            self.scores.iter_mut().for_each(|score| *score = (*score / self.weight).max(1e-10));
             self.weight = 1.0;
         }
         self.scores[place] += self.weight;
