@@ -53,18 +53,22 @@ impl<V: Vector> Board<V> {
     pub fn new(simd: V::Token) -> Self {
         let blank = V::splat(simd, ALL_DIGITS);
         let triads = [[[blank; 3]; 3]; 6];
-        Self { cells: [blank; CELLS], triads, choices: Choices::new(&triads) }
+        Self { cells: [blank; CELLS], triads, choices: Choices::new::<false>(&triads) }
     }
 
     /// Propagates in every lane, and reports on those that are `busy`. One that is `hasty` counts as
     /// stalled while it is still changing.
     #[inline(always)]
-    pub fn round(&mut self, busy: LaneSet, hasty: LaneSet) -> Verdicts {
+    pub fn round(&mut self, busy: LaneSet, hasty: LaneSet, has_pencilmarks: bool) -> Verdicts {
         self.transpose();
         let Verdicts { dead, solved, stalled } = propagate(&mut self.cells, &mut self.triads);
         let stalled = stalled | (hasty & !dead & !solved);
         if stalled & busy != 0 {
-            self.choices = Choices::new(&self.triads);
+            self.choices = if has_pencilmarks {
+                Choices::new::<true>(&self.triads)
+            } else {
+                Choices::new::<false>(&self.triads)
+            };
         }
         self.transpose();
         Verdicts { dead: dead & busy, solved: solved & busy, stalled: stalled & busy }

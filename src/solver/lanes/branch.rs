@@ -57,19 +57,25 @@ pub(super) struct Branch {
 }
 
 impl<V: Vector> Choices<V> {
-    /// The result means nothing for a lane that is dead or solved.
+    /// The result means nothing for a lane that is dead or solved. With `PENCILMARKS`, digits that
+    /// can go anywhere in a chute are told apart too. Clues leave so few that it does not pay.
     #[inline(always)]
-    pub fn new(triads: &Triads<V>) -> Self {
+    pub fn new<const PENCILMARKS: bool>(triads: &Triads<V>) -> Self {
         let none = triads[0][0][0].filled(0);
         // A key is a chute's score times eight plus its number, so the least key names the chute.
         let (mut best_key, mut best_digits) = (none.filled(u16::MAX), none);
         for (number, chute) in (0..).zip(triads) {
-            let (open, loose) = open_digits(chute);
-            let key = ((open.count_ones() + loose.count_ones()) << 3) + number;
+            let (open, loose, free) = open_digits(chute);
+            let (mut score, mut fair) = (open.count_ones() + loose.count_ones(), open);
+            if PENCILMARKS {
+                score += free.count_ones() << 1;
+                fair = open.simd_eq(free).select(open, open.without(free));
+            }
+            let key = (score << 3) + number;
             best_key = best_key.min(open.simd_eq(0).select(best_key, key));
             let tight = open.without(loose);
             best_digits =
-                key.simd_eq(best_key).select(tight.simd_eq(0).select(open, tight), best_digits);
+                key.simd_eq(best_key).select(tight.simd_eq(0).select(fair, tight), best_digits);
         }
         Self { chute: best_key & 7, digit: best_digits.without(best_digits.without_lowest()) }
     }
@@ -95,13 +101,13 @@ impl Branch {
     }
 }
 
-/// The digits for which some box of the chute has two lines or more, and those for which some box
-/// has all three.
+/// The digits for which some box of the chute has two lines or more, those for which some box has
+/// all three, and those for which every box has.
 #[inline(always)]
-fn open_digits<V: Vector>(&[a, b, c]: &Chute<V>) -> (V, V) {
+fn open_digits<V: Vector>(&[a, b, c]: &Chute<V>) -> (V, V, V) {
     let open = in_any([in_two(a), in_two(b), in_two(c)]);
-    let loose = in_any([a[0] & a[1] & a[2], b[0] & b[1] & b[2], c[0] & c[1] & c[2]]);
-    (open, loose)
+    let [a, b, c] = [a[0] & a[1] & a[2], b[0] & b[1] & b[2], c[0] & c[1] & c[2]];
+    (open, in_any([a, b, c]), a & b & c)
 }
 
 /// For the triads of a chute that can hold a digit, as bits `3 box + line`: the first that shares

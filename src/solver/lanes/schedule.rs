@@ -158,7 +158,8 @@ impl<V: Vector> Engine<V> {
     #[inline(always)]
     fn play_round(&mut self, work: &mut Work<'_, '_>) {
         self.round += 1;
-        let verdicts = self.board.round(self.busy, self.hasty);
+        let has_pencilmarks = matches!(work.puzzles, Roots::Candidates(_));
+        let verdicts = self.board.round(self.busy, self.hasty, has_pencilmarks);
         // A step that ends a search frees all its lanes, which the later steps then pass over.
         for lane in each_lane(verdicts.solved) {
             if let Some(number) = self.owner(lane) {
