@@ -26,7 +26,8 @@ impl Notation {
         // A spreadsheet quotes a comment that holds its delimiter.
         let content = line.trim_ascii_start();
         match content.strip_prefix(b"\"").unwrap_or(content) {
-            [b'#', b' ', ..] => line.len() <= MAX_LINE,
+            // Three backticks fence a paste in Markdown.
+            [b'#', b' ', ..] | [b'`', b'`', b'`', ..] => line.len() <= MAX_LINE,
             [mark @ b'#', ..] | [mark @ b'/', b'/', ..] => {
                 line.len() <= MAX_LINE && self.alphabet.is_separator(*mark)
             }
@@ -149,7 +150,7 @@ impl Notation {
 }
 
 /// A date is all digits and blanks, and so would pass for a broken row.
-fn starts_with_date(line: &[u8]) -> bool {
+pub(super) fn starts_with_date(line: &[u8]) -> bool {
     let word = line.trim_ascii().split(|byte| b" T,;\t".contains(byte)).next().unwrap_or_default();
     let parts: Vec<&[u8]> = word.split(|byte| b"-./".contains(byte)).take(4).collect();
     let is_year = |part: &[u8]| matches!(part, [b'1', b'9', _, _] | [b'2', b'0', _, _]);

@@ -3,7 +3,7 @@
 use crate::format::alphabet::Alphabet;
 use crate::format::layout::Hints;
 use crate::format::notation::Notation;
-use crate::format::text::Kind;
+use crate::format::text::{Kind, starts_with_date};
 use crate::grid::Symbols;
 
 /// Of readings that explain as much, the earlier wins. The last four need `--box`; they are here so
@@ -86,6 +86,7 @@ impl Reading {
         for text in texts {
             let is_read = if as_rows {
                 notation.kind_of(text, &mut values) == Kind::Row
+                    && !starts_with_date(text)
                     && notation.read_row(text, &mut values).is_ok()
             } else {
                 notation.read_puzzle(text, &mut values).is_ok()

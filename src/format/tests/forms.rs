@@ -161,6 +161,7 @@ fn titles_line_ends_encodings_and_empty_rows_change_nothing_in_any_form() {
             form.replace('\n', "\r"),
             form.trim_end_matches('\n').into(),
             titled,
+            format!("```text\n{form}\n```\n"),
             recased,
         ];
         variants.extend(texts.map(String::into_bytes));
