@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ninefold::internal::{
-    Answer, Chunk, Chunker, Format, Hints, Input, Records, SolveJob, push_sudoku,
+    Answer, Batch, Chunk, Chunker, Format, Hints, Input, Job, Records, SolveJob, push_sudoku,
 };
-use ninefold::{Grid, Options, Solver, Sudoku, strategies};
+use ninefold::{Generator, Grid, Options, Solver, Sudoku, canonical, rate, strategies};
 
 const DATASETS: [(&str, &str); 4] = [
     ("easy", include_str!("../datasets/easy.txt")),
@@ -19,7 +19,7 @@ const DATASETS: [(&str, &str); 4] = [
 
 /// Parses `text`, and gives each chunk's records to `take`.
 fn parse(text: &[u8], mut take: impl FnMut(&Records)) {
-    let mut chunker = Chunker::new(Input::from_bytes("bench", text), Hints::default());
+    let mut chunker = Chunker::new(Input::new("bench", text), Hints::default());
     let (mut chunk, mut records) = (Chunk::default(), Records::default());
     while chunker.next(4096, &mut chunk).expect("the text is sound") {
         records.parse(&chunk);
@@ -83,6 +83,17 @@ fn other_shapes(criterion: &mut Criterion) {
     }
 }
 
+fn corpus_tools(criterion: &mut Criterion) {
+    let puzzles = &puzzles(DATASETS[1].1)[..500];
+    measure(criterion, ["corpus", "canon"], puzzles.len(), || puzzles.iter().map(canonical).max());
+    measure(criterion, ["corpus", "rate"], puzzles.len(), || puzzles.iter().flat_map(rate).count());
+    let one_thread =
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
+    measure(criterion, ["corpus", "generate"], 1000, || {
+        one_thread.install(|| Generator::new(1).generate(0..1000))
+    });
+}
+
 fn pipeline(criterion: &mut Criterion) {
     let (lines, puzzles) = (DATASETS[1].1, puzzles(DATASETS[1].1));
     let rows = puzzles.iter().zip(Solver::default().solve_batch(&puzzles));
@@ -93,16 +104,18 @@ fn pipeline(criterion: &mut Criterion) {
     for (name, text, csv) in
         [("answers", lines, false), ("with-csv", lines, true), ("from-table", &table, false)]
     {
-        let (solver, hints, answer) = (Solver::default(), Hints::default(), Some(Answer::Verdict));
-        let job = SolveJob { solver, hints, answer, format: None, csv, threads: 1 };
+        let job = SolveJob {
+            solver: Solver::default(),
+            answer: Some(Answer::Verdict),
+            format: None,
+            csv,
+        };
         measure(criterion, ["pipeline", name], puzzles.len(), || {
-            let counts = job.run(
-                [Ok(Input::from_bytes("minimal", text.as_bytes()))].into_iter(),
-                |output| {
-                    black_box(output);
-                    Ok(())
-                },
-            );
+            let batch = Batch { threads: 1, ..Batch::of(Input::new("minimal", text.as_bytes())) };
+            let counts = job.run(batch, &mut |output| {
+                black_box(output);
+                Ok(())
+            });
             counts.expect("memory reads and writes without fail").total()
         });
     }
@@ -114,6 +127,6 @@ criterion_group! {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_millis(1500))
         .sample_size(20);
-    targets = solving, other_shapes, text, pipeline
+    targets = solving, other_shapes, text, corpus_tools, pipeline
 }
 criterion_main!(benches);

@@ -7,28 +7,38 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use ninefold::internal::Random;
-use ninefold::{Options, Solver, Status, Sudoku};
+use ninefold::{Generator, Options, Solver, Status, Sudoku};
 use rayon::prelude::*;
 
 type Cells = [u8; 81];
-type Recipe = fn(&mut Maker) -> Cells;
 
-const SETS: [(&str, u64, &str, Recipe); 4] = [
-    ("easy", 5000, "36 to 42 clues, one solution", Maker::easy),
-    ("minimal", 5000, "one solution, and no clue to spare", Maker::minimal),
-    ("mixed", 5000, "none, one or many solutions", Maker::mixed),
-    ("hard", 500, "one solution, and many dancing-links nodes", Maker::hard),
-];
-
-fn main() -> std::io::Result<()> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).unwrap_or("datasets".into()));
-    for (seed, (name, count, character, recipe)) in (1..).zip(SETS) {
-        let make = |index| grid(recipe(&mut Maker::new(Random::new(seed, index))));
-        let puzzles: Vec<Sudoku> = (0..count).into_par_iter().map(make).collect();
+    let each = |seed, count: u64, make: &(dyn Fn(&mut Maker, usize) -> Cells + Sync)| {
+        let one = |index| grid(make(&mut Maker::new(Random::new(seed, index)), index as usize));
+        (0..count).into_par_iter().map(one).collect::<Vec<Sudoku>>()
+    };
+    let sources = Generator::new(5).generate(0..5000)?;
+    for (name, character, puzzles) in [
+        (
+            "easy",
+            "36 to 42 clues, one solution",
+            Generator::new(1).clues(36..=42).generate(0..5000)?,
+        ),
+        ("minimal", "one solution, and no clue to spare", Generator::new(2).generate(0..5000)?),
+        (
+            "mixed",
+            "none, one or many solutions",
+            each(3, 5000, &|maker, index| maker.move_clue(*sources[index].digits())),
+        ),
+        (
+            "hard",
+            "one solution, and many dancing-links nodes",
+            each(4, 500, &|maker, _| maker.hard()),
+        ),
+    ] {
         let mut text = format!("# {name}: {character}. Made by scripts/make-datasets.sh\n");
-        puzzles
-            .iter()
-            .for_each(|puzzle| writeln!(text, "{puzzle}").expect("a String takes every write"));
+        puzzles.iter().try_for_each(|puzzle| writeln!(text, "{puzzle}"))?;
         std::fs::write(folder.join(name).with_extension("txt"), text)?;
     }
     Ok(())
@@ -94,25 +104,6 @@ impl Maker {
         cells
     }
 
-    fn solution(&mut self, cells: Cells) -> Cells {
-        *self.solver.solve(&grid(cells)).solution().expect("the puzzle is unique").digits()
-    }
-
-    fn minimal(&mut self) -> Cells {
-        let puzzle = self.complete([0; 81]);
-        let full = self.solution(puzzle);
-        self.minimise(full)
-    }
-
-    fn easy(&mut self) -> Cells {
-        let cells = self.minimal();
-        let (full, missing) =
-            (self.solution(cells), 36 + self.random.below(7) - grid(cells).clues());
-        self.cells_where(&cells, false)[..missing]
-            .iter()
-            .fold(cells, |cells, &cell| with(cells, cell, full[cell]))
-    }
-
     /// Takes a clue away, and puts a digit that clashes with none into a blank.
     fn move_clue(&mut self, cells: Cells) -> Cells {
         let fewer = with(cells, self.cells_where(&cells, true)[0], 0);
@@ -125,11 +116,6 @@ impl Maker {
         }
     }
 
-    fn mixed(&mut self) -> Cells {
-        let cells = self.minimal();
-        self.move_clue(cells)
-    }
-
     /// Local search. A step moves a clue, makes the puzzle unique and minimal again, and is kept
     /// unless it lowers the score. The score is the least node count over the puzzle, its
     /// transpose and their reversals, so that a puzzle is not hard in one orientation only.
@@ -138,7 +124,10 @@ impl Maker {
         let mut dlx = Solver::new(&Options::new().strategy("dlx")).expect("dlx is a strategy");
         let views: [fn(usize) -> usize; 4] =
             [|i| i, |i| 80 - i, |i| i % 9 * 9 + i / 9, |i| 80 - i % 9 * 9 - i / 9];
-        let mut best = (0, self.minimal());
+        let start = self.complete([0; 81]);
+        let full =
+            *self.solver.solve(&grid(start)).solution().expect("the puzzle is unique").digits();
+        let mut best = (0, self.minimise(full));
         for _ in 0..STEPS {
             let moved = self.move_clue(best.1);
             if self.status(moved) == Status::NoSolution {

@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FEWEST_PAIRS = 5
 MOST_PAIRS = 25
-SHORT_RUN = "--warm-up-time 0.01 --measurement-time 0.06 --sample-size 10 --nresamples 1001".split()
+SHORT_RUN = ["--warm-up-time=0.01", "--measurement-time=0.06", "--sample-size=10", "--nresamples=1001"]
 
 
 def output_of(command: list[str], env: dict[str, str] | None = None) -> str:

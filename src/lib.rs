@@ -22,10 +22,15 @@ mod batch;
 mod bench;
 #[cfg(feature = "cli")]
 mod cli;
+mod corpus;
 mod format;
 mod grid;
 mod solver;
 
+pub use corpus::{
+    Audit, Finding, FindingKind, GenerateError, Generator, Rating, Symmetry, canonical, rate,
+    shuffle,
+};
 pub use format::ParseError;
 pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
 pub use solver::{
@@ -37,7 +42,7 @@ pub use solver::{
 /// and changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::batch::{Answer, Counts, Output, SolveJob};
+    pub use crate::batch::{Answer, Batch, Counts, Job, Output, SolveJob};
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::format::{Chunk, Chunker, Format, Hints, Input, Records, push_sudoku};

@@ -4,18 +4,18 @@ use std::ops::ControlFlow;
 
 use super::counts::Counts;
 use super::turns::{Reusable, Turn};
-use crate::format::Format;
+use crate::format::{Fault, Format};
 use crate::solver::Status;
 
 #[derive(Default)]
-pub(super) struct Results {
+pub(crate) struct Results {
     pub answers: Vec<u8>,
     pub csv: Vec<u8>,
     pub messages: String,
     pub counts: Counts,
     /// The formats of the first and the last answer that begin here.
     pub formats: Option<(Format, Format)>,
-    /// The header that these answers belong under.
+    /// The header that these answers belong under. It outlasts a flush.
     pub header: Option<Vec<u8>>,
     /// Why the batch cannot go on from here.
     pub refusal: Option<String>,
@@ -26,23 +26,31 @@ impl Reusable for Results {
         self.answers.clear();
         self.csv.clear();
         self.messages.clear();
-        (self.counts, self.formats, self.header, self.refusal) = Default::default();
+        (self.counts, self.formats, self.refusal) = Default::default();
     }
 }
 
-/// Whether an empty line goes between two answers.
-pub(super) fn is_set_apart(previous: Format, next: Format) -> bool {
-    previous != Format::Line || next != Format::Line
+/// The answer to a search that yields no grid.
+pub(crate) fn verdict(status: Status) -> &'static str {
+    match status {
+        Status::LimitReached => "LIMIT REACHED",
+        Status::Multiple => "MULTIPLE SOLUTIONS",
+        _ => "NO SOLUTION",
+    }
 }
 
 impl Results {
     /// A full chunk's results stay below this, unless it has many solutions or many faults.
     const LARGE: usize = 3 << 19;
 
+    pub fn is_empty(&self) -> bool {
+        self.answers.is_empty() && self.counts.total() == 0 && self.refusal.is_none()
+    }
+
     #[inline]
     pub fn begin_answer(&mut self, format: Format) {
         let (first, previous) = self.formats.unzip();
-        if previous.is_some_and(|previous| is_set_apart(previous, format)) {
+        if previous.is_some_and(|previous| previous.is_apart_from(format)) {
             self.answers.push(b'\n');
         }
         self.formats = Some((first.unwrap_or(format), format));
@@ -53,22 +61,28 @@ impl Results {
         self.answers.push(b'\n');
     }
 
-    /// The answer to a search that yields no grid.
-    pub fn push_verdict(&mut self, status: Status) {
-        self.push_line(match status {
-            Status::LimitReached => "LIMIT REACHED",
-            Status::Multiple => "MULTIPLE SOLUTIONS",
-            _ => "NO SOLUTION",
-        });
+    pub fn note_fault(&mut self, file: &str, fault: &Fault) {
+        self.counts.invalid += 1;
+        self.messages += &fault.message(file);
     }
 }
 
 #[inline]
-pub(super) fn flush_if_large(turn: &mut Turn<'_, '_, Results>) -> ControlFlow<()> {
+pub(crate) fn flush_if_large(turn: &mut Turn<'_, '_, Results>) -> ControlFlow<()> {
     let Results { answers, csv, messages, .. } = &turn.output;
     if answers.len() + csv.len() + messages.len() > Results::LARGE {
         turn.flush()
     } else {
         ControlFlow::Continue(())
     }
+}
+
+/// Ends the batch at this point, because the job cannot take what is in `file`.
+pub(crate) fn refuse(
+    turn: &mut Turn<'_, '_, Results>,
+    file: &str,
+    why: impl std::fmt::Display,
+) -> ControlFlow<()> {
+    turn.output.refusal = Some(format!("{file}: {why}"));
+    turn.flush()
 }

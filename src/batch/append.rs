@@ -2,63 +2,63 @@
 
 use std::borrow::Cow;
 
-use crate::format::{Container, Format, Layout, push_copied_cell};
-use crate::solver::Outcome;
+use crate::format::{Container, Layout, push_copied_cell};
 
-/// The prefix keeps them apart from the input's own, such as `solution`.
-const COLUMNS: [&str; 6] = [
-    "ninefold_status",
-    "ninefold_solutions",
-    "ninefold_solution",
-    "ninefold_nodes",
-    "ninefold_guesses",
-    "ninefold_time_ns",
-];
+/// A column of results.
+pub(crate) struct Column {
+    name: &'static str,
+    is_text: bool,
+}
+
+impl Column {
+    pub const fn text(name: &'static str) -> Self {
+        Self { name, is_text: true }
+    }
+
+    pub const fn number(name: &'static str) -> Self {
+        Self { name, is_text: false }
+    }
+
+    /// The prefix keeps it apart from the input's own, such as `solution`.
+    fn full_name(&self) -> String {
+        format!("ninefold_{}", self.name)
+    }
+}
 
 /// The header of the output, unless the input is a table without one, or JSON Lines.
-pub(super) fn header(layout: &Layout) -> Option<Vec<u8>> {
+pub(crate) fn header(layout: &Layout, columns: &[Column]) -> Option<Vec<u8>> {
     let own = match &layout.container {
         Container::Text { .. } => b"input",
         Container::Table(table) => &table.header.as_ref()?[..],
-        Container::Json(_) => return None,
+        Container::Json { .. } => return None,
     };
     let mut out = Vec::new();
-    push_table_row(&mut out, layout, own, COLUMNS.map(|name| name.as_bytes().to_vec()));
+    push_table_row(
+        &mut out,
+        layout,
+        own,
+        &columns.iter().map(Column::full_name).collect::<Vec<_>>(),
+    );
     Some(out)
 }
 
-/// Appends the record whose text is `own`. An invalid one has no outcome.
-pub(super) fn push_row<S: AsRef<[u8]>>(
+/// Appends the record whose text is `own`. `results` may end early, or have empty ones.
+pub(crate) fn push_row(
     out: &mut Vec<u8>,
     layout: &Layout,
     own: &[u8],
-    outcome: Option<&Outcome<S>>,
+    columns: &[Column],
+    mut results: Vec<String>,
 ) {
-    let mut solution = Vec::new();
-    outcome
-        .and_then(Outcome::solution)
-        .inspect(|values| layout.push_grid(&mut solution, values.as_ref(), Format::Line));
-    solution.pop();
-    let number = |count: fn(&Outcome<S>) -> u64| {
-        outcome.map_or(Vec::new(), |outcome| count(outcome).to_string().into())
-    };
-    let status = outcome.map_or("invalid", |outcome| outcome.status().name()).into();
-    let results = [
-        status,
-        number(Outcome::solutions),
-        solution,
-        number(Outcome::nodes),
-        number(Outcome::guesses),
-        number(Outcome::time_ns),
-    ];
+    results.resize(columns.len(), String::new());
     match layout.container {
-        Container::Json(_) => push_object(out, &String::from_utf8_lossy(own), results),
-        _ => push_table_row(out, layout, own, results),
+        Container::Json { .. } => push_object(out, &String::from_utf8_lossy(own), columns, results),
+        _ => push_table_row(out, layout, own, &results),
     }
 }
 
 /// A row is padded or folded to the table's width, so that the results keep to their columns.
-fn push_table_row(out: &mut Vec<u8>, layout: &Layout, own: &[u8], results: [Vec<u8>; 6]) {
+fn push_table_row(out: &mut Vec<u8>, layout: &Layout, own: &[u8], results: &[String]) {
     let (delimiter, mut cells): (u8, Vec<Cow<'_, [u8]>>) = match &layout.container {
         Container::Table(table) => {
             let mut cells: Vec<_> = table.fields(own).collect();
@@ -71,7 +71,7 @@ fn push_table_row(out: &mut Vec<u8>, layout: &Layout, own: &[u8], results: [Vec<
         }
         _ => (b',', vec![own.into()]),
     };
-    cells.extend(results.map(Cow::Owned));
+    cells.extend(results.iter().map(|result| result.as_bytes().into()));
     for cell in cells {
         push_copied_cell(out, &cell, delimiter);
         out.push(delimiter);
@@ -81,7 +81,7 @@ fn push_table_row(out: &mut Vec<u8>, layout: &Layout, own: &[u8], results: [Vec<
 }
 
 /// A line that is no object is kept as a string, under `input`.
-fn push_object(out: &mut Vec<u8>, own: &str, results: [Vec<u8>; 6]) {
+fn push_object(out: &mut Vec<u8>, own: &str, columns: &[Column], results: Vec<String>) {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let is_json = serde_json::from_str::<&serde_json::value::RawValue>(own).is_ok();
     let members =
@@ -92,15 +92,13 @@ fn push_object(out: &mut Vec<u8>, own: &str, results: [Vec<u8>; 6]) {
             |members| members.trim().into(),
         )];
     members.retain(|own| !own.is_empty());
-    for ((name, value), is_text) in
-        COLUMNS.iter().zip(&results).zip([true, false, true, false, false, false])
-    {
-        let value = match String::from_utf8_lossy(value) {
+    for (column, value) in columns.iter().zip(results) {
+        let value = match value {
             empty if empty.is_empty() => "null".into(),
-            text if is_text => quoted(&text),
-            number => number.into(),
+            text if column.is_text => quoted(&text),
+            number => number,
         };
-        members.push(format!("\"{name}\": {value}"));
+        members.push(format!("\"{}\": {value}", column.full_name()));
     }
     out.extend_from_slice(format!("{{{}}}\n", members.join(", ")).as_bytes());
 }

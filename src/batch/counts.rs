@@ -7,6 +7,8 @@ use crate::solver::{Outcome, Status};
 pub struct Counts {
     by_status: [u64; Status::ALL.len()],
     pub(super) invalid: u64,
+    /// Records that were answered without a search.
+    pub(crate) unsearched: u64,
     strategies: Vec<&'static str>,
 }
 
@@ -22,7 +24,7 @@ impl Counts {
 
     /// The number of records.
     pub fn total(&self) -> u64 {
-        self.by_name().map(|(_, count)| count).sum()
+        self.by_name().map(|(_, count)| count).sum::<u64>() + self.unsearched
     }
 
     /// Whether every record was valid and stayed within its budget.
@@ -36,7 +38,7 @@ impl Counts {
     }
 
     #[inline]
-    pub(super) fn count<S>(&mut self, outcome: &Outcome<S>) {
+    pub(crate) fn count<S>(&mut self, outcome: &Outcome<S>) {
         self.by_status[outcome.status() as usize] += 1;
         self.note_strategy(outcome.strategy());
     }
@@ -44,6 +46,7 @@ impl Counts {
     pub(super) fn add(&mut self, other: &Self) {
         self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
         self.invalid += other.invalid;
+        self.unsearched += other.unsearched;
         other.strategies.iter().for_each(|name| self.note_strategy(name));
     }
 

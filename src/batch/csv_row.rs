@@ -86,9 +86,7 @@ impl<'a> CsvRows<'a> {
         push_number(out, line);
         push_text_cell(out, &fault.excerpt.replace(char::is_control, "\u{fffd}"));
         out.extend_from_slice(b",,invalid,,,,,,,,");
-        let place =
-            if fault.line == line { String::new() } else { format!("line {}: ", fault.line) };
-        push_text_cell(out, &format!("{place}{}", fault.cause));
+        push_text_cell(out, &fault.detail(line));
         out.push(b'\n');
     }
 }

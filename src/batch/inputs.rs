@@ -1,33 +1,74 @@
-//! Several inputs as one source of chunks.
+//! Several inputs, or a shard of them, as one source of chunks.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+
+use super::job::Batch;
 use super::pipeline::{Error, Source};
-use crate::format::{Chunk, Chunker, Hints, Input, ReadError};
+use crate::format::{Chunk, Chunker, Format, Layout, Records};
 
-/// Opens each input when the one before it has ended.
-pub(super) struct Inputs<'a, I> {
-    waiting: I,
-    hints: Hints,
-    current: Option<Chunker<'a>>,
+/// What lies on either side of a shard. Its output must join those of its neighbours.
+#[derive(Default)]
+pub(super) struct Neighbours {
+    /// Set before the first chunk with a record is dealt.
+    pub has_earlier: AtomicBool,
+    /// The first record after the shard.
+    pub next: OnceLock<(Arc<Layout>, Format)>,
 }
 
-impl<I> Inputs<'_, I> {
-    pub fn new(waiting: I, hints: Hints) -> Self {
-        Self { waiting, hints, current: None }
+/// Opens each input when the one before it has ended.
+pub(super) struct Inputs<'a, 'n> {
+    batch: Batch<'a>,
+    opened: u64,
+    current: Option<Chunker<'a>>,
+    /// No record of the current input is in the shard or after it.
+    is_before_shard: bool,
+    neighbours: &'n Neighbours,
+}
+
+impl<'a, 'n> Inputs<'a, 'n> {
+    pub fn new(batch: Batch<'a>, neighbours: &'n Neighbours) -> Self {
+        Self { batch, opened: 0, current: None, is_before_shard: false, neighbours }
+    }
+
+    /// Parses what is outside the shard only until one record on each side is known.
+    fn note_neighbours(&self, chunk: &Chunk) {
+        let (Neighbours { has_earlier, next }, Chunk { lines, part, .. }) =
+            (self.neighbours, chunk);
+        if (lines.start < part.start && !has_earlier.load(SeqCst)) || part.end <= lines.end {
+            let mut records = Records::default();
+            records.parse_whole(chunk);
+            has_earlier
+                .fetch_or(records.iter().any(|(record, _)| record.line < part.start), SeqCst);
+            if let Some((record, _)) = records.iter().find(|(record, _)| record.line >= part.end) {
+                next.get_or_init(|| (chunk.layout.clone(), record.format));
+            }
+        }
     }
 }
 
-impl<'a, I: Iterator<Item = Result<Input<'a>, ReadError>> + Send> Source for Inputs<'a, I> {
+impl Source for Inputs<'_, '_> {
     type Piece = Chunk;
 
     fn next(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, Error> {
-        loop {
-            if let Some(chunker) = &mut self.current
+        while self.neighbours.next.get().is_none() {
+            let is_of_no_use = self.is_before_shard && self.neighbours.has_earlier.load(SeqCst);
+            if let Some(chunker) = self.current.as_mut().filter(|_| !is_of_no_use)
                 && chunker.next(records, chunk)?
             {
-                return Ok(true);
+                chunk.input_number = self.opened - 1;
+                self.note_neighbours(chunk);
+                if chunk.part.start <= chunk.lines.end && chunk.lines.start < chunk.part.end {
+                    return Ok(true);
+                }
+            } else if let Some(input) = self.batch.inputs.next().transpose()? {
+                (self.opened, self.is_before_shard) =
+                    (self.opened + 1, input.part.start == u64::MAX);
+                self.current = Some(Chunker::new(input, self.batch.hints.clone()));
+            } else {
+                break;
             }
-            let Some(input) = self.waiting.next() else { return Ok(false) };
-            self.current = Some(Chunker::new(input?, self.hints.clone()));
         }
+        Ok(false)
     }
 }

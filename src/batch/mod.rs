@@ -1,13 +1,18 @@
 //! Streams of records in, results out in the same order, on all threads.
 
 mod answers;
-mod append;
+pub(crate) mod append;
 mod counts;
 mod csv_row;
 mod inputs;
-mod pipeline;
+mod job;
+pub(crate) mod pipeline;
 mod solve;
 mod turns;
 
+pub(crate) use answers::{Results, flush_if_large, refuse, verdict};
 pub use counts::Counts;
-pub use solve::{Answer, Output, SolveJob};
+pub use job::{Batch, Job, Outlet, Output};
+pub(crate) use pipeline::Error;
+pub use solve::{Answer, SolveJob};
+pub(crate) use turns::{Reusable, Turn};

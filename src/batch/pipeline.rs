@@ -26,7 +26,7 @@ pub enum Error {
 }
 
 /// Deals out the work of a batch in order.
-pub(super) trait Source: Send {
+pub(crate) trait Source: Send {
     type Piece: Default;
 
     /// Fills `piece` with about `records` records. Returns `false` when there are no more.
@@ -58,7 +58,7 @@ impl<S: Source> Dealer<S> {
 
 /// Runs a batch on `threads` threads, this one included. Each calls `new_worker` once, and gives
 /// the worker one piece after another. `sink` gets their results in the order of the pieces.
-pub(super) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, O>)>(
+pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, O>)>(
     threads: usize,
     source: S,
     new_worker: impl Fn() -> W + Sync,

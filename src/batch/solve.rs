@@ -1,32 +1,36 @@
 //! The batch job that solves each record.
 
-use std::io;
 use std::ops::ControlFlow;
 
-use super::answers::{Results, flush_if_large, is_set_apart};
-use super::append;
+use super::answers::{Results, flush_if_large, refuse, verdict};
+use super::append::{self, Column};
 use super::counts::Counts;
 use super::csv_row::{self, CsvRows, InCsv};
-use super::inputs::Inputs;
+use super::job::{Batch, Job, Outlet, Output};
 use super::pipeline::{self, Error};
 use super::turns::Turn;
-use crate::format::{Chunk, Format, Hints, Input, Layout, ReadError, Record, Records};
+use crate::format::{Chunk, Format, Layout, Record, Records};
 use crate::solver::{Outcome, Puzzle, Reach, Solver, Status};
+
+const APPENDED: [Column; 6] = [
+    Column::text("status"),
+    Column::number("solutions"),
+    Column::text("solution"),
+    Column::number("nodes"),
+    Column::number("guesses"),
+    Column::number("time_ns"),
+];
 
 /// What `ninefold solve` does.
 pub struct SolveJob {
     /// Each thread works with a clone of it.
     pub solver: Solver,
-    /// What the user has said about the inputs.
-    pub hints: Hints,
     /// What is printed for a record. `None` prints nothing.
     pub answer: Option<Answer>,
     /// `None` answers each record in the form that it came in.
     pub format: Option<Format>,
     /// Whether to write the per-puzzle CSV.
     pub csv: bool,
-    /// How many threads work.
-    pub threads: usize,
 }
 
 /// What is printed for a record.
@@ -42,79 +46,41 @@ pub enum Answer {
     Appended,
 }
 
-/// A stretch of a job's results.
-pub struct Output<'a> {
-    /// For standard output.
-    pub answers: &'a [u8],
-    /// For the CSV file.
-    pub csv: &'a [u8],
-    /// `file:line: cause` for each invalid record.
-    pub messages: &'a str,
-    /// The records so far, these included.
-    pub counts: &'a Counts,
-}
-
-impl SolveJob {
-    /// Solves every record of `inputs`, and gives the results to `sink` in order.
-    ///
-    /// # Errors
-    /// If an input or the sink fails, or the strategy cannot take an input's shape. A malformed
-    /// record is a result, not an error.
-    pub fn run<'a>(
-        &self,
-        inputs: impl Iterator<Item = Result<Input<'a>, ReadError>> + Send,
-        mut sink: impl FnMut(Output<'_>) -> io::Result<()> + Send,
-    ) -> Result<Counts, Error> {
-        let (mut counts, mut last_format, mut last_header) = (Counts::default(), None, None);
-        let mut emit = |answers: &[u8], csv: &[u8], messages: &str, counts: &Counts| {
-            sink(Output { answers, csv, messages, counts })
-        };
+impl Job for SolveJob {
+    fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
         if self.csv {
-            emit(b"", csv_row::HEADER.as_bytes(), "", &counts).map_err(Error::Stopped)?;
+            let (csv, counts) = (csv_row::HEADER.as_bytes(), &Counts::default());
+            sink(Output { answers: b"", csv, messages: "", counts }).map_err(Error::Stopped)?;
         }
-        let mut write = |results: &Results| {
-            if let Some(why) = &results.refusal {
-                return Err(io::Error::other(why.clone()));
-            }
-            if let Some(header) = results.header.as_ref().filter(|_| results.header != last_header)
-            {
-                emit(last_header.insert(header.clone()), b"", "", &counts)?;
-            }
-            if let Some((first, last)) = results.formats
-                && last_format.replace(last).is_some_and(|previous| is_set_apart(previous, first))
-            {
-                emit(b"\n", b"", "", &counts)?;
-            }
-            counts.add(&results.counts);
-            emit(&results.answers, &results.csv, &results.messages, &counts)
-        };
         // The workers count inside a pool of their own size, where one long count can take the
         // threads that the others leave idle.
-        let pool = (self.threads > 1 && self.solver.is_counting())
-            .then(|| pipeline::pool(self.threads))
+        let pool = (batch.threads > 1 && self.solver.is_counting())
+            .then(|| pipeline::pool(batch.threads))
             .transpose()?;
         let new_worker = || {
-            let (mut solver, mut records, pool) =
-                (self.solver.clone(), Records::default(), pool.as_ref());
+            let (mut solver, pool) = (self.solver.clone(), pool.as_ref());
             let (mut of_sudokus, mut of_grids) = (Vec::new(), Vec::new());
-            move |chunk: &Chunk, turn: &mut Turn<'_, '_, Results>| {
-                records.parse(chunk);
-                let mut worker =
-                    Worker { job: self, pool, solver: &mut solver, chunk, records: &records };
-                let _ = if chunk.layout.is_plain {
+            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
+                let mut worker = Worker { job: self, pool, solver: &mut solver, chunk, records };
+                if chunk.layout.is_plain {
                     worker.work(records.sudokus(), &mut of_sudokus, turn)
                 } else {
                     worker.work(records.grids(), &mut of_grids, turn)
-                };
+                }
             }
         };
-        pipeline::run(
-            self.threads,
-            Inputs::new(inputs, self.hints.clone()),
-            new_worker,
-            &mut write,
-        )?;
-        Ok(counts)
+        batch.answer(self, new_worker, sink)
+    }
+
+    fn header(&self, layout: &Layout) -> Option<Vec<u8>> {
+        (self.answer == Some(Answer::Appended)).then(|| append::header(layout, &APPENDED))?
+    }
+
+    fn format(&self, own: Format) -> Format {
+        match self.answer {
+            Some(Answer::Verdict | Answer::All) => self.format.unwrap_or(own),
+            _ => Format::Line,
+        }
     }
 }
 
@@ -138,8 +104,7 @@ impl Worker<'_> {
         let (SolveJob { answer, csv, .. }, Chunk { input_name: file, layout, .. }) =
             (self.job, self.chunk);
         if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(self.solver)) {
-            turn.output.refusal = Some(format!("{file}: {unsupported}"));
-            return turn.flush();
+            return refuse(turn, file, unsupported);
         }
         match self.pool {
             _ if *answer == Some(Answer::All) => {
@@ -148,7 +113,6 @@ impl Worker<'_> {
             Some(pool) => pool.install(|| P::solve(puzzles, self.solver, Reach::Pool, outcomes)),
             None => P::solve(puzzles, self.solver, Reach::Batch, outcomes),
         }
-        turn.output.header = append::header(layout).filter(|_| *answer == Some(Answer::Appended));
         let csv = csv.then(|| CsvRows::new(file, layout));
         for (record, content) in self.records.iter() {
             if let Some(answer) = *answer {
@@ -173,8 +137,7 @@ impl Worker<'_> {
                     });
                 }
                 Err(fault) => {
-                    results.counts.invalid += 1;
-                    results.messages += &fault.message(file);
+                    results.note_fault(file, fault);
                     csv.iter()
                         .for_each(|rows| rows.push_fault(&mut results.csv, record.line, fault));
                 }
@@ -196,18 +159,11 @@ impl Worker<'_> {
         let layout = &*self.chunk.layout;
         if answer == Answer::Appended {
             let own = &self.chunk.text()[record.span.clone()];
-            return append::push_row(
-                &mut turn.output.answers,
-                layout,
-                own,
-                solved.map(|(_, outcome)| &*outcome),
-            );
+            let results =
+                solved.map_or(vec!["invalid".into()], |(_, outcome)| appended(layout, outcome));
+            return append::push_row(&mut turn.output.answers, layout, own, &APPENDED, results);
         }
-        let format = if answer == Answer::Count {
-            Format::Line
-        } else {
-            self.job.format.unwrap_or(record.format)
-        };
+        let format = self.job.format(record.format);
         turn.output.begin_answer(format);
         match solved {
             None => turn.output.push_line("INVALID"),
@@ -224,13 +180,24 @@ impl Worker<'_> {
                 (Answer::All, None) if outcome.solutions() > 0 => {
                     *outcome = push_all(self.solver, puzzle, layout, format, turn)
                 }
-                (_, None) => turn.output.push_verdict(outcome.status()),
+                (_, None) => turn.output.push_line(verdict(outcome.status())),
             },
         }
         if answer == Answer::All {
             turn.output.answers.push(b'\n');
         }
     }
+}
+
+fn appended<S: AsRef<[u8]>>(layout: &Layout, outcome: &Outcome<S>) -> Vec<String> {
+    vec![
+        outcome.status().to_string(),
+        outcome.solutions().to_string(),
+        outcome.solution().map(|values| layout.line_of(values.as_ref())).unwrap_or_default(),
+        outcome.nodes().to_string(),
+        outcome.guesses().to_string(),
+        outcome.time_ns().to_string(),
+    ]
 }
 
 /// Searches `puzzle` alone, and streams its solutions.
@@ -251,7 +218,7 @@ fn push_all<P: Puzzle>(
     P::solve(std::slice::from_ref(puzzle), solver, Reach::Alone(Some(&mut print)), &mut outcomes);
     if outcomes[0].status() == Status::LimitReached {
         turn.output.answers.extend_from_slice(gap);
-        turn.output.push_verdict(Status::LimitReached);
+        turn.output.push_line(verdict(Status::LimitReached));
     }
     outcomes.swap_remove(0)
 }

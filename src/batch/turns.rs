@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// A result buffer that is emptied and used again.
-pub(super) trait Reusable: Default + Send {
+pub(crate) trait Reusable: Default + Send {
     fn clear(&mut self);
 }
 
 /// Takes the results, one at a time and in order.
-pub(super) type Sink<'s, O> = &'s mut (dyn FnMut(&O) -> io::Result<()> + Send);
+pub(crate) type Sink<'s, O> = &'s mut (dyn FnMut(&O) -> io::Result<()> + Send);
 
 /// Whose turn it is to write.
 pub(super) struct Turns<'s, O> {
@@ -88,7 +88,7 @@ impl<'s, O: Reusable> Turns<'s, O> {
 }
 
 /// One result in the making.
-pub(super) struct Turn<'t, 's, O: Reusable> {
+pub(crate) struct Turn<'t, 's, O: Reusable> {
     turns: &'t Turns<'s, O>,
     place: u64,
     pub output: O,

@@ -64,7 +64,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         }
         Some(Ok(puzzle)) => {
             let (mut output, mut formula) =
-                (Destination::open(args.output.as_deref(), &inputs)?, Vec::new());
+                (Destination::open(args.output.as_deref(), &[&inputs])?, Vec::new());
             write_dimacs(&puzzle, &mut formula)?;
             output.write(&formula)?;
             output.commit().map(|()| Finished::Clean)

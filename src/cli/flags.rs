@@ -1,7 +1,9 @@
 //! Flags that several subcommands share.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -10,13 +12,9 @@ use crate::format::Hints;
 use crate::grid::{Shape, Symbols};
 use crate::solver::{AUTO, Options, STRATEGIES, SimdLevel};
 
-/// Where a batch reads and writes, and on how many threads.
+/// Where a command writes, and on how many threads it works.
 #[derive(clap::Args)]
-pub(super) struct BatchFlags {
-    /// Files of puzzles. None, or `-`, reads standard input
-    #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-
+pub(super) struct RunFlags {
     /// Write the results to FILE, which appears whole or not at all. A name that ends in .gz or
     /// .zst is compressed
     #[arg(short, long, value_name = "FILE")]
@@ -31,9 +29,58 @@ pub(super) struct BatchFlags {
     pub quiet: bool,
 }
 
-impl BatchFlags {
+impl RunFlags {
+    pub fn output_path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(all_cores)
+    }
+}
+
+/// The same for a command that answers each record of its inputs.
+#[derive(clap::Args)]
+pub(super) struct BatchFlags {
+    /// Files of puzzles. None, or `-`, reads standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    pub run: RunFlags,
+
+    /// Do only the Kth of N parts, from 1. The N outputs, joined, are the whole output
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+/// One of several equal parts of a job.
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    number: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// Its part of `0..total`.
+    pub fn of(self, total: u64) -> Range<u64> {
+        let bound =
+            |number: u64| (u128::from(total) * u128::from(number) / u128::from(self.count)) as u64;
+        bound(self.number - 1)..bound(self.number)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let both = text
+            .split_once('/')
+            .and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        let sound = both.filter(|&(number, count)| (1..=count).contains(&number));
+        sound
+            .map(|(number, count)| Self { number, count })
+            .ok_or("expected K/N with K from 1 to N, such as 3/8")
     }
 }
 
@@ -45,6 +92,35 @@ pub(super) struct InputFlags {
     #[arg(long, value_name = "NAME|NUMBER")]
     column: Option<String>,
 
+    #[command(flatten)]
+    shape: ShapeFlags,
+}
+
+impl InputFlags {
+    pub fn hints(&self) -> anyhow::Result<Hints> {
+        Ok(Hints { column: self.column.clone(), ..self.shape.hints()? })
+    }
+}
+
+/// The same for a command that also reads solutions.
+#[derive(clap::Args)]
+pub(super) struct LabelledInputFlags {
+    #[command(flatten)]
+    pub puzzles: InputFlags,
+
+    /// The column with the solutions [default: one that holds full grids]
+    #[arg(long, value_name = "NAME|NUMBER", help_heading = "Input")]
+    solution_column: Option<String>,
+}
+
+impl LabelledInputFlags {
+    pub fn hints(&self) -> anyhow::Result<Hints> {
+        Ok(Hints { solution_column: self.solution_column.clone(), ..self.puzzles.hints()? })
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ShapeFlags {
     /// The alphabet, such as 0-9A-F
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
     symbols: Option<Symbols>,
@@ -62,7 +138,7 @@ pub(super) struct InputFlags {
     diagonal: bool,
 }
 
-impl InputFlags {
+impl ShapeFlags {
     pub fn hints(&self) -> anyhow::Result<Hints> {
         let (shape, symbols) = (self.boxes.clone().or(self.regions.clone()), self.symbols.clone());
         if let Some((size, count)) = shape
@@ -75,7 +151,7 @@ impl InputFlags {
                 "--symbols has {count} symbols, but a {size}x{size} grid needs {size}"
             );
         }
-        Ok(Hints { shape, has_diagonals: self.diagonal, symbols, column: self.column.clone() })
+        Ok(Hints { shape, has_diagonals: self.diagonal, symbols, ..Hints::default() })
     }
 }
 
@@ -97,6 +173,18 @@ pub(super) struct SolverFlags {
     #[command(flatten)]
     simd: SimdFlag,
 
+    #[command(flatten)]
+    budget: BudgetFlags,
+}
+
+impl SolverFlags {
+    pub fn options(&self) -> Options {
+        self.budget.options().strategy(&self.strategy).simd(self.simd.level())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BudgetFlags {
     /// Give up on a puzzle after this long, such as 500ms or 2s
     #[arg(long, value_name = "TIME", value_parser = positive_duration)]
     timeout: Option<Duration>,
@@ -106,13 +194,9 @@ pub(super) struct SolverFlags {
     max_nodes: Option<u64>,
 }
 
-impl SolverFlags {
+impl BudgetFlags {
     pub fn options(&self) -> Options {
-        Options::new()
-            .strategy(&self.strategy)
-            .simd(self.simd.level())
-            .timeout(self.timeout)
-            .max_nodes(self.max_nodes)
+        Options::new().timeout(self.timeout).max_nodes(self.max_nodes)
     }
 }
 

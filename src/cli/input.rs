@@ -2,12 +2,15 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, IsTerminal, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use same_file::Handle;
 
+use super::flags::Shard;
 use super::progress::Progress;
-use crate::format::{Input, ReadError};
+use crate::format::{Input, ReadError, text_length};
 
 /// Whether `path` stands for standard input or standard output.
 pub(super) fn is_standard(path: &Path) -> bool {
@@ -19,6 +22,8 @@ struct Source {
     path: Option<PathBuf>,
     /// Known for a regular file.
     size: Option<u64>,
+    /// The bytes of its text that are wanted.
+    part: Range<u64>,
 }
 
 impl Source {
@@ -47,6 +52,7 @@ impl Source {
 }
 
 /// A command's inputs, checked before any work starts and opened one at a time.
+#[derive(Default)]
 pub(super) struct Sources(Vec<Source>);
 
 impl Sources {
@@ -56,20 +62,51 @@ impl Sources {
             .map(|path| (!is_standard(path)).then(|| path.clone()))
             .chain(paths.is_empty().then_some(None));
         let checked = paths.map(|path| {
-            let source = Source { path, size: None };
+            let source = Source { path, size: None, part: 0..u64::MAX };
             let metadata = source.metadata().map_err(|cause| source.failed(cause))?;
             Ok(Source { size: metadata.filter(Metadata::is_file).map(|file| file.len()), ..source })
         });
         checked.collect::<Result<_, _>>().map(Self)
     }
 
+    /// Narrows the inputs to one shard of their text, taken end to end.
+    pub fn narrow_to(&mut self, shard: Shard) -> anyhow::Result<()> {
+        let mut lengths = Vec::new();
+        for source in &self.0 {
+            let Some((path, size)) = source.path.as_ref().zip(source.size) else {
+                bail!(
+                    "--shard cannot split {}, whose length is unknown; name a regular file",
+                    source.name()
+                );
+            };
+            lengths.push(
+                File::open(path)
+                    .and_then(|file| text_length(file, size))
+                    .map_err(|cause| source.failed(cause))?,
+            );
+        }
+        let (wanted, mut start) = (shard.of(lengths.iter().sum()), 0);
+        for (source, length) in self.0.iter_mut().zip(lengths) {
+            let within = |bound: u64| {
+                Some(bound.saturating_sub(start)).filter(|&at| at < length).unwrap_or(u64::MAX)
+            };
+            source.part = within(wanted.start)..within(wanted.end);
+            start += length;
+        }
+        Ok(())
+    }
+
     /// The bytes to be read, unless an input is a pipe or a device.
     pub fn size(&self) -> Option<u64> {
-        self.0.iter().map(|source| source.size).sum()
+        self.0.iter().map(|source| Some(source.size?.min(source.part.end))).sum()
+    }
+
+    pub fn has_standard(&self) -> bool {
+        self.0.iter().any(|source| source.path.is_none())
     }
 
     pub fn is_typed(&self) -> bool {
-        self.0.iter().any(|source| source.path.is_none()) && io::stdin().is_terminal()
+        self.has_standard() && io::stdin().is_terminal()
     }
 
     /// The name of the input that is the same regular file as `file`, by any link.
@@ -95,7 +132,12 @@ impl Sources {
                 }
                 None => progress.track(io::stdin()),
             };
-            Ok(Input { name: source.name(), reader, is_live: source.size.is_none() })
+            Ok(Input {
+                name: source.name(),
+                reader,
+                is_live: source.size.is_none(),
+                part: source.part.clone(),
+            })
         })
     }
 }

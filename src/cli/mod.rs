@@ -1,15 +1,22 @@
 //! The command line: one file for each subcommand, and the plumbing that they share.
 
+mod batch;
 mod bench;
+mod canon;
+mod check;
 mod contestants;
 mod diff;
 mod dimacs;
 mod exit;
 mod flags;
+mod generate;
 mod input;
 mod output;
 mod progress;
+mod question;
+mod rate;
 mod report;
+mod shuffle;
 mod solve;
 
 use std::process::ExitCode;
@@ -30,6 +37,11 @@ enum Command {
     Bench(bench::Args),
     Report(report::Args),
     Diff(diff::Args),
+    Check(check::Args),
+    Generate(generate::Args),
+    Rate(rate::Args),
+    Canon(canon::Args),
+    Shuffle(shuffle::Args),
     Dimacs(dimacs::Args),
     #[cfg(unix)]
     #[command(name = crate::bench::measure::host::SUBCOMMAND, hide = true)]
@@ -46,6 +58,11 @@ pub fn main() -> ExitCode {
         Command::Bench(args) => bench::run(args),
         Command::Report(args) => report::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Rate(args) => rate::run(args),
+        Command::Canon(args) => canon::run(args),
+        Command::Shuffle(args) => shuffle::run(args),
         Command::Dimacs(args) => dimacs::run(args),
         #[cfg(unix)]
         Command::LibraryHost { path, symbol } => {

@@ -79,7 +79,7 @@ enum Target {
 
 impl Destination {
     /// Opens `path`, or standard output for `None` and `-`. It may not be one of `inputs`.
-    pub fn open(path: Option<&Path>, inputs: &Sources) -> Result<Self> {
+    pub fn open(path: Option<&Path>, inputs: &[&Sources]) -> Result<Self> {
         let path = path.filter(|path| !is_standard(path));
         let name = path.map_or("standard output".into(), |path| path.display().to_string());
         let existing = match path {
@@ -87,7 +87,9 @@ impl Destination {
             Some(_) => None,
             None => Handle::stdout().ok(),
         };
-        if let Some(input) = existing.as_ref().and_then(|file| inputs.name_of(file)) {
+        if let Some(input) =
+            existing.as_ref().and_then(|file| inputs.iter().find_map(|it| it.name_of(file)))
+        {
             bail!("cannot write {name}: it is also the input {input}");
         }
         let target = match path {

@@ -15,16 +15,18 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn new(inputs: &Sources, quiet: bool) -> Self {
-        let is_shown = !quiet && io::stderr().is_terminal() && !inputs.is_typed();
+        Self::up_to(inputs.size(), quiet || inputs.is_typed())
+    }
+
+    /// Progress toward `length`, if that is known.
+    pub fn up_to(length: Option<u64>, quiet: bool) -> Self {
+        let is_shown = !quiet && io::stderr().is_terminal();
         let bar = is_shown.then(|| {
-            let template = match inputs.size() {
+            let template = match length {
                 Some(_) => "{wide_bar} {percent:>3}%  {msg}, {eta} left",
                 None => "{spinner} {msg}, {elapsed}",
             };
-            let bar = ProgressBar::with_draw_target(
-                inputs.size(),
-                ProgressDrawTarget::stderr_with_hz(10),
-            );
+            let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::stderr_with_hz(10));
             let bar = bar.with_style(style(template)).with_message("0 puzzles");
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
@@ -38,6 +40,12 @@ impl Progress {
             Some(bar) => Box::new(bar.wrap_read(reader)),
             None => Box::new(reader),
         }
+    }
+
+    /// For a job without inputs, whose length is in records.
+    pub fn set_made(&self, records: u64) {
+        self.bar.iter().for_each(|bar| bar.set_position(records));
+        self.set_done(records);
     }
 
     pub fn set_done(&self, records: u64) {

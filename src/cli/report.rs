@@ -38,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let run = store::load(&args.folder)?;
     let stored = stored_files(&[&args.folder])?;
     let mut output = args.report.open(&stored)?;
-    let chart = args.chart.map(|path| Destination::open(Some(&path), &stored)).transpose()?;
+    let chart = args.chart.map(|path| Destination::open(Some(&path), &[&stored])).transpose()?;
     let summary = args.report.publish(&run, Some(&args.folder), &mut output)?;
     if let Some((mut chart, contest)) = chart.zip(summary.contests.first()) {
         chart.write(charts::throughput(&run, contest, 720).as_bytes())?;
@@ -69,7 +69,7 @@ pub(super) struct TableFlags {
 
 impl TableFlags {
     pub fn open(&self, inputs: &Sources) -> Result<Destination> {
-        Destination::open(self.output.as_deref(), inputs)
+        Destination::open(self.output.as_deref(), &[inputs])
     }
 
     pub fn print(

@@ -1,6 +1,7 @@
 //! Cutting a stream into chunks of whole records.
 
 use std::io::{self, BufReader, Read};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::decode::decoded;
@@ -16,12 +17,15 @@ pub struct Input<'a> {
     pub reader: Box<dyn Read + Send + 'a>,
     /// Whether its writer may be waiting for an answer, as on a pipe or a terminal.
     pub is_live: bool,
+    /// The bytes of its text that are wanted. A record belongs to the part in which its first line
+    /// ends, so parts that meet neither share a record nor lose one.
+    pub part: Range<u64>,
 }
 
 impl<'a> Input<'a> {
-    /// An input that is in memory.
-    pub fn from_bytes(name: &str, bytes: &'a [u8]) -> Self {
-        Self { name: name.into(), reader: Box::new(bytes), is_live: false }
+    /// The whole of a file, or of something in memory.
+    pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
+        Self { name: name.into(), reader: Box::new(reader), is_live: false, part: 0..u64::MAX }
     }
 }
 
@@ -33,7 +37,12 @@ pub struct Chunk {
     len: usize,
     pub(crate) input_name: Arc<str>,
     pub(crate) layout: Arc<Layout>,
-    pub(crate) first_line: u64,
+    /// Which of a batch's inputs it is from.
+    pub(crate) input_number: u64,
+    /// The numbers of its first line and of the next chunk's.
+    pub(crate) lines: Range<u64>,
+    /// The lines of the input's part. A bound that lies beyond what has been read is `u64::MAX`.
+    pub(crate) part: Range<u64>,
 }
 
 impl Chunk {
@@ -53,7 +62,7 @@ impl Chunk {
         memchr::memrchr(b'\n', self.text()).map_or(0, |feed| feed + 1)
     }
 
-    fn remove(&mut self, range: std::ops::Range<usize>) {
+    fn remove(&mut self, range: Range<usize>) {
         self.buffer.copy_within(range.end..self.len, range.start);
         self.len -= range.len();
     }
@@ -71,6 +80,9 @@ pub struct Chunker<'a> {
     /// Text that has been read, but belongs to the next chunk.
     carry: Vec<u8>,
     next_line: u64,
+    bytes_read: u64,
+    /// The start and the end of the part, as a byte and as a line.
+    bounds: [(u64, u64); 2],
     /// The last byte read was a carriage return, and has been taken as a line end.
     is_after_return: bool,
     is_at_end: bool,
@@ -91,6 +103,9 @@ impl<'a> Chunker<'a> {
             layout: None,
             carry: Vec::new(),
             next_line: 1,
+            bytes_read: 0,
+            bounds: [input.part.start, input.part.end]
+                .map(|byte| (byte, if byte == 0 { 0 } else { u64::MAX })),
             is_after_return: false,
             is_at_end: false,
         }
@@ -109,12 +124,15 @@ impl<'a> Chunker<'a> {
             self.layout = self.read_opening(chunk)?.map(Arc::new);
         }
         let Some(layout) = self.layout.clone() else { return Ok(false) };
+        let is_before_part = self.bytes_read + (4 * Self::READ_SIZE as u64) < self.bounds[0].0;
+        let records = if is_before_part { 2048 } else { records };
         let cut = self.fill(&layout, records * Self::BYTES_PER_RECORD, chunk)?;
         self.carry.clear();
         self.carry.extend_from_slice(&chunk.text()[cut..]);
-        (chunk.len, chunk.first_line, chunk.layout) = (cut, self.next_line, layout);
+        (chunk.len, chunk.lines.start, chunk.layout) = (cut, self.next_line, layout);
         chunk.input_name.clone_from(&self.name);
         self.count_lines(chunk.text());
+        (chunk.lines.end, chunk.part) = (self.next_line, self.bounds[0].1..self.bounds[1].1);
         Ok(cut > 0)
     }
 
@@ -183,7 +201,7 @@ impl<'a> Chunker<'a> {
                     self.has_paused() && end == chunk.len,
                 ),
                 Container::Table(table) => table.settled_length(layout, text),
-                Container::Json(_) => end,
+                Container::Json { .. } => end,
             };
             if cut > 0 {
                 return Ok(cut);
@@ -226,6 +244,9 @@ impl<'a> Chunker<'a> {
                 decoded(raw)?,
             );
         }
+        // A read stops at a bound of the part, so that its line can be told.
+        let ahead = self.bounds.iter().filter_map(|&(byte, _)| byte.checked_sub(self.bytes_read));
+        let wanted = ahead.filter(|&ahead| ahead > 0).fold(wanted as u64, u64::min) as usize;
         let count = loop {
             match self.reader.read(chunk.spare(wanted)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -235,6 +256,12 @@ impl<'a> Chunker<'a> {
         let start = chunk.len;
         (chunk.len, self.is_at_end) = (start + count, count == 0);
         self.end_lines_with_feeds(start, chunk);
+        self.bytes_read += count as u64;
+        for (_, line) in
+            self.bounds.iter_mut().filter(|(byte, _)| count > 0 && *byte == self.bytes_read)
+        {
+            *line = self.next_line + memchr::memchr_iter(b'\n', chunk.text()).count() as u64;
+        }
         Ok(())
     }
 

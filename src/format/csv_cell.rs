@@ -1,6 +1,6 @@
 //! Users' text in CSV cells.
 
-fn is_formula(text: &[u8]) -> bool {
+pub(super) fn is_formula(text: &[u8]) -> bool {
     matches!(text, [b'\t' | b'\r' | b'\n', ..])
         || matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..])
 }

@@ -10,6 +10,19 @@ type Reader<'a> = Box<dyn Read + Send + 'a>;
 /// Enough to tell every kind apart. No record is as short, so waiting for them delays no answer.
 const OPENING: u64 = 8;
 
+/// About how many bytes of text a file of `size` bytes holds. Only an archive or UTF-16 is read
+/// through for that.
+#[cfg(feature = "cli")]
+pub(crate) fn text_length(file: std::fs::File, size: u64) -> io::Result<u64> {
+    let (stored, file) = peek(Box::new(file))?;
+    let (opening, mut text) = peek(decoded(file)?)?;
+    if opening == stored || stored.starts_with("\u{feff}".as_bytes()) {
+        Ok(size)
+    } else {
+        io::copy(&mut text, &mut io::sink())
+    }
+}
+
 /// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles.
 pub(super) fn decoded(reader: Reader<'_>) -> io::Result<Reader<'_>> {
     let (opening, reader) = peek(reader)?;

@@ -58,6 +58,10 @@ pub(crate) enum Cause {
     Spreadsheet(String),
     #[error("the line holds two puzzles; choose one with --column")]
     TwoPuzzles,
+    #[error("the line has a solution, but no whole puzzle beside it")]
+    OnlySolution,
+    #[error("the row has {found} columns, not {wanted}, so its cells may have shifted")]
+    Width { found: usize, wanted: usize },
     #[error("the row ends before column {0}, which holds the puzzles")]
     NoColumn(usize),
     #[error(
@@ -70,4 +74,18 @@ pub(crate) enum Cause {
     Json(String),
     #[error("the line is longer than 1 MiB")]
     TooLong,
+}
+
+impl Cause {
+    /// The wording for a solution that stands beside its puzzle.
+    pub fn of_solution(&self) -> String {
+        match self {
+            Self::Length { found: 0, .. } => "it is missing".into(),
+            Self::Length { found, wanted } => format!("it has {found} cells, not {wanted}"),
+            Self::Spreadsheet(number) => {
+                format!("a spreadsheet has turned it into the number {number}")
+            }
+            cause => cause.to_string(),
+        }
+    }
 }

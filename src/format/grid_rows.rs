@@ -2,7 +2,8 @@
 //!
 //! Grids may touch, or stand apart with empty lines or prose between them, and empty lines may also
 //! part the bands of one grid. A *run* is rows that touch. A *block* is one run of a grid's height
-//! or more, or the shorter runs that together come nearest to it.
+//! or more, or the shorter runs that together come nearest to it. Where grids stand just as far
+//! apart as their bands, nothing shows where one ends, and they are one block like grids that touch.
 
 use super::error::Cause;
 use super::layout::Layout;
@@ -126,7 +127,14 @@ pub(super) fn settled_length(layout: &Layout, has_grids: bool, text: &[u8], paus
     }
     // A block is settled once it, or one after it, is whole and has ended.
     let all = blocks(&rows.rows, size);
-    let has_ended = |index: usize| index + 1 < all.len() || rows.gap > 0 || paused;
+    let has_ended = |index: usize| {
+        let band_gap = band_gap(all[index]);
+        let may_go_on = |next: &&[Row<'_>]| index + 2 == all.len() && band_gap == Some(next[0].gap);
+        match all.get(index + 1) {
+            Some(next) => paused || !may_go_on(next),
+            None => paused || rows.follows_prose || rows.gap > band_gap.unwrap_or(0),
+        }
+    };
     let is_settled = |&index: &usize| {
         has_ended(index)
             && (all[index].len().is_multiple_of(size)
@@ -148,7 +156,33 @@ fn runs<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {
     rows.chunk_by(|_, next| next.gap == 0)
 }
 
-fn blocks<'r, 'a>(mut rows: &'r [Row<'a>], size: usize) -> Vec<&'r [Row<'a>]> {
+/// The empty lines above each band but the first, if `rows` are equal bands equally far apart.
+fn band_gap(rows: &[Row<'_>]) -> Option<usize> {
+    let height = runs(rows).next()?.len();
+    let gap = rows.get(height)?.gap;
+    let is_alike =
+        |run: &[Row<'_>]| run.len() == height && run[0].gap == gap && !run[0].follows_prose;
+    runs(&rows[height..]).all(is_alike).then_some(gap)
+}
+
+fn blocks<'r, 'a>(rows: &'r [Row<'a>], size: usize) -> Vec<&'r [Row<'a>]> {
+    let (mut blocks, mut start, mut end, mut last) = (Vec::new(), 0, 0, 0);
+    for grid in likely_grids(rows, size) {
+        let is_banded = runs(grid).next().is_some_and(|run| run.len() * 2 <= size);
+        if end > start
+            && !(is_banded
+                && end - last == size
+                && band_gap(&rows[last..end + grid.len()]).is_some())
+        {
+            blocks.push(&rows[std::mem::replace(&mut start, end)..end]);
+        }
+        (last, end) = (end, end + grid.len());
+    }
+    blocks.extend(Some(&rows[start..]).filter(|rest| !rest.is_empty()));
+    blocks
+}
+
+fn likely_grids<'r, 'a>(mut rows: &'r [Row<'a>], size: usize) -> Vec<&'r [Row<'a>]> {
     let mut blocks = Vec::new();
     while !rows.is_empty() {
         let (mut height, mut widest_gap) = (0, 0);

@@ -15,14 +15,17 @@ pub struct Hints {
     pub symbols: Option<Symbols>,
     /// The name of the puzzles' column, or its number from 1.
     pub column: Option<String>,
+    /// The same for the solutions.
+    pub solution_column: Option<String>,
 }
 
-pub(crate) struct Layout {
-    pub shape: Shape,
-    pub container: Container,
+/// The shape of an input's puzzles, and how they are written.
+pub struct Layout {
+    pub(crate) shape: Shape,
+    pub(crate) container: Container,
     pub(super) notation: Notation,
     /// Whether its puzzles are classic clues in the digits 1 to 9, which have a fast path.
-    pub is_plain: bool,
+    pub(crate) is_plain: bool,
 }
 
 /// What holds the records.
@@ -33,8 +36,12 @@ pub(crate) enum Container {
         has_grids: bool,
     },
     Table(Table),
-    /// An object on each line, with the puzzle under this key.
-    Json(String),
+    /// An object on each line.
+    Json {
+        puzzle: String,
+        /// The keys with solutions, the likeliest first.
+        solutions: Vec<String>,
+    },
 }
 
 impl Layout {

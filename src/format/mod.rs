@@ -17,10 +17,12 @@ mod error;
 mod grid_rows;
 mod infer;
 mod json;
+mod label;
 mod layout;
 mod notation;
 mod parse;
 mod records;
+mod rewrite;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,11 +33,17 @@ pub use chunker::{Chunk, Chunker, Input};
 #[cfg(feature = "cli")]
 pub(crate) use csv_cell::defused;
 pub(crate) use csv_cell::{push_copied_cell, push_text_cell};
+#[cfg(feature = "cli")]
+pub(crate) use decode::text_length;
 pub use error::{ParseError, ReadError};
+#[cfg(feature = "cli")]
+pub(crate) use infer::shape_of;
 pub use layout::Hints;
 pub(crate) use layout::{Container, Layout};
 pub use records::Records;
 pub(crate) use records::{Fault, Record};
+#[cfg(feature = "cli")]
+pub(crate) use write::push_line;
 pub use write::{Format, push_sudoku};
 
 /// The longest line, without its line end. A longer one is an invalid record.

@@ -11,6 +11,8 @@ pub(super) struct Notation {
     pub alphabet: Alphabet,
     /// Whether each cell has a place for every candidate.
     pub has_marks: bool,
+    /// Whether a puzzle has its solution beside it, so that a full grid alone is no puzzle.
+    pub has_pairs: bool,
     /// Those of `-`, `_` and `*` that the input uses for blanks. A line of the others is a ruler.
     pub ruling_blanks: Vec<u8>,
 }
@@ -18,7 +20,7 @@ pub(super) struct Notation {
 impl Notation {
     pub fn new(alphabet: Alphabet, has_marks: bool) -> Self {
         let size = alphabet.symbols.iter().len();
-        Self { size, alphabet, has_marks, ruling_blanks: Vec::new() }
+        Self { size, alphabet, has_marks, has_pairs: false, ruling_blanks: Vec::new() }
     }
 
     pub fn classic() -> Self {
@@ -62,7 +64,7 @@ impl Notation {
     }
 
     /// The part of `text` that was meant as the puzzle.
-    fn find_puzzle<'t>(&self, text: &'t [u8]) -> Result<&'t [u8], Cause> {
+    pub fn find_puzzle<'t>(&self, text: &'t [u8]) -> Result<&'t [u8], Cause> {
         let (alphabet, wanted) = (&self.alphabet, self.length());
         let (mut puzzle, mut full, mut broken) = (None, None, None);
         for word in alphabet
@@ -81,6 +83,9 @@ impl Notation {
                 _ => &mut broken,
             };
             kind.get_or_insert(word);
+        }
+        if self.has_pairs && full.is_some() && puzzle.or(broken).is_none() {
+            return Err(Cause::OnlySolution);
         }
         if let Some(word) = puzzle.or(broken.filter(|_| full.is_some())).or(full) {
             return Ok(word);
@@ -155,10 +160,13 @@ impl Notation {
         let is_stump = |word: &[u8]| {
             let has_blank_run = word.windows(2).any(|pair| pair == b"..")
                 && word.iter().any(u8::is_ascii_alphanumeric);
-            is_mostly_cells(
-                self.alphabet.census(word),
-                if has_blank_run { 4 } else { 12.max(self.size + 3) },
-            )
+            // A word of just the right length may only have an odd sign for its blanks.
+            let (sound, all) = self.alphabet.census(word);
+            (all == self.length() && sound >= 12)
+                || is_mostly_cells(
+                    (sound, all),
+                    if has_blank_run { 4 } else { 12.max(self.size + 3) },
+                )
         };
         self.alphabet.words(text).any(is_stump)
             || is_mostly_cells(self.census(text), (self.length() / 3).max(12))
@@ -167,7 +175,7 @@ impl Notation {
 }
 
 /// Where `part`, which is a part of `text`, starts.
-fn offset_in(text: &[u8], part: &[u8]) -> usize {
+pub(super) fn offset_in(text: &[u8], part: &[u8]) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 

@@ -10,8 +10,7 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let mut chunker =
-            Chunker::new(Input::from_bytes("the text", text.as_bytes()), Hints::default());
+        let mut chunker = Chunker::new(Input::new("the text", text.as_bytes()), Hints::default());
         let (mut chunk, mut records, mut grids) =
             (Chunk::default(), Records::default(), Vec::new());
         while chunker.next(16, &mut chunk).map_err(|error| ParseError(error.to_string()))? {

@@ -1,5 +1,6 @@
 //! The records of a chunk.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::error::Cause;
@@ -41,6 +42,13 @@ impl Fault {
         }
     }
 
+    /// The cause, with its line unless the record starts on that.
+    pub fn detail(&self, first_line: u64) -> String {
+        let place =
+            if self.line == first_line { String::new() } else { format!("line {}: ", self.line) };
+        format!("{place}{}", self.cause)
+    }
+
     /// `file:line: cause` and a line feed.
     pub fn message(&self, file: &str) -> String {
         format!("{file}:{}: {}\n", self.line, self.cause)
@@ -59,17 +67,32 @@ pub struct Records {
 }
 
 impl Records {
-    /// Replaces the contents by the records of `chunk`.
+    /// Replaces the contents by the records of `chunk` that are in its input's part.
     pub fn parse(&mut self, chunk: &Chunk) {
+        self.parse_whole(chunk);
+        let [start, end] = [chunk.part.start, chunk.part.end]
+            .map(|bound| self.records.partition_point(|record| record.line < bound));
+        if start > 0 || end < self.records.len() {
+            let valid = |end| self.records[..end].iter().filter(|record| record.is_valid).count();
+            let valid = valid(start)..valid(end);
+            keep(&mut self.records, start..end);
+            keep(&mut self.faults, start - valid.start..end - valid.end);
+            keep(&mut self.sudokus, valid.clone());
+            keep(&mut self.grids, valid);
+        }
+    }
+
+    /// The same for all records of `chunk`.
+    pub(crate) fn parse_whole(&mut self, chunk: &Chunk) {
         self.records.clear();
         self.sudokus.clear();
         self.grids.clear();
         self.faults.clear();
-        let (layout, text, line) = (&*chunk.layout, chunk.text(), chunk.first_line);
+        let (layout, text, line) = (&*chunk.layout, chunk.text(), chunk.lines.start);
         match &layout.container {
             Container::Text { has_grids } => grid_rows::parse(layout, *has_grids, text, line, self),
             Container::Table(table) => table.parse(layout, text, line, self),
-            Container::Json(key) => json::parse(layout, key, text, line, self),
+            Container::Json { puzzle, .. } => json::parse(layout, puzzle, text, line, self),
         }
     }
 
@@ -81,6 +104,21 @@ impl Records {
     /// The valid records of any other input.
     pub fn grids(&self) -> &[Grid] {
         &self.grids
+    }
+
+    /// The values of the valid record with this index.
+    pub(crate) fn values(&self, index: usize) -> Cow<'_, [u8]> {
+        self.grids
+            .get(index)
+            .map_or_else(|| self.sudokus[index].0[..].into(), |grid| grid.written_values().into())
+    }
+
+    /// The valid records as classic clues, in whatever symbols, or else what they are.
+    pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
+        if self.grids.is_empty() {
+            return Ok(self.sudokus[..].into());
+        }
+        self.grids.iter().map(|grid| grid.to_sudoku().ok_or_else(|| grid.kind())).collect()
     }
 
     /// Every record, with the index of its puzzle or with its fault.
@@ -178,6 +216,11 @@ impl Records {
         }
         (rest, line)
     }
+}
+
+fn keep<T>(items: &mut Vec<T>, range: Range<usize>) {
+    items.truncate(range.end);
+    items.drain(..range.start.min(items.len()));
 }
 
 impl Sudoku {

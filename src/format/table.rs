@@ -20,6 +20,8 @@ pub(crate) struct Table {
     pub delimiter: u8,
     /// The puzzle's column, or one column for each of its cells.
     pub(super) columns: Range<usize>,
+    /// The same for each column of solutions, the likeliest first.
+    pub(super) solutions: Vec<Range<usize>>,
     /// Whether the user chose the column, and so means it even if it holds full grids.
     pub(super) is_chosen: bool,
     /// The number of columns.
@@ -211,6 +213,14 @@ impl Table {
         let Some(text) = puzzle_text(self.fields(row), &self.columns) else {
             return Err(Cause::NoColumn(self.columns.end));
         };
+        if self.columns.len() > 1 {
+            let (found, wanted) = (self.fields(row).count(), self.width);
+            if found < wanted
+                || self.fields(row).skip(wanted).any(|field| !field.trim_ascii().is_empty())
+            {
+                return Err(Cause::Width { found, wanted });
+            }
+        }
         notation.read_puzzle(&text, values)?;
         let is_puzzle = |field: Cow<'_, [u8]>| {
             let mut other = Vec::new();

@@ -21,11 +21,19 @@ pub(super) enum Kind {
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 
+/// What a spreadsheet writes, after a `#`, in place of a value that it has lost.
+const SPREADSHEET_ERRORS: [&str; 7] = ["NAME?", "N/A", "VALUE!", "REF!", "NUM!", "DIV/0!", "NULL!"];
+
 impl Notation {
     pub fn is_comment(&self, line: &[u8]) -> bool {
         // A spreadsheet quotes a comment that holds its delimiter.
         let content = line.trim_ascii_start();
         match content.strip_prefix(b"\"").unwrap_or(content) {
+            [b'#', rest @ ..]
+                if SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())) =>
+            {
+                false
+            }
             // Three backticks fence a paste in Markdown.
             [b'#', b' ', ..] | [b'`', b'`', b'`', ..] => line.len() <= MAX_LINE,
             [mark @ b'#', ..] | [mark @ b'/', b'/', ..] => {
@@ -55,11 +63,12 @@ impl Notation {
         }
         let (sound, all) = self.census(line);
         let fences = line.iter().filter(|&byte| *byte == b'|' || DELIMITERS.contains(byte)).count();
+        let is_spaced_cells = sound == all && all >= 4 && self.alphabet.words(line).count() == all;
         if starts_with_date(line) {
             if sound * 3 >= self.length() { Kind::Record } else { Kind::Prose }
         } else if sound * 4 >= all * 3
             && all < 2 * self.size
-            && (sound * 2 > self.size || fences * 2 > self.size)
+            && (sound * 2 > self.size || fences * 2 > self.size || is_spaced_cells)
         {
             Kind::Row
         } else if self.resembles_puzzle(line) {

@@ -15,6 +15,13 @@ pub enum Format {
     Pretty,
 }
 
+impl Format {
+    /// Whether an empty line goes between two grids in these formats.
+    pub(crate) fn is_apart_from(self, next: Self) -> bool {
+        self != Self::Line || next != Self::Line
+    }
+}
+
 /// Appends `grid` and its final line feed.
 #[inline]
 pub fn push_sudoku(out: &mut Vec<u8>, grid: &Sudoku, format: Format) {
@@ -42,9 +49,16 @@ impl Layout {
             (_, Format::Pretty) => push_pretty(out, &self.shape, self.symbols(), values),
         }
     }
+
+    /// The grid of `values` on one line, in this input's symbols.
+    pub fn line_of(&self, values: &[u8]) -> String {
+        let mut line = Vec::new();
+        self.push_grid(&mut line, values, Format::Line);
+        String::from_utf8_lossy(line.trim_ascii_end()).into()
+    }
 }
 
-fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
+pub(crate) fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
     for (index, &value) in values.iter().enumerate() {
         if index > 0 && symbols.is_spaced() {
             out.push(b' ');

@@ -247,6 +247,23 @@ impl Grid {
         (self.shape.is_classic() && !self.has_pencilmarks())
             .then(|| Sudoku(std::array::from_fn(|cell| self.value(cell))))
     }
+
+    /// Such as `16x16` or `9x9 pencilmark`.
+    pub(crate) fn kind(&self) -> String {
+        format!("{}{}", self.shape, if self.has_pencilmarks() { " pencilmark" } else { "" })
+    }
+
+    /// The value of each cell or, with pencilmarks, of each cell's place for each value.
+    pub(crate) fn written_values(&self) -> Vec<u8> {
+        if self.has_pencilmarks() {
+            let marks = |&mask: &u64| {
+                (0..self.size() as u8).map(move |bit| (mask >> bit & 1) as u8 * (bit + 1))
+            };
+            self.masks.iter().flat_map(marks).collect()
+        } else {
+            (0..self.masks.len()).map(|cell| self.value(cell)).collect()
+        }
+    }
 }
 
 fn only_value(mask: u64) -> Option<u8> {
@@ -273,14 +290,7 @@ impl From<Sudoku> for Grid {
 /// every candidate of every cell.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values: Vec<u8> = if self.has_pencilmarks() {
-            let marks = |&mask: &u64| {
-                (0..self.size() as u8).map(move |bit| (mask >> bit & 1) as u8 * (bit + 1))
-            };
-            self.masks.iter().flat_map(marks).collect()
-        } else {
-            (0..self.masks.len()).map(|cell| self.value(cell)).collect()
-        };
+        let values = self.written_values();
         let symbols: Vec<&str> =
             values.into_iter().map(|value| self.symbols.or_blank(value)).collect();
         f.pad(&symbols.join(if self.symbols.is_spaced() { " " } else { "" }))

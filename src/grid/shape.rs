@@ -129,6 +129,11 @@ impl Shape {
         self.order() == Some(3) && !self.has_diagonals()
     }
 
+    /// The rows and columns of a box, unless it has regions or diagonals.
+    pub(crate) fn plain_boxes(&self) -> Option<(usize, usize)> {
+        self.box_size().filter(|_| !self.has_diagonals())
+    }
+
     fn with_boxes(size: usize, rows: usize, columns: usize) -> Self {
         Self::new(
             size,

@@ -63,6 +63,11 @@ impl Solver {
         Ok(Self::assemble(registered, simd::Available::new(options.simd)?, options.goal()?))
     }
 
+    /// For options that are written in the source, and so cannot be wrong.
+    pub(crate) fn for_constants(options: &Options) -> Self {
+        Self::new(options).expect("the options are sound")
+    }
+
     fn assemble(registered: &'static Registered, simd: simd::Available, goal: Goal) -> Self {
         Self { registered, simd, goal, strategy: (registered.build)(simd) }
     }

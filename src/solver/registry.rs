@@ -48,11 +48,7 @@ impl Registered {
         let able = [&AUTO].into_iter().chain(STRATEGIES).filter(|strategy| (strategy.takes)(grid));
         Err(UnsupportedShape {
             strategy: self.name,
-            kind: format!(
-                "{}{}",
-                grid.shape(),
-                if grid.has_pencilmarks() { " pencilmark" } else { "" }
-            ),
+            kind: grid.kind(),
             able: able.map(|strategy| strategy.name).collect(),
         })
     }

@@ -3,9 +3,11 @@
 mod answers;
 #[cfg(unix)]
 mod bench;
+mod corpus;
 mod csv_rows;
 mod files;
 mod formats;
 mod shapes;
+mod shards;
 mod streaming;
 mod support;

@@ -1,131 +1,19 @@
-//! Telling whether an input is a table or JSON Lines, and which of its columns holds the puzzles.
+//! Telling whether an input is a table or JSON Lines, and what its columns are.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::choice::{Candidate, Choice, choose, is_known_name};
 use super::reading::Reading;
 use super::{Finding, Line};
 use crate::format::json::Object;
 use crate::format::layout::{Container, Hints};
-use crate::format::notation::{Notation, spreadsheet_number};
+use crate::format::notation::Notation;
 use crate::format::table::{self, Table};
 use crate::format::{MAX_LINE, split_line};
 
-const PUZZLE_NAMES: [&str; 9] =
-    ["puzzle", "quiz", "question", "sudoku", "problem", "given", "clue", "input", "prompt"];
-const SOLUTION_NAMES: [&str; 7] =
-    ["sol", "answer", "ans", "label", "target", "output", "completion"];
-
 /// The rows that each column is judged by.
 const SAMPLE_ROWS: usize = 24;
-
-/// A column, or a run of columns with one cell each, that might hold the puzzles.
-struct Candidate {
-    columns: Range<usize>,
-    name: Option<String>,
-    reading: Option<Reading>,
-    /// Most of its values look like puzzles, even if none can be read.
-    resembles: bool,
-    bytes: usize,
-}
-
-impl Candidate {
-    fn new(
-        columns: Range<usize>,
-        name: Option<String>,
-        values: &[Cow<'_, [u8]>],
-        hints: &Hints,
-    ) -> Self {
-        let (texts, notation) = (
-            values.iter().map(|value| &**value).collect::<Vec<_>>(),
-            Reading::fallback(hints).notation,
-        );
-        let is_wreck = |text: &&&[u8]| {
-            spreadsheet_number(text).is_some()
-                || (text.len() * 2 > notation.length() && notation.resembles_puzzle(text))
-        };
-        let resembles = texts.iter().filter(is_wreck).count() * 2 > texts.len();
-        let reading = Reading::best(&texts, hints, false)
-            .filter(|reading| columns.len() == 1 || reading.explained * 4 >= texts.len() * 3);
-        Self { columns, name, reading, resembles, bytes: texts.iter().map(|text| text.len()).sum() }
-    }
-
-    fn is_named(&self, stems: &[&str]) -> bool {
-        self.name.as_deref().is_some_and(|name| has_name(name, stems))
-    }
-
-    fn label(&self) -> String {
-        self.name.as_ref().map_or(format!("{}", self.columns.start + 1), |name| format!("{name:?}"))
-    }
-}
-
-/// Whether a word of `name` starts with one of `stems`.
-fn has_name(name: &str, stems: &[&str]) -> bool {
-    let name = name.to_lowercase();
-    name.split(|c: char| !c.is_alphabetic())
-        .any(|word| stems.iter().any(|stem| word.starts_with(stem) && word.len() <= stem.len() + 6))
-}
-
-/// The candidate that holds the puzzles. It is never one that holds their solutions.
-fn choose(mut all: Vec<Candidate>, hints: &Hints) -> Result<Option<Candidate>, String> {
-    if !all.iter().any(|candidate| candidate.reading.is_some() || candidate.resembles) {
-        return Ok(None);
-    }
-    if let Some(wanted) = &hints.column {
-        let labels = all
-            .iter()
-            .filter(|it| it.columns.len() == 1)
-            .take(12)
-            .map(Candidate::label)
-            .collect::<Vec<_>>()
-            .join(", ");
-        let by_name = |it: &Candidate| {
-            it.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted.trim()))
-        };
-        let has_name = all.iter().any(by_name);
-        all.retain(
-            |it| if has_name { by_name(it) } else { wanted.parse() == Ok(it.columns.start + 1) },
-        );
-        let chosen = all
-            .into_iter()
-            .max_by_key(|it| it.reading.as_ref().map(|_| it.columns.len()))
-            .ok_or(format!("it has no column {wanted:?}; its columns are {labels}"))?;
-        return if chosen.reading.is_some() || chosen.resembles {
-            Ok(Some(chosen))
-        } else {
-            Err(format!("its column {wanted:?} holds nothing like a puzzle"))
-        };
-    }
-    all.retain(|candidate| candidate.reading.is_some() || candidate.resembles);
-    let is_solution = |it: &Candidate| it.is_named(&SOLUTION_NAMES);
-    if all.iter().all(is_solution) {
-        return Err(format!(
-            "only its column {} holds grids, and that is named as solutions; to solve them anyway, give --column",
-            all[0].label()
-        ));
-    }
-    all.retain(|it| !is_solution(it));
-    let longest = all.iter().filter_map(|it| Some(it.reading.as_ref()?.notation.size)).max();
-    let preferences: [&dyn Fn(&Candidate) -> bool; 4] = [
-        &|it| it.reading.as_ref().is_none_or(Reading::has_blanks),
-        &|it| it.is_named(&PUZZLE_NAMES),
-        &|it| it.reading.is_some(),
-        &|it| it.reading.as_ref().map(|reading| reading.notation.size) == longest,
-    ];
-    for is_preferred in preferences {
-        if all.iter().any(is_preferred) {
-            all.retain(is_preferred);
-        }
-    }
-    match &all[..] {
-        [first, second, ..] if first.reading.is_some() => Err(format!(
-            "its columns {} and {} could both hold the puzzles; choose one with --column",
-            first.label(),
-            second.label()
-        )),
-        _ => Ok(all.into_iter().next()),
-    }
-}
 
 /// `sample` is the lines of `text` that have content.
 pub(super) fn find(
@@ -136,7 +24,17 @@ pub(super) fn find(
     if let Some(finding) = find_in_json(sample, hints)? {
         return Ok(Some(finding));
     }
-    let delimiters: &[u8] = if hints.column.is_some() { b",;\t|: " } else { b",;\t" };
+    // Only as a table can spaced cells be told from an id that is as short as they are.
+    let has_short_id = |(_, line): &&Line<'_>| {
+        let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        [82, 257, 626].contains(&words.clone().count())
+            && words.into_iter().all(|word| is_cell(word) || word.iter().all(u8::is_ascii_digit))
+    };
+    let delimiters: &[u8] = match hints.column {
+        Some(_) => b",;\t|: ",
+        None if sample.iter().filter(has_short_id).count() * 2 > sample.len().max(2) => b",;\t ",
+        None => b",;\t",
+    };
     let (mut best, mut doubt) = (None, None);
     for &delimiter in delimiters {
         match Sheet::new(text, delimiter, hints).map(|sheet| sheet.find(hints)) {
@@ -185,7 +83,9 @@ fn find_in_json(sample: &[Line<'_>], hints: &Hints) -> Result<Option<Finding>, S
             .collect();
         Candidate::new(index..index + 1, Some(key.to_string()), &values, hints)
     };
-    let Some(chosen) = choose(keys.iter().enumerate().map(candidate).collect(), hints)? else {
+    let Some(Choice { chosen, solutions }) =
+        choose(keys.iter().enumerate().map(candidate).collect(), hints)?
+    else {
         return Ok(None);
     };
     let classic = Notation::classic();
@@ -193,7 +93,11 @@ fn find_in_json(sample: &[Line<'_>], hints: &Hints) -> Result<Option<Finding>, S
         .iter()
         .find(|(_, line)| line.contains(&b'{') || classic.resembles_puzzle(line))
         .map_or(0, |&(start, _)| start);
-    let container = Container::Json(keys[chosen.columns.start].clone());
+    let key = |columns: &Range<usize>| keys[columns.start].clone();
+    let container = Container::Json {
+        puzzle: key(&chosen.columns),
+        solutions: solutions.iter().map(key).collect(),
+    };
     Ok(Some(Finding {
         reading: chosen.reading.unwrap_or_else(|| Reading::fallback(hints)),
         container,
@@ -244,15 +148,17 @@ impl Row<'_> {
         let words = self.names().filter(|name| name.contains(char::is_alphabetic)).count();
         let numbers = self.names().filter(|name| name.parse::<f64>().is_ok()).count();
         self.counts_up()
-            || (words * 2 >= self.fields.len() && numbers == 0)
+            || (words * 2 >= self.fields.len() && numbers == 0 && !self.has_gap())
             || self.has_known_name()
     }
 
+    /// Whether a column is empty, other than an index before the others or padding after them.
+    fn has_gap(&self) -> bool {
+        self.names().skip(1).skip_while(|name| !name.is_empty()).any(|name| !name.is_empty())
+    }
+
     fn has_known_name(&self) -> bool {
-        self.names().any(|name| {
-            !name.contains(' ')
-                && (has_name(&name, &PUZZLE_NAMES) || has_name(&name, &SOLUTION_NAMES))
-        })
+        self.names().any(|name| is_known_name(&name))
     }
 }
 
@@ -329,11 +235,11 @@ impl<'a> Sheet<'a> {
                 && rows[index].may_be_header()
         });
         let header = headers.max_by_key(|&index| rows[index].has_known_name());
-        // Without a header, a row of the right width that holds a number is a broken record.
+        // Without a header, a row of the right width that has a number or a gap is a broken record.
         let is_broken = |row: &Row<'_>| {
             row.text.len() > MAX_LINE
                 || (row.fields.len() == width
-                    && row.names().any(|name| name.parse::<f64>().is_ok()))
+                    && (row.has_gap() || row.names().any(|name| name.parse::<f64>().is_ok())))
         };
         let first = header.map_or_else(
             || rows[..first_data].iter().position(is_broken).unwrap_or(first_data),
@@ -372,11 +278,12 @@ impl<'a> Sheet<'a> {
             .filter(|it| it.reading.is_some())
             .collect();
         all.extend((0..self.width).map(|column| candidate(column..column + 1)));
-        let Some(chosen) = choose(all, hints)? else { return Ok(None) };
+        let Some(Choice { chosen, solutions }) = choose(all, hints)? else { return Ok(None) };
         let header = self.header.as_ref().map(|header| header.text.to_vec());
         let table = Table {
             delimiter: self.delimiter,
             columns: chosen.columns,
+            solutions,
             is_chosen: hints.column.is_some(),
             width: self.width,
             header,
@@ -397,12 +304,16 @@ impl<'a> Sheet<'a> {
             values(*column).filter(|value| is_cell(value)).count() * 4 >= self.body.len() * 3
                 && names.get(*column).is_none_or(|name| name.contains(char::is_numeric))
         };
+        // The body lacks the broken rows, so a few steps may be longer.
         let is_index = |column: usize| {
-            self.body.len() > 1
-                && Row { start: 0, text: b"", fields: values(column).map(Cow::Borrowed).collect() }
-                    .names()
-                    .map(|name| name.parse::<u64>().ok())
-                    .is_sorted_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a + 1 == b))
+            let numbers: Vec<Option<u64>> =
+                values(column).map(|value| String::from_utf8_lossy(value).parse().ok()).collect();
+            let steps: Option<Vec<u64>> =
+                numbers.windows(2).map(|pair| pair[1]?.checked_sub(pair[0]?)).collect();
+            steps.is_some_and(|steps| {
+                !steps.contains(&0)
+                    && steps.iter().filter(|&&step| step == 1).count() * 2 > steps.len()
+            })
         };
         let sizes = hints.shape.as_ref().map_or(vec![25, 16, 9, 4], |shape| vec![shape.size()]);
         let columns: Vec<usize> = (0..self.width).filter(holds_cells).collect();
@@ -421,18 +332,19 @@ impl<'a> Sheet<'a> {
                 end -= 1;
             }
             let start = run[0] + usize::from((end - run[0]) % cells == 1 && is_index(run[0]));
-            if hints.column.is_some() {
-                runs.extend(
-                    (run[0]..=end - cells)
-                        .filter(|&start| {
-                            hints.column == Some((start + 1).to_string())
-                                || names.get(start) == hints.column.as_ref()
-                        })
-                        .map(|start| start..start + cells),
-                );
-            } else if (end - start).is_multiple_of(cells) && end - start <= 2 * cells {
-                runs.extend((start..end).step_by(cells).map(|start| start..start + cells));
-            } else if cells >= 81 {
+            let is_asked_for = |start: &usize| {
+                let mut asked = [&hints.column, &hints.solution_column].into_iter().flatten();
+                asked.any(|asked| {
+                    *asked == (start + 1).to_string() || names.get(*start) == Some(asked)
+                })
+            };
+            runs.extend(
+                (run[0]..=end - cells).filter(is_asked_for).map(|start| start..start + cells),
+            );
+            if (end - start).is_multiple_of(cells) && end - start <= 2 * cells {
+                let others = (start..end).step_by(cells).filter(|start| !is_asked_for(start));
+                runs.extend(others.map(|start| start..start + cells));
+            } else if cells >= 81 && hints.column.is_none() {
                 return Err(format!(
                     "{} of its columns could be the {cells} cells of a puzzle; give the first with --column",
                     end - start

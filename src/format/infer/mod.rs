@@ -3,6 +3,7 @@
 //! Each possible reading is tried on the opening lines, and the one that explains most of them
 //! wins. So a broken record among them, even the first, does not mislead it.
 
+mod choice;
 mod columns;
 mod reading;
 
@@ -71,6 +72,8 @@ pub(super) fn infer(
 
     let is_plain =
         !sample.is_empty() && sample.iter().all(|(_, line)| Sudoku::from_symbols(line).is_some());
+    let has = |symbol: u8| sample.iter().any(|(_, line)| line.contains(&symbol));
+    let is_plain = is_plain && (has(b'9') || !has(b'0') || !has(b'.'));
     let finding = match (&hints.shape, &hints.symbols, &hints.column) {
         (None, None, None) if is_plain => Some(Finding {
             reading: Reading::of(classic),
@@ -89,11 +92,13 @@ pub(super) fn infer(
             Inference::Undecided
         });
     };
-    if let (Container::Text { .. }, Some(column)) = (&container, &hints.column) {
+    if let (Container::Text { .. }, Some(column)) =
+        (&container, hints.column.as_ref().or(hints.solution_column.as_ref()))
+    {
         return Err(format!("it is not a table, so it has no column {column:?}"));
     }
-    let notation = reading.settle(hints)?;
-    let layout = Layout::new(shape_of(notation.size, hints)?, notation, container);
+    let shape = shape_of(reading.notation.size, hints)?;
+    let layout = Layout::new(shape, reading.settle(hints)?, container);
     Ok(Inference::Found { layout: Box::new(layout), start })
 }
 
@@ -155,7 +160,7 @@ fn find_in_text(sample: &[Line<'_>], hints: &Hints, is_final: bool) -> Option<Fi
     Some(Finding { reading, container: Container::Text { has_grids }, start })
 }
 
-fn shape_of(size: usize, hints: &Hints) -> Result<Shape, String> {
+pub(crate) fn shape_of(size: usize, hints: &Hints) -> Result<Shape, String> {
     let rows = (1..=size.isqrt()).rfind(|&rows| size.is_multiple_of(rows)).unwrap_or(1);
     let shape = match &hints.shape {
         Some(shape) => shape.clone(),

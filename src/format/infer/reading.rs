@@ -16,6 +16,10 @@ pub(super) struct Reading {
     pub explained: usize,
     /// How many of those have no value more often than a grid can.
     plausible: usize,
+    /// How many of those have a blank.
+    with_blanks: usize,
+    /// How many of those have a puzzle and a second grid.
+    pairs: usize,
     /// The values that occur, with bit 0 for the blank.
     values_seen: u128,
     /// The bytes of the texts that it explains.
@@ -30,6 +34,8 @@ impl Reading {
             notation,
             explained: 0,
             plausible: 0,
+            with_blanks: 0,
+            pairs: 0,
             values_seen: 0,
             bytes_seen: [false; 256],
             rival: None,
@@ -101,6 +107,9 @@ impl Reading {
                 let mut counts = [0; 65];
                 values.iter().for_each(|&value| counts[usize::from(value)] += 1);
                 let most = if as_rows { 1 } else { values.len() / notation.size };
+                let grids = notation.alphabet.words(text).filter(|word| word.len() == values.len());
+                self.pairs += usize::from(!as_rows && counts[0] > 0 && grids.count() > 1);
+                self.with_blanks += usize::from(counts[0] > 0);
                 self.explained += 1;
                 self.plausible += usize::from(counts[1..].iter().all(|&count| count <= most));
                 self.values_seen |= values.iter().fold(0, |seen, &value| seen | 1 << value);
@@ -128,8 +137,9 @@ impl Reading {
         (self.values_seen >> 1).count_ones()
     }
 
+    /// A few faulty solutions do not make a column one of puzzles.
     pub fn has_blanks(&self) -> bool {
-        self.values_seen & 1 == 1
+        self.with_blanks * 4 > self.explained
     }
 
     fn note_rival(&mut self, other: Self) {
@@ -153,6 +163,17 @@ impl Reading {
                 range(rival)
             ));
         }
+        let size = self.notation.size;
+        let has_both_blanks =
+            self.bytes_seen[usize::from(b'0')] && self.bytes_seen[usize::from(b'.')];
+        if size <= 9 && hints.symbols.is_none() && has_both_blanks && self.values_seen >> size == 0
+        {
+            return Err(format!(
+                "it has dots and zeros but no {size}, so its symbols could be 0 to {0} or 1 to {size}; give --symbols 0-{0} or --symbols 1-{size}",
+                size - 1
+            ));
+        }
+        self.notation.has_pairs = self.pairs * 2 > self.explained;
         // Among 1 to G, a zero that only turns up later is more likely a sign of 0 to F than a blank.
         if self.notation.size > 9
             && self.explained > 0

@@ -203,3 +203,64 @@ fn a_grid_in_bands_that_lacks_a_row_or_holds_prose_is_one_record() {
         );
     }
 }
+
+#[test]
+fn a_band_lost_among_evenly_spaced_bands_never_shifts_the_others() {
+    let puzzles = [A, B, C, A];
+    let bands: Vec<String> = puzzles
+        .iter()
+        .flat_map(|puzzle| [0, 27, 54].map(|at| rows(&puzzle[at..at + 27])))
+        .collect();
+    assert_eq!(contents(bands.join("\n")), puzzles);
+    for lost in 0..12 {
+        let records = contents([&bands[..lost], &bands[lost + 1..]].concat().join("\n"));
+        assert!(records.len() == 4 && records[lost / 3].contains(" rows"), "{lost}: {records:?}");
+        assert!(
+            records
+                .iter()
+                .zip(puzzles)
+                .all(|(record, own)| record == own || record.contains(" rows"))
+        );
+        assert!(
+            records.iter().filter(|record| record.contains(" rows")).count() <= 2,
+            "{records:?}"
+        );
+    }
+}
+
+#[test]
+fn a_broken_record_passes_for_no_title_comment_solution_or_other_puzzle() {
+    let apart =
+        |puzzle: &str, gap: &str| puzzle.chars().map(String::from).collect::<Vec<_>>().join(gap);
+    let [a, b, c] = [A, B, C].map(|puzzle| apart(puzzle, ","));
+    let numbered = (1..)
+        .zip([A, &B[1..], C, A, B])
+        .map(|(id, puzzle)| format!("{id} {}\n", apart(puzzle, " ")));
+    let too_short = "the row ends before column 82, which holds the puzzles";
+    assert_eq!(contents(numbered.collect::<String>()), [A, too_short, C, A, B]);
+    for (text, index, cause) in [
+        (format!("{}\n{A}\n{C}\n", B.replace('.', "?")), 0, "unexpected '?'"),
+        (format!("x,,easy\ny,{A},easy\nz,{C},hard\n"), 0, "has 0 cells"),
+        (format!("{A} {FULL}\n{} {FULL}\n{C} {FULL}\n", &B[..20]), 1, "no whole puzzle"),
+        (format!("{A}:{FULL}\n:{FULL}\n{C}:{FULL}\n"), 1, "no whole puzzle"),
+        (format!("puzzle,solution\n{A},{FULL}\n#N/A,#N/A\n{C},{FULL}\n"), 1, "unexpected 'N'"),
+        (format!("{a}\n1,{b}\n{c}\n"), 1, "82 columns, not 81"),
+        (
+            format!("{}\n1 2 . .\n3 4 . .\n. . . .\n. 3 2 1\n\n{}", rows(A), rows(C)),
+            1,
+            "4 cells, not 9",
+        ),
+    ] {
+        let mut records = contents(&text);
+        assert!(records.remove(index).contains(cause), "{text}{:?}", contents(&text));
+        assert_eq!(records, [A, C], "{text}");
+    }
+}
+
+#[test]
+fn symbols_that_may_start_at_zero_are_not_guessed() {
+    let from_zero: String =
+        A.bytes().map(|byte| char::from(byte - u8::from(byte != b'.'))).collect();
+    assert!(try_read(from_zero).unwrap_err().contains("--symbols 0-8"));
+    assert!(try_read("2013132.01323..1").unwrap_err().contains("--symbols 0-3"));
+}

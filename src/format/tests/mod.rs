@@ -39,10 +39,8 @@ fn read_hinted(
     is_live: bool,
     hints: Hints,
 ) -> Result<Vec<String>, ReadError> {
-    let mut chunker = Chunker::new(
-        Input { name: "in".into(), reader: Box::new(Trickle { bytes, step }), is_live },
-        hints,
-    );
+    let mut chunker =
+        Chunker::new(Input { is_live, ..Input::new("in", Trickle { bytes, step }) }, hints);
     let (mut chunk, mut records, mut all) = (Chunk::default(), Records::default(), Vec::new());
     while chunker.next(size, &mut chunk)? {
         records.parse(&chunk);

@@ -1,0 +1,167 @@
+//! What every per-record job shares: its inputs, and the joining of its answers.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::SeqCst;
+
+use super::answers::Results;
+use super::counts::Counts;
+use super::inputs::{Inputs, Neighbours};
+use super::pipeline::{self, Error};
+use super::turns::{Reusable, Sink, Turn};
+use crate::format::{Chunk, Format, Hints, Input, Layout, ReadError, Records};
+
+/// The inputs of a job, and the threads that it may use.
+pub struct Batch<'a> {
+    /// Each is opened when it is reached.
+    pub inputs: Box<dyn Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a>,
+    /// What the user has said about them.
+    pub hints: Hints,
+    /// How many threads work.
+    pub threads: usize,
+}
+
+/// A stretch of a job's results.
+pub struct Output<'a> {
+    /// For standard output.
+    pub answers: &'a [u8],
+    /// For the CSV file.
+    pub csv: &'a [u8],
+    /// `file:line: cause` for each invalid record.
+    pub messages: &'a str,
+    /// The records so far, these included.
+    pub counts: &'a Counts,
+}
+
+/// Takes a job's results, in order.
+pub type Outlet<'a> = &'a mut (dyn FnMut(Output<'_>) -> io::Result<()> + Send);
+
+/// A command that answers each record.
+pub trait Job: Sync {
+    /// Answers every record of `batch`, and gives the results to `sink` in order.
+    ///
+    /// # Errors
+    /// If an input or the sink fails, or the job cannot take an input's kind of puzzle. A malformed
+    /// record is a result, not an error.
+    fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error>;
+
+    /// The line that stands above the answers to an input.
+    fn header(&self, _layout: &Layout) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The format of the answer to a record that has the format `own`.
+    fn format(&self, _own: Format) -> Format {
+        Format::Line
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// One input, on as many threads as the current rayon pool has.
+    pub fn of(input: Input<'a>) -> Self {
+        let inputs = Box::new([Ok(input)].into_iter());
+        Self { inputs, hints: Hints::default(), threads: rayon::current_num_threads() }
+    }
+
+    /// Gives each chunk that has records to a worker, and what the workers make of them to `sink`.
+    pub(crate) fn work<O: Reusable, W>(
+        self,
+        new_worker: impl Fn() -> W + Sync,
+        sink: Sink<'_, O>,
+    ) -> Result<(), Error>
+    where
+        W: FnMut(&Chunk, &Records, &mut Turn<'_, '_, O>),
+    {
+        self.work_between(&Neighbours::default(), new_worker, sink)
+    }
+
+    fn work_between<O: Reusable, W>(
+        self,
+        neighbours: &Neighbours,
+        new_worker: impl Fn() -> W + Sync,
+        sink: Sink<'_, O>,
+    ) -> Result<(), Error>
+    where
+        W: FnMut(&Chunk, &Records, &mut Turn<'_, '_, O>),
+    {
+        let new_parser = || {
+            let (mut worker, mut records) = (new_worker(), Records::default());
+            move |chunk: &Chunk, turn: &mut Turn<'_, '_, O>| {
+                records.parse(chunk);
+                if records.iter().next().is_some() {
+                    worker(chunk, &records, turn);
+                }
+            }
+        };
+        pipeline::run(self.threads, Inputs::new(self, neighbours), new_parser, sink)
+    }
+
+    /// The same for workers that write answers. They break if the batch has stopped.
+    pub(crate) fn answer<W>(
+        self,
+        job: &impl Job,
+        new_worker: impl Fn() -> W + Sync,
+        sink: Outlet<'_>,
+    ) -> Result<Counts, Error>
+    where
+        W: FnMut(&Chunk, &Records, &mut Turn<'_, '_, Results>) -> ControlFlow<()>,
+    {
+        let new_worker = || {
+            let mut worker = new_worker();
+            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
+                turn.output.header = job.header(&chunk.layout);
+                let _ = worker(chunk, records, turn);
+            }
+        };
+        let (neighbours, mut joint, mut has_begun) =
+            (Neighbours::default(), Joint::default(), false);
+        self.work_between(&neighbours, new_worker, &mut |results| {
+            if results.is_empty() {
+                return Ok(());
+            }
+            // The shard before this one has written what leads up to its first answer.
+            if !std::mem::replace(&mut has_begun, true) && neighbours.has_earlier.load(SeqCst) {
+                joint.header.clone_from(&results.header);
+            }
+            joint.write(results, sink)
+        })?;
+        if let Some((layout, own)) = neighbours.next.get().filter(|_| has_begun) {
+            let (header, format) = (job.header(layout), job.format(*own));
+            let lead = Results { header, formats: Some((format, format)), ..Results::default() };
+            joint.write(&lead, sink).map_err(Error::Stopped)?;
+        }
+        Ok(joint.counts)
+    }
+}
+
+/// What has been written, as far as it decides what goes before the next answer.
+#[derive(Default)]
+struct Joint {
+    header: Option<Vec<u8>>,
+    format: Option<Format>,
+    counts: Counts,
+}
+
+impl Joint {
+    fn write(&mut self, results: &Results, sink: Outlet<'_>) -> io::Result<()> {
+        if let Some(why) = &results.refusal {
+            return Err(io::Error::other(why.clone()));
+        }
+        let mut lead = Vec::new();
+        if let Some((first, last)) = results.formats
+            && self.format.replace(last).is_some_and(|previous| previous.is_apart_from(first))
+        {
+            lead.push(b'\n');
+        }
+        if results.header != self.header {
+            self.header.clone_from(&results.header);
+            lead.extend(self.header.iter().flatten());
+        }
+        if !lead.is_empty() {
+            sink(Output { answers: &lead, csv: b"", messages: "", counts: &self.counts })?;
+        }
+        self.counts.add(&results.counts);
+        let Results { answers, csv, messages, .. } = results;
+        sink(Output { answers, csv, messages, counts: &self.counts })
+    }
+}

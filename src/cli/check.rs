@@ -1,0 +1,121 @@
+//! `ninefold check`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::batch::Outputs;
+use super::exit::{self, Finished};
+use super::flags::{LabelledInputFlags, RunFlags, SolverFlags};
+use super::input::{Sources, is_standard};
+use super::progress::Progress;
+use crate::batch::Batch;
+use crate::corpus::Audit;
+use crate::corpus::audit::report::{Report, Streams};
+use crate::format::Hints;
+use crate::solver::Solver;
+
+/// Audit a data set: broken rows, wrong solutions, duplicates and leaks
+///
+/// It finds invalid rows, puzzles with no solution or many, wrong solution columns, and puzzles that
+/// repeat exactly or as isomorphs. It prints a summary, and exits with 1 on any finding.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold check kaggle.csv
+  ninefold check test.csv --against train.csv --csv findings.csv --clean clean-test.csv")]
+pub(super) struct Args {
+    /// The files of the data set. None, or `-`, reads standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Also find the puzzles that occur in FILE, up to isomorphism. It may be given several times
+    #[arg(long, value_name = "FILE")]
+    against: Vec<PathBuf>,
+
+    /// The column with the puzzles in those files
+    #[arg(long, value_name = "NAME|NUMBER", requires = "against")]
+    against_column: Option<String>,
+
+    /// Write the findings as CSV. `-` writes them in place of the summary
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Write the findings as a JSON array, likewise
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+
+    /// Write the records that have no finding, with their own columns, likewise
+    #[arg(long, value_name = "FILE")]
+    clean: Option<PathBuf>,
+
+    #[command(flatten)]
+    run: RunFlags,
+
+    #[command(flatten)]
+    solver: SolverFlags,
+
+    #[command(flatten)]
+    input: LabelledInputFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    let (hints, threads) = (args.input.hints()?, args.run.threads());
+    let mut audit = Audit::with_solver(Solver::new(&args.solver.options())?);
+    let inputs = Sources::new(&args.files)?;
+    let others =
+        if args.against.is_empty() { Sources::default() } else { Sources::new(&args.against)? };
+    ensure!(
+        !(inputs.has_standard() && others.has_standard()),
+        "standard input cannot be both the data set and --against"
+    );
+
+    let [csv, json, clean] = [&args.csv, &args.json, &args.clean].map(Option::as_deref);
+    let has_summary =
+        args.run.output.is_some() || ![csv, json, clean].into_iter().flatten().any(is_standard);
+    let summary = has_summary.then(|| args.run.output_path());
+    let paths = [("--csv", csv), ("--json", json), ("--clean", clean), ("the summary", summary)];
+    let mut outputs = Outputs::open(paths, &[&inputs, &others])?;
+    let [csv, json, clean] = [csv, json, clean].map(|path| path.map(|_| Vec::new()));
+    let mut report = Report::new(Streams { csv, json, clean }, !args.against.is_empty());
+
+    let progress = Progress::new(&others, args.run.quiet || args.against.is_empty());
+    let of_others = Hints { column: args.against_column, solution_column: None, ..hints.clone() };
+    let learnt = audit.learn(
+        Batch { inputs: Box::new(others.open(&progress)), hints: of_others, threads },
+        |done| progress.set_done(done),
+    );
+    progress.clear();
+    learnt?;
+    audit.take_pending().iter().for_each(|finding| report.add_finding(finding));
+
+    let progress = Progress::new(&inputs, args.run.quiet);
+    let mut write = |report: &mut Report, summary: &str| {
+        let Streams { csv, json, clean } = &mut report.streams;
+        let [csv, json, clean] =
+            [csv, json, clean].map(|text| text.as_mut().map(std::mem::take).unwrap_or_default());
+        outputs.write(&progress, [&csv, &json, &clean, summary.as_bytes()], "");
+    };
+    let checked = audit.run(
+        Batch { inputs: Box::new(inputs.open(&progress)), hints, threads },
+        &mut |records| {
+            records.iter().for_each(|record| report.add(record));
+            progress.set_done(report.records);
+            write(&mut report, "");
+        },
+    );
+    progress.clear();
+    checked?;
+    report.finish();
+    let summary = report.to_string();
+    write(&mut report, &summary);
+    outputs.commit()?;
+    if !args.run.quiet {
+        exit::tell(&format!(
+            "{}{}\n",
+            if has_summary { "" } else { &summary },
+            progress.summary(report.records)
+        ));
+    }
+    Ok(Finished::clean_if(report.findings == 0))
+}

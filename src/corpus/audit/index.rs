@@ -1,0 +1,88 @@
+//! Where each puzzle, and each class of isomorphs, was first seen.
+//!
+//! It holds hashes and not puzzles, about 50 bytes for each. Among a billion classes, the chance that
+//! any two share their 128 bits is about 1 in 10^21. B-trees grow without the peak of a rehash.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::fmt;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    class: u128,
+    /// It only has to tell the members of one class apart.
+    puzzle: u64,
+}
+
+impl Key {
+    pub fn new(values: &[u8], form: &[u8]) -> Self {
+        Self { class: xxh3_128(form), puzzle: xxh3_64(values) }
+    }
+}
+
+/// The number of a file in the upper 20 bits, and a line in the rest.
+type Place = u64;
+const LINE_BITS: u32 = 44;
+
+#[derive(Default)]
+pub(super) struct Index {
+    files: Vec<Arc<str>>,
+    /// The first puzzle of each class.
+    firsts: BTreeMap<u128, (u64, Place)>,
+    /// The other puzzles, by half of their class's hash and their own.
+    later: BTreeMap<(u64, u64), Place>,
+}
+
+/// The first record that has the same puzzle, or else an isomorph.
+pub(super) struct Earlier<'a> {
+    pub is_exact: bool,
+    file: &'a str,
+    line: u64,
+}
+
+impl fmt::Display for Earlier<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relation = if self.is_exact { "the same puzzle as" } else { "an isomorph of" };
+        write!(f, "{relation} {}:{}", self.file, self.line)
+    }
+}
+
+impl Index {
+    /// Notes a puzzle, and returns what [`Index::find`] would have before.
+    pub fn insert(&mut self, key: Key, file: &Arc<str>, line: u64) -> Option<Earlier<'_>> {
+        if self.files.last().is_none_or(|last| !Arc::ptr_eq(last, file)) {
+            self.files.push(file.clone());
+        }
+        let place = (self.files.len() as u64 - 1) << LINE_BITS | line;
+        let (first, first_place) = match self.firsts.entry(key.class) {
+            Entry::Vacant(entry) => {
+                entry.insert((key.puzzle, place));
+                return None;
+            }
+            Entry::Occupied(entry) => *entry.get(),
+        };
+        let own = if first == key.puzzle {
+            first_place
+        } else {
+            *self.later.entry((key.class as u64, key.puzzle)).or_insert(place)
+        };
+        Some(self.earlier(own != place, if own == place { first_place } else { own }))
+    }
+
+    pub fn find(&self, key: Key) -> Option<Earlier<'_>> {
+        let &(first, first_place) = self.firsts.get(&key.class)?;
+        let own = self.later.get(&(key.class as u64, key.puzzle));
+        Some(self.earlier(first == key.puzzle || own.is_some(), *own.unwrap_or(&first_place)))
+    }
+
+    fn earlier(&self, is_exact: bool, place: Place) -> Earlier<'_> {
+        Earlier {
+            is_exact,
+            file: &self.files[(place >> LINE_BITS) as usize],
+            line: place % (1 << LINE_BITS),
+        }
+    }
+}

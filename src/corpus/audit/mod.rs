@@ -1,0 +1,252 @@
+//! Finding the faults of a data set.
+//!
+//! Workers examine each record on its own. Their results then pass, in input order, by one index of
+//! all puzzles so far, which finds the repeats.
+
+mod examine;
+mod index;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use self::examine::{Examined, Examiner};
+use self::index::Index;
+use crate::batch::{Batch, Error, Turn};
+use crate::format::{Chunk, Format, Input, Layout, Records};
+use crate::solver::Solver;
+
+/// Finds the faults of a data set, in any form that the command reads.
+///
+/// ```
+/// use ninefold::{Audit, FindingKind, Generator, shuffle};
+///
+/// let puzzles = Generator::new(1).generate(0..2)?;
+/// let train = format!("{}\n", puzzles[0]);
+/// let test = format!("{}\n{}\n", puzzles[1], shuffle(&puzzles[0], 5));
+///
+/// let findings = Audit::new().against("train", train.as_bytes())?.check("test", test.as_bytes())?;
+/// assert_eq!((findings[0].line(), findings[0].kind()), (2, FindingKind::Leak));
+/// assert_eq!(findings[0].to_string(), "test:2: an isomorph of train:1");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Default)]
+pub struct Audit {
+    solver: Solver,
+    seen: Index,
+    others: Index,
+    /// The invalid records of the other sets, which may hide a leak.
+    pending: Vec<Finding>,
+}
+
+/// What is wrong with a record. It prints as in the findings' CSV.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// It cannot be read.
+    Invalid,
+    /// The puzzle has no solution.
+    NoSolution,
+    /// The puzzle has more than one.
+    Multiple,
+    /// The solution beside it cannot be read, or breaks the rules or the clues.
+    WrongSolution,
+    /// An earlier record has the same puzzle.
+    Duplicate,
+    /// An earlier record has an isomorph of it.
+    Isomorph,
+    /// The set that it is checked against has it, or an isomorph.
+    Leak,
+    /// The budget ran out before the verdict.
+    LimitReached,
+}
+
+impl fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Invalid => "invalid",
+            Self::NoSolution => "none",
+            Self::Multiple => "multiple",
+            Self::WrongSolution => "wrong_solution",
+            Self::Duplicate => "duplicate",
+            Self::Isomorph => "isomorph",
+            Self::Leak => "leak",
+            Self::LimitReached => "limit",
+        })
+    }
+}
+
+/// One fault of one record. It prints as `file:line: detail`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    file: Arc<str>,
+    line: u64,
+    kind: FindingKind,
+    detail: String,
+    /// On one line. For an invalid record, the start of its faulty line.
+    puzzle: String,
+}
+
+impl Finding {
+    /// The line on which the record starts, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// What is wrong.
+    pub fn kind(&self) -> FindingKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.detail)
+    }
+}
+
+/// One record after the audit.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library keeps only the findings"))]
+pub(crate) struct Checked<'a> {
+    layout: &'a Arc<Layout>,
+    /// As it stands in the input.
+    own: &'a [u8],
+    format: Format,
+    /// `None` if it is invalid.
+    clues: Option<usize>,
+    has_solution: bool,
+    /// Whether every isomorph of it would have been noticed, and not only relabellings.
+    has_form: bool,
+    findings: &'a [Finding],
+}
+
+impl Audit {
+    /// An audit that has seen no puzzle yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads another set, such as the training set, whose puzzles should not occur in those checked.
+    ///
+    /// # Errors
+    /// If `data` cannot be read, or its layout cannot be told.
+    pub fn against(mut self, name: &str, data: impl Read + Send) -> io::Result<Self> {
+        self.learn(Batch::of(Input::new(name, data)), |_| {}).map_err(io::Error::other)?;
+        Ok(self)
+    }
+
+    /// The findings on `data`, in its order. Duplicates of what was checked before count too.
+    ///
+    /// # Errors
+    /// As [`Audit::against`].
+    pub fn check(&mut self, name: &str, data: impl Read + Send) -> io::Result<Vec<Finding>> {
+        let mut findings = self.take_pending();
+        let batch = Batch::of(Input::new(name, data));
+        self.run(batch, &mut |checked| {
+            checked.into_iter().for_each(|it| findings.extend_from_slice(it.findings))
+        })
+        .map_err(io::Error::other)?;
+        Ok(findings)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_solver(solver: Solver) -> Self {
+        Self { solver, ..Self::default() }
+    }
+
+    /// The findings on the other sets.
+    pub(crate) fn take_pending(&mut self) -> Vec<Finding> {
+        std::mem::take(&mut self.pending)
+    }
+
+    /// Indexes the other sets, and tells `done` how many records that has taken so far.
+    pub(crate) fn learn(
+        &mut self,
+        batch: Batch<'_>,
+        done: impl Fn(u64) + Sync,
+    ) -> Result<(), Error> {
+        let mut records = 0;
+        examine(batch, None, |examined| {
+            records += examined.rows.len() as u64;
+            done(records);
+            for row in &examined.rows {
+                row.key.and_then(|key| self.others.insert(key, &examined.file, row.line));
+                self.pending
+                    .extend(row.faults.iter().map(|fault| examined.finding(row, fault.clone())));
+            }
+        })
+    }
+
+    /// Gives `take` the records of each chunk, in order.
+    pub(crate) fn run(
+        &mut self,
+        batch: Batch<'_>,
+        take: &mut (dyn FnMut(Vec<Checked<'_>>) + Send),
+    ) -> Result<(), Error> {
+        examine(batch, Some(&self.solver), |examined| {
+            let mut findings = Vec::with_capacity(examined.rows.len());
+            for row in &examined.rows {
+                let repeat = row
+                    .key
+                    .and_then(|key| self.seen.insert(key, &examined.file, row.line))
+                    .map(|earlier| {
+                        (
+                            if earlier.is_exact {
+                                FindingKind::Duplicate
+                            } else {
+                                FindingKind::Isomorph
+                            },
+                            earlier.to_string(),
+                        )
+                    });
+                let leak = row
+                    .key
+                    .and_then(|key| self.others.find(key))
+                    .map(|other| (FindingKind::Leak, other.to_string()));
+                let faults = row.faults.iter().cloned().chain(repeat).chain(leak);
+                findings.push(faults.map(|fault| examined.finding(row, fault)).collect::<Vec<_>>());
+            }
+            let checked = examined.rows.iter().zip(&findings).map(|(row, findings)| Checked {
+                layout: &examined.layout,
+                own: &examined.text[row.span.clone()],
+                format: row.format,
+                clues: row.key.map(|_| row.clues),
+                has_solution: row.has_solution,
+                has_form: row.has_form,
+                findings,
+            });
+            take(checked.collect());
+        })
+    }
+}
+
+impl fmt::Debug for Audit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Audit").finish_non_exhaustive()
+    }
+}
+
+/// Without a solver, the records are only read and keyed.
+fn examine(
+    batch: Batch<'_>,
+    solver: Option<&Solver>,
+    mut take: impl FnMut(&Examined) + Send,
+) -> Result<(), Error> {
+    let new_worker = || {
+        let mut examiner = Examiner::new(solver.cloned());
+        move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Examined>| {
+            examiner.examine(chunk, records, &mut turn.output);
+        }
+    };
+    batch.work(new_worker, &mut |examined| {
+        if let Some(why) = &examined.refusal {
+            return Err(io::Error::other(why.clone()));
+        }
+        take(examined);
+        Ok(())
+    })
+}

@@ -1,0 +1,181 @@
+//! Making puzzles: fill a grid at random, then take clues away while the solution stays unique.
+//!
+//! Puzzle number i draws from random stream i, and the solver is only asked for verdicts. So it is
+//! the same puzzle whatever the thread count, the SIMD level or the puzzles made beside it.
+
+mod draft;
+mod fill;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod workshop;
+
+use std::io;
+use std::ops::{Range, RangeInclusive};
+
+use self::plan::Plan;
+use self::workshop::Workshop;
+use crate::batch::pipeline::{self, Source};
+use crate::batch::{Error, Reusable, Turn};
+use crate::grid::{Grid, Shape, Sudoku, Symbols};
+use crate::solver::Solver;
+
+/// Makes puzzles with exactly one solution. By default they are minimal: no clue can be spared.
+///
+/// A generator is an endless numbered series, of which any range can be asked for.
+///
+/// ```
+/// use ninefold::{Generator, Symmetry};
+///
+/// let generator = Generator::new(7).clues(28..=32).symmetry(Symmetry::HalfTurn).difficulty(2);
+/// let puzzles = generator.generate(0..10)?;
+/// assert!(puzzles.iter().all(|puzzle| (28..=32).contains(&puzzle.clues())));
+/// assert_eq!(generator.generate(9..10)?, puzzles[9..]);
+/// # Ok::<(), ninefold::GenerateError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    seed: u64,
+    clues: Option<RangeInclusive<usize>>,
+    symmetry: Symmetry,
+    difficulty: Option<u8>,
+}
+
+/// A symmetry of the cells that hold clues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// Clues anywhere.
+    #[default]
+    None,
+    /// The same after a turn by 180 degrees, as in newspapers.
+    HalfTurn,
+    /// The same after a turn by 90 degrees.
+    QuarterTurn,
+    /// Left mirrors right.
+    Mirror,
+    /// The same after transposing.
+    Diagonal,
+    /// All turns and reflections of the square.
+    Full,
+}
+
+/// Why a [`Generator`] cannot make what it was asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct GenerateError(String);
+
+impl Generator {
+    /// The series of minimal puzzles that `seed` names.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, clues: None, symmetry: Symmetry::None, difficulty: None }
+    }
+
+    /// Asks for a number of clues in this range, in place of minimality.
+    pub fn clues(self, clues: RangeInclusive<usize>) -> Self {
+        Self { clues: Some(clues), ..self }
+    }
+
+    /// Places the clues symmetrically. Minimal then means that no clue can go along with its images.
+    pub fn symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Asks for this [`Rating::level`](super::Rating::level), from 1 to 3. Only classic grids have one.
+    pub fn difficulty(self, level: u8) -> Self {
+        Self { difficulty: Some(level), ..self }
+    }
+
+    /// The classic puzzles with these numbers, made on as many threads as the rayon pool has.
+    ///
+    /// # Errors
+    /// If no such puzzle exists, or a bounded search finds none.
+    pub fn generate(&self, numbers: Range<u64>) -> Result<Vec<Sudoku>, GenerateError> {
+        self.collect(Shape::classic(), numbers, |values| {
+            Sudoku(std::array::from_fn(|cell| values[cell]))
+        })
+    }
+
+    /// The same for any shape.
+    ///
+    /// # Errors
+    /// As [`Generator::generate`].
+    pub fn generate_grids(
+        &self,
+        shape: &Shape,
+        numbers: Range<u64>,
+    ) -> Result<Vec<Grid>, GenerateError> {
+        let symbols = Symbols::usual(shape.size());
+        self.collect(shape, numbers, |values| Grid::from_fitting(shape, &symbols, values))
+    }
+
+    fn collect<T: Send>(
+        &self,
+        shape: &Shape,
+        numbers: Range<u64>,
+        convert: impl Fn(&[u8]) -> T + Sync,
+    ) -> Result<Vec<T>, GenerateError> {
+        let (mut puzzles, threads) = (Vec::new(), rayon::current_num_threads());
+        self.stream(shape, numbers, &Solver::default(), threads, &mut |values| {
+            puzzles.extend(values.chunks(shape.cells()).map(&convert));
+        })?;
+        Ok(puzzles)
+    }
+
+    /// Gives `take` the values of the puzzles in order, several puzzles at a time. After an error, it
+    /// has had all that come before the one that failed. `solver` proves uniqueness, without a budget.
+    pub(crate) fn stream(
+        &self,
+        shape: &Shape,
+        numbers: Range<u64>,
+        solver: &Solver,
+        threads: usize,
+        take: &mut (dyn FnMut(&[u8]) + Send),
+    ) -> Result<(), GenerateError> {
+        let plan = Plan::new(self, shape)?;
+        let threads = threads.min(numbers.size_hint().0).max(1);
+        let new_worker = || {
+            let mut workshop = Workshop::new(&plan, solver);
+            move |numbers: &Range<u64>, turn: &mut Turn<'_, '_, Made>| {
+                turn.output.error = workshop.make(numbers.clone(), &mut turn.output.values).err();
+            }
+        };
+        let mut sink = |made: &Made| {
+            take(&made.values);
+            made.error.clone().map_or(Ok(()), |error| Err(io::Error::other(error)))
+        };
+        pipeline::run(threads, Numbers { dealt: 0, left: numbers }, new_worker, &mut sink)
+            .map_err(|error| GenerateError(error.to_string()))
+    }
+}
+
+struct Numbers {
+    dealt: u64,
+    left: Range<u64>,
+}
+
+impl Source for Numbers {
+    type Piece = Range<u64>;
+
+    /// The first pieces are small, so that a request that cannot be met fails early.
+    fn next(&mut self, records: usize, piece: &mut Range<u64>) -> Result<bool, Error> {
+        let count = (records as u64).min(self.dealt.max(1));
+        *piece = self.left.start..self.left.end.min(self.left.start.saturating_add(count));
+        (self.left.start, self.dealt) = (piece.end, self.dealt + count);
+        Ok(!piece.is_empty())
+    }
+}
+
+#[derive(Default)]
+struct Made {
+    values: Vec<u8>,
+    error: Option<GenerateError>,
+}
+
+impl Reusable for Made {
+    fn clear(&mut self) {
+        self.values.clear();
+    }
+}

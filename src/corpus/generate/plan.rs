@@ -1,0 +1,117 @@
+//! A request, checked against a shape.
+
+use std::ops::RangeInclusive;
+
+use super::{GenerateError, Generator, Symmetry};
+use crate::grid::Shape;
+
+pub(super) struct Plan {
+    pub seed: u64,
+    pub shape: Shape,
+    /// The sets of cells that are clues together or not at all.
+    pub orbits: Vec<Vec<usize>>,
+    /// `None` asks for a minimal puzzle.
+    pub clues: Option<RangeInclusive<usize>>,
+    pub difficulty: Option<u8>,
+}
+
+impl Plan {
+    pub fn new(generator: &Generator, shape: &Shape) -> Result<Self, GenerateError> {
+        let Generator { seed, symmetry, difficulty, .. } = *generator;
+        let refuse = |why: String| Err(GenerateError(why));
+        if difficulty.is_some_and(|level| !(1..=3).contains(&level)) {
+            return refuse("a difficulty is 1, 2 or 3".into());
+        }
+        if difficulty.is_some() && !shape.is_classic() {
+            return refuse(format!("only classic 9x9 puzzles have a difficulty, not {shape} ones"));
+        }
+        let orbits = orbits(shape.size(), symmetry);
+        let Some((&least, &most)) =
+            generator.clues.as_ref().map(|clues| (clues.start(), clues.end()))
+        else {
+            return Ok(Self { seed, shape: shape.clone(), orbits, clues: None, difficulty });
+        };
+        // Two values that no clue has could trade places. For 9x9, McGuire, Tugemann and Civario
+        // showed by exhaustive search that 16 clues never do.
+        let fewest = if shape.is_classic() { 17 } else { shape.size() - 1 };
+        let clues = least.max(fewest)..=most.min(shape.cells());
+        if least > most {
+            refuse(format!("the range of clues from {least} to {most} is empty"))
+        } else if most < fewest {
+            refuse(format!(
+                "no {shape} puzzle with fewer than {fewest} clues has exactly one solution"
+            ))
+        } else if least > shape.cells() {
+            refuse(format!("a {shape} grid has only {} cells", shape.cells()))
+        } else if !possible_counts(&orbits)[clues.clone()].contains(&true) {
+            refuse(format!("no pattern of {} has this symmetry", count_of(&clues)))
+        } else {
+            Ok(Self { seed, shape: shape.clone(), orbits, clues: Some(clues), difficulty })
+        }
+    }
+
+    /// The tests that one puzzle may take. It is several seconds' work at any size.
+    pub fn most_effort(&self) -> u64 {
+        if self.shape.is_classic() {
+            1_000_000
+        } else {
+            (100_000_000_000 / (self.shape.cells() as u64).pow(3)).min(200_000)
+        }
+    }
+
+    pub fn gave_up(&self) -> GenerateError {
+        let clues = self.clues.as_ref().map_or("no clue to spare".into(), count_of);
+        let (level, advice) = match self.difficulty {
+            Some(level) => {
+                (format!(" and difficulty {level}"), "another range of clues or another difficulty")
+            }
+            None => (String::new(), "more clues"),
+        };
+        GenerateError(format!(
+            "a long search found no {} puzzle with {clues}{level}; ask for {advice}",
+            self.shape
+        ))
+    }
+}
+
+fn count_of(clues: &RangeInclusive<usize>) -> String {
+    match (clues.start(), clues.end()) {
+        (least, most) if least == most => format!("{most} clues"),
+        (least, most) => format!("{least} to {most} clues"),
+    }
+}
+
+fn orbits(size: usize, symmetry: Symmetry) -> Vec<Vec<usize>> {
+    let orbit = |cell: usize| {
+        let (r, c) = (cell / size, cell % size);
+        let (up, left) = (size - 1 - r, size - 1 - c);
+        let images: &[(usize, usize)] = match symmetry {
+            Symmetry::None => &[],
+            Symmetry::HalfTurn => &[(up, left)],
+            Symmetry::QuarterTurn => &[(c, up), (up, left), (left, r)],
+            Symmetry::Mirror => &[(r, left)],
+            Symmetry::Diagonal => &[(c, r)],
+            Symmetry::Full => {
+                &[(c, up), (up, left), (left, r), (r, left), (up, c), (c, r), (left, up)]
+            }
+        };
+        let mut cells: Vec<usize> =
+            images.iter().map(|(r, c)| r * size + c).chain([cell]).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        (cells[0] == cell).then_some(cells)
+    };
+    (0..size * size).filter_map(orbit).collect()
+}
+
+/// For each number of cells, whether some orbits add up to it.
+fn possible_counts(orbits: &[Vec<usize>]) -> Vec<bool> {
+    let mut is_possible = vec![true];
+    for orbit in orbits {
+        is_possible.resize(is_possible.len() + orbit.len(), false);
+        for count in (orbit.len()..is_possible.len()).rev() {
+            is_possible[count] |= is_possible[count - orbit.len()];
+        }
+    }
+    is_possible
+}

@@ -1,0 +1,104 @@
+use std::collections::HashSet;
+
+use super::*;
+use crate::corpus::{canonical, rate};
+use crate::grid::Random;
+use crate::solver::{Options, SimdLevel, Status};
+
+fn status(grid: &Grid) -> Status {
+    Solver::new(&Options::new().strategy("dlx")).unwrap().solve_grid(grid).unwrap().status()
+}
+
+#[test]
+fn puzzles_of_every_shape_are_unique_and_minimal() {
+    let jigsaw = Shape::regions("AAABB ACABB CCCDB CEDDD EEEED").unwrap();
+    let boxes = [(3, 3), (2, 2), (2, 3), (4, 2)]
+        .map(|(rows, columns)| Shape::boxes(rows, columns).unwrap());
+    for shape in boxes.into_iter().chain([jigsaw, Shape::classic().with_diagonals()]) {
+        for puzzle in Generator::new(5).generate_grids(&shape, 0..4).unwrap() {
+            assert_eq!(status(&puzzle), Status::Unique, "{puzzle:?}");
+            for (pos, _) in puzzle.cells().filter(|(_, value)| value.is_some()) {
+                let mut fewer = puzzle.clone();
+                fewer.set(pos, None).unwrap();
+                assert_eq!(status(&fewer), Status::Multiple, "{puzzle:?} without {pos}");
+            }
+        }
+    }
+}
+
+#[test]
+fn large_grids_are_filled_legally_and_not_alike() {
+    for (rows, columns) in [(4, 4), (5, 5), (4, 6), (8, 8)] {
+        let shape = Shape::boxes(rows, columns).unwrap();
+        let [a, b] = [1, 2].map(|seed| fill::full_grid(&shape, &mut Random::new(seed, 0)).unwrap());
+        assert!(Grid::from_values(shape.clone(), &a).unwrap().solves(&Grid::new(shape)));
+        assert_ne!(a, b);
+    }
+}
+
+#[test]
+fn a_seed_gives_one_series_at_any_thread_count_and_level() {
+    let generator = Generator::new(9).difficulty(2);
+    let series = |level, threads, numbers| {
+        let (solver, mut all) =
+            (Solver::new(&Options::new().simd(level)).unwrap(), Vec::<u8>::new());
+        generator
+            .stream(Shape::classic(), numbers, &solver, threads, &mut |values| all.extend(values))
+            .unwrap();
+        all
+    };
+    let expected = series(SimdLevel::Portable, 1, 0..24);
+    for level in SimdLevel::available() {
+        assert_eq!([series(level, 3, 0..7), series(level, 2, 7..24)].concat(), expected, "{level}");
+    }
+    let forms = [9, 10].into_iter().flat_map(|seed| Generator::new(seed).generate(0..50).unwrap());
+    assert_eq!(forms.map(|puzzle| canonical(&puzzle)).collect::<HashSet<_>>().len(), 100);
+}
+
+#[test]
+fn clues_symmetry_and_difficulty_are_as_asked() {
+    type Image = fn(usize, usize) -> (usize, usize);
+    let cases: [(Symmetry, Image, RangeInclusive<usize>, u8); 6] = [
+        (Symmetry::None, |r, c| (r, c), 21..=22, 1),
+        (Symmetry::HalfTurn, |r, c| (8 - r, 8 - c), 27..=27, 3),
+        (Symmetry::QuarterTurn, |r, c| (c, 8 - r), 29..=29, 2),
+        (Symmetry::Mirror, |r, c| (r, 8 - c), 40..=50, 1),
+        (Symmetry::Diagonal, |r, c| (c, r), 0..=30, 3),
+        (Symmetry::Full, |r, c| (8 - c, 8 - r), 30..=999, 1),
+    ];
+    for (symmetry, image, clues, level) in cases {
+        let generator = Generator::new(2).symmetry(symmetry).clues(clues.clone()).difficulty(level);
+        for puzzle in generator.generate(0..6).unwrap() {
+            assert!(clues.contains(&puzzle.clues()), "{puzzle}");
+            assert_eq!(rate(&puzzle).unwrap().level(), level, "{puzzle}");
+            let is_clue = |(r, c): (usize, usize)| puzzle.0[r * 9 + c] != 0;
+            assert!(
+                (0..81).all(|i| is_clue((i / 9, i % 9)) == is_clue(image(i / 9, i % 9))),
+                "{puzzle}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_request_that_cannot_be_met_says_why() {
+    let why = |generator: Generator, shape: &Shape| {
+        generator.generate_grids(shape, 0..100).unwrap_err().to_string()
+    };
+    let (any, classic, small) =
+        (|| Generator::new(1), Shape::classic(), &Shape::boxes(2, 2).unwrap());
+    assert!(why(any().clues(0..=16), classic).contains("fewer than 17 clues"));
+    assert!(why(any().clues(82..=90), classic).contains("only 81 cells"));
+    assert!(why(any().clues(RangeInclusive::new(30, 20)), classic).contains("is empty"));
+    assert!(
+        why(any().clues(30..=31).symmetry(Symmetry::QuarterTurn), classic)
+            .contains("this symmetry")
+    );
+    assert!(why(any().difficulty(4), classic).contains("1, 2 or 3"));
+    assert!(why(any().difficulty(1), small).contains("only classic"));
+    assert!(why(any().clues(3..=3), small).contains("found no 4x4 puzzle with 3 clues"));
+    assert!(
+        why(any(), &Shape::regions("AAAB BBBA CCCC DDDD").unwrap().with_diagonals())
+            .contains("no way to fill")
+    );
+}
