@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ninefold::internal::{
-    Answer, Batch, Chunk, Chunker, Format, Hints, Input, Job, Records, SolveJob, push_sudoku,
+    Answer, Batch, Chunk, Chunker, Format, Hints, Input, Job, Random, Records, SolveJob,
+    push_sudoku,
 };
-use ninefold::{Generator, Grid, Options, Solver, Sudoku, canonical, rate, strategies};
+use ninefold::{Generator, Grid, Hooks, Options, Solver, Sudoku, canonical, rate, strategies};
 
 const DATASETS: [(&str, &str); 4] = [
     ("easy", include_str!("../datasets/easy.txt")),
@@ -94,6 +95,37 @@ fn corpus_tools(criterion: &mut Criterion) {
     });
 }
 
+fn hooks(criterion: &mut Criterion) {
+    for (number, row) in (1..).zip(include_str!("../tests/cases/hooks.tsv").lines().skip(1)) {
+        let puzzle: Hooks = row.split('\t').next().unwrap_or(row).parse().expect("it is sound");
+        let name = format!("case-{number}-size-{}", puzzle.size());
+        measure(criterion, ["hooks", &name], 1, || puzzle.solve(&Options::new()));
+    }
+    for size in [9, 15] {
+        let puzzles: Vec<Hooks> =
+            (0..20).map(|seed| planted_hooks(size, &mut Random::new(1, seed))).collect();
+        measure(criterion, ["hooks", &format!("planted-size-{size}")], puzzles.len(), || {
+            puzzles.iter().flat_map(|puzzle| puzzle.solve(&Options::new())).count()
+        });
+    }
+}
+
+/// The sums of a grid that is filled at random.
+fn planted_hooks(size: usize, random: &mut Random) -> Hooks {
+    let mut sums = [vec![0; size], vec![0; size]];
+    for hook in 0..size {
+        let mut cells: Vec<_> =
+            (0..hook).flat_map(|i| [[i, hook], [hook, i]]).chain([[hook, hook]]).collect();
+        random.shuffle(&mut cells);
+        for &[row, column] in &cells[..=hook] {
+            sums[0][row] += hook + 1;
+            sums[1][column] += hook + 1;
+        }
+    }
+    let lists = sums.map(|sums| sums.iter().map(usize::to_string).collect::<Vec<_>>().join(" "));
+    lists.join("|").parse().expect("it is sound")
+}
+
 fn pipeline(criterion: &mut Criterion) {
     let (lines, puzzles) = (DATASETS[1].1, puzzles(DATASETS[1].1));
     let rows = puzzles.iter().zip(Solver::default().solve_batch(&puzzles));
@@ -109,6 +141,7 @@ fn pipeline(criterion: &mut Criterion) {
             answer: Some(Answer::Verdict),
             format: None,
             csv,
+            read_hooks: None,
         };
         measure(criterion, ["pipeline", name], puzzles.len(), || {
             let batch = Batch { threads: 1, ..Batch::of(Input::new("minimal", text.as_bytes())) };
@@ -127,6 +160,6 @@ criterion_group! {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_millis(1500))
         .sample_size(20);
-    targets = solving, other_shapes, text, corpus_tools, pipeline
+    targets = solving, other_shapes, text, corpus_tools, hooks, pipeline
 }
 criterion_main!(benches);

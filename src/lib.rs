@@ -25,7 +25,10 @@ mod cli;
 mod corpus;
 mod format;
 mod grid;
+mod hooks;
 mod solver;
+#[cfg(feature = "cli")]
+mod watch;
 
 pub use corpus::{
     Audit, Finding, FindingKind, GenerateError, Generator, Rating, Symmetry, canonical, rate,
@@ -33,6 +36,7 @@ pub use corpus::{
 };
 pub use format::ParseError;
 pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
+pub use hooks::Hooks;
 pub use solver::{
     Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status, Timing, UnsupportedShape,
     strategies,

@@ -28,7 +28,7 @@ impl Column {
 /// The header of the output, unless the input is a table without one, or JSON Lines.
 pub(crate) fn header(layout: &Layout, columns: &[Column]) -> Option<Vec<u8>> {
     let own = match &layout.container {
-        Container::Text { .. } => b"input",
+        Container::Text { .. } | Container::Lines => b"input",
         Container::Table(table) => &table.header.as_ref()?[..],
         Container::Json { .. } => return None,
     };

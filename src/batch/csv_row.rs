@@ -1,29 +1,11 @@
 //! The per-puzzle CSV. Only cells that can hold users' text go through the `csv` crate; the rest
 //! are digits and fixed words, and are appended as they are.
 
-use crate::format::{Fault, Format, Layout, push_text_cell};
-use crate::grid::{Grid, Sudoku};
-use crate::solver::{Outcome, Puzzle, Status};
+use super::written::Written;
+use crate::format::{Fault, Layout, push_text_cell};
+use crate::solver::{Outcome, Status};
 
 pub(super) const HEADER: &str = "file,line,puzzle,strategy,status,solutions,solution,clues,nodes,guesses,time_ns,timing,detail\n";
-
-/// A puzzle as a cell of the CSV.
-pub(super) trait InCsv {
-    fn push_cell(&self, out: &mut Vec<u8>);
-}
-
-impl InCsv for Sudoku {
-    #[inline]
-    fn push_cell(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(&self.to_line());
-    }
-}
-
-impl InCsv for Grid {
-    fn push_cell(&self, out: &mut Vec<u8>) {
-        push_text_cell(out, &self.to_string());
-    }
-}
 
 /// Writes the rows of one input.
 pub(super) struct CsvRows<'a> {
@@ -38,7 +20,7 @@ impl<'a> CsvRows<'a> {
         Self { layout, file_cell }
     }
 
-    pub fn push_outcome<P: Puzzle + InCsv>(
+    pub fn push_outcome<P: Written>(
         &self,
         out: &mut Vec<u8>,
         line: u64,
@@ -53,13 +35,7 @@ impl<'a> CsvRows<'a> {
         push_cell(out, outcome.status().name().as_bytes());
         push_number(out, outcome.solutions());
         if let Some(solution) = outcome.solution() {
-            let start = out.len();
-            self.layout.push_grid(out, solution.as_ref(), Format::Line);
-            out.pop();
-            if !self.layout.is_plain {
-                let symbols = out.split_off(start);
-                push_text_cell(out, &String::from_utf8_lossy(&symbols));
-            }
+            puzzle.push_solution_cell(out, self.layout, solution.as_ref());
         }
         out.push(b',');
         for number in [puzzle.clues() as u64, outcome.nodes(), outcome.guesses(), outcome.time_ns()]

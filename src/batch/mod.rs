@@ -9,6 +9,7 @@ mod job;
 pub(crate) mod pipeline;
 mod solve;
 mod turns;
+mod written;
 
 pub(crate) use answers::{Results, flush_if_large, refuse, verdict};
 pub use counts::Counts;

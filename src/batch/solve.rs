@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 use super::answers::{Results, flush_if_large, refuse, verdict};
 use super::append::{self, Column};
 use super::counts::Counts;
-use super::csv_row::{self, CsvRows, InCsv};
+use super::csv_row::{self, CsvRows};
 use super::job::{Batch, Job, Outlet, Output};
 use super::pipeline::{self, Error};
 use super::turns::Turn;
-use crate::format::{Chunk, Format, Layout, Record, Records};
-use crate::solver::{Outcome, Puzzle, Reach, Solver, Status};
+use super::written::Written;
+use crate::format::{Chunk, Format, Layout, ParseError, Record, Records};
+use crate::hooks::Hooks;
+use crate::solver::{Outcome, Reach, Solver, Status};
 
 const APPENDED: [Column; 6] = [
     Column::text("status"),
@@ -21,7 +23,7 @@ const APPENDED: [Column; 6] = [
     Column::number("time_ns"),
 ];
 
-/// What `ninefold solve` does.
+/// What `ninefold solve` and `ninefold hooks` do.
 pub struct SolveJob {
     /// Each thread works with a clone of it.
     pub solver: Solver,
@@ -31,7 +33,11 @@ pub struct SolveJob {
     pub format: Option<Format>,
     /// Whether to write the per-puzzle CSV.
     pub csv: bool,
+    /// Makes a Number Hooks puzzle of each line, in a batch whose hints ask for lines.
+    pub read_hooks: Option<ReadHooks>,
 }
+
+type ReadHooks = fn(&str) -> Result<Hooks, ParseError>;
 
 /// What is printed for a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +68,10 @@ impl Job for SolveJob {
             let (mut of_sudokus, mut of_grids) = (Vec::new(), Vec::new());
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
                 let mut worker = Worker { job: self, pool, solver: &mut solver, chunk, records };
-                if chunk.layout.is_plain {
+                if let Some(read) = self.read_hooks {
+                    let (records, puzzles) = &records.read_lines(chunk, read);
+                    Worker { records, ..worker }.work(puzzles, &mut of_grids, turn)
+                } else if chunk.layout.is_plain {
                     worker.work(records.sudokus(), &mut of_sudokus, turn)
                 } else {
                     worker.work(records.grids(), &mut of_grids, turn)
@@ -95,7 +104,7 @@ struct Worker<'a> {
 
 impl Worker<'_> {
     /// Breaks if the batch has stopped.
-    fn work<P: Puzzle + InCsv>(
+    fn work<P: Written>(
         &mut self,
         puzzles: &[P],
         outcomes: &mut Vec<Outcome<P::Solution>>,
@@ -149,7 +158,7 @@ impl Worker<'_> {
 
     /// An invalid record has no puzzle and no outcome.
     #[inline]
-    fn push_answer<P: Puzzle>(
+    fn push_answer<P: Written>(
         &mut self,
         answer: Answer,
         record: &Record,
@@ -159,8 +168,9 @@ impl Worker<'_> {
         let layout = &*self.chunk.layout;
         if answer == Answer::Appended {
             let own = &self.chunk.text()[record.span.clone()];
-            let results =
-                solved.map_or(vec!["invalid".into()], |(_, outcome)| appended(layout, outcome));
+            let results = solved.map_or(vec!["invalid".into()], |(puzzle, outcome)| {
+                appended(puzzle, layout, outcome)
+            });
             return append::push_row(&mut turn.output.answers, layout, own, &APPENDED, results);
         }
         let format = self.job.format(record.format);
@@ -174,9 +184,12 @@ impl Worker<'_> {
                     );
                     turn.output.push_line(if outcome.is_exhaustive() { "" } else { "+" });
                 }
-                (_, Some(solution)) => {
-                    layout.push_grid(&mut turn.output.answers, solution.as_ref(), format)
-                }
+                (_, Some(solution)) => puzzle.push_solution(
+                    &mut turn.output.answers,
+                    layout,
+                    solution.as_ref(),
+                    format,
+                ),
                 (Answer::All, None) if outcome.solutions() > 0 => {
                     *outcome = push_all(self.solver, puzzle, layout, format, turn)
                 }
@@ -189,11 +202,18 @@ impl Worker<'_> {
     }
 }
 
-fn appended<S: AsRef<[u8]>>(layout: &Layout, outcome: &Outcome<S>) -> Vec<String> {
+fn appended<P: Written>(
+    puzzle: &P,
+    layout: &Layout,
+    outcome: &Outcome<P::Solution>,
+) -> Vec<String> {
     vec![
         outcome.status().to_string(),
         outcome.solutions().to_string(),
-        outcome.solution().map(|values| layout.line_of(values.as_ref())).unwrap_or_default(),
+        outcome
+            .solution()
+            .map(|values| puzzle.solution_line(layout, values.as_ref()))
+            .unwrap_or_default(),
         outcome.nodes().to_string(),
         outcome.guesses().to_string(),
         outcome.time_ns().to_string(),
@@ -201,7 +221,7 @@ fn appended<S: AsRef<[u8]>>(layout: &Layout, outcome: &Outcome<S>) -> Vec<String
 }
 
 /// Searches `puzzle` alone, and streams its solutions.
-fn push_all<P: Puzzle>(
+fn push_all<P: Written>(
     solver: &mut Solver,
     puzzle: &P,
     layout: &Layout,
@@ -211,7 +231,7 @@ fn push_all<P: Puzzle>(
     let (mut gap, mut outcomes): (&[u8], _) = (b"", Vec::new());
     let mut print = |solution: &[u8]| {
         turn.output.answers.extend_from_slice(gap);
-        layout.push_grid(&mut turn.output.answers, solution, format);
+        puzzle.push_solution(&mut turn.output.answers, layout, solution, format);
         gap = if format == Format::Line { b"" } else { b"\n" };
         flush_if_large(turn)
     };

@@ -10,6 +10,7 @@ mod dimacs;
 mod exit;
 mod flags;
 mod generate;
+mod hooks;
 mod input;
 mod output;
 mod progress;
@@ -17,7 +18,9 @@ mod question;
 mod rate;
 mod report;
 mod shuffle;
+mod single;
 mod solve;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -43,6 +46,8 @@ enum Command {
     Canon(canon::Args),
     Shuffle(shuffle::Args),
     Dimacs(dimacs::Args),
+    Watch(watch::Args),
+    Hooks(hooks::Args),
     #[cfg(unix)]
     #[command(name = crate::bench::measure::host::SUBCOMMAND, hide = true)]
     LibraryHost {
@@ -63,6 +68,8 @@ pub fn main() -> ExitCode {
         Command::Rate(args) => rate::run(args),
         Command::Canon(args) => canon::run(args),
         Command::Shuffle(args) => shuffle::run(args),
+        Command::Hooks(args) => hooks::run(args),
+        Command::Watch(args) => watch::run(args),
         Command::Dimacs(args) => dimacs::run(args),
         #[cfg(unix)]
         Command::LibraryHost { path, symbol } => {

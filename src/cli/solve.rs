@@ -37,7 +37,13 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
     let (mode, answer) = question.mode(batch)?;
     let solver = Solver::new(&args.solver.options().mode(mode))?;
-    let job = SolveJob { solver, answer, format: question.format, csv: question.csv.is_some() };
+    let job = SolveJob {
+        solver,
+        answer,
+        format: question.format,
+        csv: question.csv.is_some(),
+        read_hooks: None,
+    };
     let setting = |counts: &Counts| {
         let strategies = counts.strategies().collect::<Vec<_>>().join(" and ");
         vec![strategies, job.solver.simd().map_or("no SIMD", |level| level.name()).into()]

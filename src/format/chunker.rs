@@ -164,7 +164,12 @@ impl<'a> Chunker<'a> {
                 return Ok(layout);
             }
             if prose > MAX_LINE || (self.is_at_end && skipped == 0) {
-                return Err(ReadError::NoRecords(self.name.to_string()));
+                let name = self.name.to_string();
+                return Err(if self.hints.is_lines {
+                    ReadError::Unclear { name, why: "it holds no numbers, and so no puzzle".into() }
+                } else {
+                    ReadError::NoRecords(name)
+                });
             }
             if skipped == 0 {
                 self.read(chunk.len.clamp(4096, Self::READ_SIZE), chunk)?;
@@ -201,7 +206,7 @@ impl<'a> Chunker<'a> {
                     self.has_paused() && end == chunk.len,
                 ),
                 Container::Table(table) => table.settled_length(layout, text),
-                Container::Json { .. } => end,
+                Container::Json { .. } | Container::Lines => end,
             };
             if cut > 0 {
                 return Ok(cut);

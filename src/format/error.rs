@@ -5,7 +5,7 @@ use std::io;
 /// Why a text is not a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct ParseError(pub(super) String);
+pub struct ParseError(pub(crate) String);
 
 /// Why an input could not be read to its end.
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +72,8 @@ pub(crate) enum Cause {
     NoKey(String),
     #[error("the line is not a JSON object: {0}")]
     Json(String),
+    #[error(transparent)]
+    Other(ParseError),
     #[error("the line is longer than 1 MiB")]
     TooLong,
 }

@@ -13,7 +13,7 @@ impl Layout {
     /// What a message calls the column that [`Layout::read_solution`] reads.
     pub(crate) fn solution_column(&self) -> Option<String> {
         match &self.container {
-            Container::Text { .. } => None,
+            Container::Text { .. } | Container::Lines => None,
             Container::Table(table) => {
                 let column = table.solutions.first()?.start;
                 let name = table.header.as_ref().and_then(|names| table.fields(names).nth(column));
@@ -32,7 +32,7 @@ impl Layout {
         values: &mut Vec<u8>,
     ) -> Option<Result<(), Cause>> {
         let text: Cow<'_, [u8]> = match &self.container {
-            Container::Text { .. } => {
+            Container::Text { .. } | Container::Lines => {
                 self.solution_on_line(&self.notation.alphabet.simplify(own))?.to_vec().into()
             }
             Container::Table(table) => {

@@ -17,6 +17,8 @@ pub struct Hints {
     pub column: Option<String>,
     /// The same for the solutions.
     pub solution_column: Option<String>,
+    /// Each line is a record of numbers that is no grid, for the job itself to read.
+    pub is_lines: bool,
 }
 
 /// The shape of an input's puzzles, and how they are written.
@@ -36,6 +38,8 @@ pub(crate) enum Container {
         has_grids: bool,
     },
     Table(Table),
+    /// A record on each line, which is left unread.
+    Lines,
     /// An object on each line.
     Json {
         puzzle: String,

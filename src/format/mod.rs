@@ -42,9 +42,8 @@ pub use layout::Hints;
 pub(crate) use layout::{Container, Layout};
 pub use records::Records;
 pub(crate) use records::{Fault, Record};
-#[cfg(feature = "cli")]
-pub(crate) use write::push_line;
 pub use write::{Format, push_sudoku};
+pub(crate) use write::{Walls, push_line};
 
 /// The longest line, without its line end. A longer one is an invalid record.
 const MAX_LINE: usize = 1 << 20;

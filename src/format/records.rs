@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::error::Cause;
 use super::layout::{Container, Layout};
-use super::{Chunk, Format, MAX_LINE, grid_rows, json};
+use super::{Chunk, Format, MAX_LINE, ParseError, grid_rows, json, lines};
 use crate::grid::{CELLS, Grid, Sudoku};
 
 /// Where a record stands and how it was written.
@@ -91,9 +91,46 @@ impl Records {
         let (layout, text, line) = (&*chunk.layout, chunk.text(), chunk.lines.start);
         match &layout.container {
             Container::Text { has_grids } => grid_rows::parse(layout, *has_grids, text, line, self),
+            Container::Lines => {
+                for (line, (start, own)) in (line..).zip(lines(text)) {
+                    let is_empty =
+                        own.len() <= MAX_LINE && own.iter().all(|byte| b" \t,;\x1a".contains(byte));
+                    if !is_empty && !layout.notation.is_comment(own) {
+                        self.records.push(Record {
+                            line,
+                            span: start..start + own.len(),
+                            format: Format::Line,
+                            is_valid: true,
+                        });
+                    }
+                }
+            }
             Container::Table(table) => table.parse(layout, text, line, self),
             Container::Json { puzzle, .. } => json::parse(layout, puzzle, text, line, self),
         }
+    }
+
+    /// Reads the records of an input of unread lines. It returns them, and the valid ones' puzzles.
+    pub(crate) fn read_lines<P>(
+        &self,
+        chunk: &Chunk,
+        read: impl Fn(&str) -> Result<P, ParseError>,
+    ) -> (Self, Vec<P>) {
+        let (mut all, mut puzzles) = (Self::default(), Vec::new());
+        for record in &self.records {
+            let own = &chunk.text()[record.span.clone()];
+            let puzzle = if own.len() > MAX_LINE {
+                Err(Cause::TooLong)
+            } else {
+                read(&String::from_utf8_lossy(own)).map_err(Cause::Other)
+            };
+            all.records.push(Record { is_valid: puzzle.is_ok(), ..record.clone() });
+            match puzzle {
+                Ok(puzzle) => puzzles.push(puzzle),
+                Err(cause) => all.faults.push(Fault::new(record.line, own, cause)),
+            }
+        }
+        (all, puzzles)
     }
 
     /// The valid records of a plain 9x9 input.

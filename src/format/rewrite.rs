@@ -36,7 +36,7 @@ impl Layout {
     pub(crate) fn push_changed(&self, out: &mut Vec<u8>, own: &[u8], change: Change<'_>) {
         let (of_puzzle, of_solution) = (&self.notation, &*self.solution_notation());
         match &self.container {
-            Container::Text { .. } => {
+            Container::Text { .. } | Container::Lines => {
                 let line = of_puzzle.alphabet.simplify(own);
                 let mut line = match self.solution_on_line(&line) {
                     Some(word) => {

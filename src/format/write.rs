@@ -49,13 +49,6 @@ impl Layout {
             (_, Format::Pretty) => push_pretty(out, &self.shape, self.symbols(), values),
         }
     }
-
-    /// The grid of `values` on one line, in this input's symbols.
-    pub fn line_of(&self, values: &[u8]) -> String {
-        let mut line = Vec::new();
-        self.push_grid(&mut line, values, Format::Line);
-        String::from_utf8_lossy(line.trim_ascii_end()).into()
-    }
 }
 
 pub(crate) fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
@@ -68,45 +61,62 @@ pub(crate) fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
     out.push(b'\n');
 }
 
-/// Draws the borders between regions. Boxes need a line only after each few cells, and a jigsaw
-/// leaves room for one after every cell.
+/// Boxes need a line only after each few cells, and a jigsaw leaves room for one after every cell.
 fn push_pretty(out: &mut Vec<u8>, shape: &Shape, symbols: &Symbols, values: &[u8]) {
-    let (size, (box_rows, box_columns)) = (shape.size(), shape.box_size().unwrap_or((1, 1)));
-    let width = if symbols.is_spaced() { 2 } else { 1 };
-    // Rows and columns count from 1 here, so that 0 is outside the grid like `size + 1`.
-    let region = |row: usize, column: usize| {
-        ((1..=size).contains(&row) && (1..=size).contains(&column))
-            .then(|| shape.region_of((row - 1) * size + column - 1))
-    };
-    let is_wall = |row, column| region(row, column) != region(row, column + 1);
-    let is_floor = |row, column| region(row, column) != region(row + 1, column);
-    let mut text = String::new();
-    for row in 0..=size {
-        for column in (0..=size).filter(|_| row > 0) {
-            if column > 0 {
-                text += &format!(
-                    " {:>width$}",
-                    symbols.or_blank(values[(row - 1) * size + column - 1])
+    let (step, width) =
+        (shape.box_size().unwrap_or((1, 1)), if symbols.is_spaced() { 2 } else { 1 });
+    let walls = Walls { size: shape.size(), step, width, region: &|cell| shape.region_of(cell) };
+    out.extend(walls.around(symbols, values).bytes());
+}
+
+/// The borders between the regions of a square grid.
+pub(crate) struct Walls<'a> {
+    pub size: usize,
+    /// After how many rows, and columns, there may be one.
+    pub step: (usize, usize),
+    /// Of a cell's symbol.
+    pub width: usize,
+    pub region: &'a dyn Fn(usize) -> usize,
+}
+
+impl Walls<'_> {
+    pub fn around(&self, symbols: &Symbols, values: &[u8]) -> String {
+        let Self { size, step: (box_rows, box_columns), width, region } = *self;
+        // Rows and columns count from 1 here, so that 0 is outside the grid like `size + 1`.
+        let region = |row: usize, column: usize| {
+            ((1..=size).contains(&row) && (1..=size).contains(&column))
+                .then(|| region((row - 1) * size + column - 1))
+        };
+        let is_wall = |row, column| region(row, column) != region(row, column + 1);
+        let is_floor = |row, column| region(row, column) != region(row + 1, column);
+        let mut text = String::new();
+        for row in 0..=size {
+            for column in (0..=size).filter(|_| row > 0) {
+                if column > 0 {
+                    text += &format!(
+                        " {:>width$}",
+                        symbols.or_blank(values[(row - 1) * size + column - 1])
+                    );
+                }
+                if column % box_columns == 0 {
+                    text += [" ", ""][usize::from(column == 0)];
+                    text.push(if is_wall(row, column) { '|' } else { ' ' });
+                }
+            }
+            text += if row > 0 { "\n" } else { "" };
+            for column in (0..=size).step_by(box_columns).filter(|_| row % box_rows == 0) {
+                if column > 0 {
+                    text += &if is_floor(row, column) { "-" } else { " " }
+                        .repeat(box_columns * (width + 1) + 1);
+                }
+                let (across, down) = (
+                    is_floor(row, column) || is_floor(row, column + 1),
+                    is_wall(row, column) || is_wall(row + 1, column),
                 );
-            }
-            if column % box_columns == 0 {
-                text += [" ", ""][usize::from(column == 0)];
-                text.push(if is_wall(row, column) { '|' } else { ' ' });
+                text.push([[' ', '|'], ['-', '+']][usize::from(across)][usize::from(down)]);
+                text += if column == size { "\n" } else { "" };
             }
         }
-        text += if row > 0 { "\n" } else { "" };
-        for column in (0..=size).step_by(box_columns).filter(|_| row % box_rows == 0) {
-            if column > 0 {
-                text += &if is_floor(row, column) { "-" } else { " " }
-                    .repeat(box_columns * (width + 1) + 1);
-            }
-            let (across, down) = (
-                is_floor(row, column) || is_floor(row, column + 1),
-                is_wall(row, column) || is_wall(row + 1, column),
-            );
-            text.push([[' ', '|'], ['-', '+']][usize::from(across)][usize::from(down)]);
-            text += if column == size { "\n" } else { "" };
-        }
+        text
     }
-    out.extend_from_slice(text.as_bytes());
 }

@@ -213,7 +213,7 @@ impl Shape {
         }
     }
 
-    pub(super) fn unit_name(&self, unit: usize) -> String {
+    pub(crate) fn unit_name(&self, unit: usize) -> String {
         let region = if self.0.box_size.is_some() { "box" } else { "region" };
         format!(
             "{} {}",

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::Registered;
 use super::dlx::Dlx;
 use super::search::{End, OneAtATime, Search};
+use super::trace::{Event, Tracer};
 use crate::grid::{ALL_DIGITS, CELLS, Grid, Sudoku, units_of};
 
 pub(super) const STRATEGY: Registered = Registered {
@@ -23,14 +24,7 @@ impl OneAtATime for Bitboard {
     const NAME: &'static str = STRATEGY.name;
 
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        let mut board = Board::new(puzzle);
-        match board.place_singles() {
-            Err(Contradiction) => Continue(()),
-            Ok(()) if board.blank_count == 0 => {
-                search.found(|solution| solution.copy_from_slice(&board.grid.0))
-            }
-            Ok(()) => self.fallback.explore(&board.grid, search),
-        }
+        explore(&mut self.fallback, puzzle, search, &mut ())
     }
 
     fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
@@ -38,6 +32,26 @@ impl OneAtATime for Bitboard {
             Some(sudoku) => self.explore(&sudoku, search),
             None => self.fallback.explore_grid(puzzle, search),
         }
+    }
+}
+
+pub(super) fn explore(
+    fallback: &mut Dlx,
+    puzzle: &Sudoku,
+    search: &mut Search<'_, '_>,
+    tracer: &mut impl Tracer,
+) -> ControlFlow<End> {
+    let mut board = Board::new(puzzle);
+    match board.place_singles(tracer) {
+        Err(Contradiction) => {
+            tracer.note(|| Event::DeadEnd(None));
+            Continue(())
+        }
+        Ok(()) if board.blank_count == 0 => {
+            tracer.note(|| Event::Solution);
+            search.found(|solution| solution.copy_from_slice(&board.grid.0))
+        }
+        Ok(()) => fallback.cover_classic(&board.grid, search, tracer),
     }
 }
 
@@ -71,14 +85,14 @@ impl Board {
 
     /// Places singles until there are none. Naked ones are cheaper to find, so hidden ones are
     /// only sought when a pass has found few of those.
-    fn place_singles(&mut self) -> Result<(), Contradiction> {
+    fn place_singles(&mut self, tracer: &mut impl Tracer) -> Result<(), Contradiction> {
         while self.blank_count > 0 {
-            let naked = self.pass(|_, candidates| candidates)?;
+            let naked = self.pass(tracer, |_, candidates| candidates)?;
             if naked * 8 > self.blank_count {
                 continue;
             }
             let once = self.digits_with_one_place()?;
-            let hidden = self.pass(|[row, column, square], candidates| {
+            let hidden = self.pass(tracer, |[row, column, square], candidates| {
                 let hidden = candidates & (once[row] | once[column] | once[square]);
                 if hidden == 0 { candidates } else { hidden & hidden.wrapping_neg() }
             })?;
@@ -92,7 +106,11 @@ impl Board {
     /// Fills each blank whose candidates `narrow` leaves at one digit, and returns how many it
     /// filled. Whether a cell is a single is unpredictable, so the loop does not branch on it.
     #[inline]
-    fn pass(&mut self, narrow: impl Fn([usize; 3], u16) -> u16) -> Result<usize, Contradiction> {
+    fn pass(
+        &mut self,
+        tracer: &mut impl Tracer,
+        narrow: impl Fn([usize; 3], u16) -> u16,
+    ) -> Result<usize, Contradiction> {
         let (mut kept, mut is_dead) = (0, false);
         for index in 0..self.blank_count {
             let cell = usize::from(self.blanks[index]);
@@ -103,6 +121,9 @@ impl Board {
                 self.used[unit] |= single;
             }
             self.grid.0[cell] = (u16::BITS - single.leading_zeros()) as u8;
+            if single != 0 {
+                tracer.note(|| Event::Single { cell, digit: single.ilog2() as usize });
+            }
             self.blanks[kept] = cell as u8;
             kept += usize::from(single == 0);
         }

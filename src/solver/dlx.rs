@@ -10,6 +10,7 @@ use super::Registered;
 use super::blame::Blame;
 use super::exact_cover::{Matrix, Observer};
 use super::search::{End, OneAtATime, Search};
+use super::trace::{Event, Tracer};
 use crate::grid::{Grid, Shape, Sudoku, values_in};
 
 pub(super) const STRATEGY: Registered = Registered {
@@ -23,12 +24,28 @@ pub(super) const STRATEGY: Registered = Registered {
 #[derive(Default)]
 pub(super) struct Dlx {
     matrix: Matrix,
+    columns: Columns,
+    /// `dlx` itself has none: it is the textbook algorithm.
+    blame: Option<Blame>,
+}
+
+/// The open cells have the first columns of the matrix, and the units' open values the rest.
+#[derive(Default)]
+struct Columns {
     /// The values that each unit's clues hold.
     used: Vec<u64>,
     /// The column of each unit's first open constraint. Those of its other open values follow.
-    first_column: Vec<u32>,
-    /// `dlx` itself has none: it is the textbook algorithm.
-    blame: Option<Blame>,
+    first: Vec<u32>,
+}
+
+impl Columns {
+    /// The number, among all 324, of the constraint that a column of a classic grid stands for.
+    fn constraint(&self, masks: &[u64], column: usize) -> usize {
+        let cells = masks.iter().map(|mask| !mask.is_power_of_two());
+        let values = self.used.iter().flat_map(|used| (0..9).map(move |bit| used >> bit & 1 == 0));
+        let mut open = cells.chain(values).enumerate().filter(|&(_, is_open)| is_open);
+        open.nth(column).map_or(0, |(constraint, _)| constraint)
+    }
 }
 
 impl Dlx {
@@ -39,16 +56,17 @@ impl Dlx {
 
     /// Builds the matrix of the constraints and candidates that the clues leave open.
     fn load(&mut self, shape: &Shape, masks: &[u64]) {
-        self.used.clear();
-        self.used.resize(shape.units().len(), 0);
+        let Columns { used, first } = &mut self.columns;
+        used.clear();
+        used.resize(shape.units().len(), 0);
         let mut columns = masks.len() as u32;
         for (cell, &mask) in masks.iter().enumerate().filter(|(_, mask)| mask.is_power_of_two()) {
-            shape.units_of(cell).for_each(|unit| self.used[unit] |= mask);
+            shape.units_of(cell).for_each(|unit| used[unit] |= mask);
             columns -= 1;
         }
-        self.first_column.clear();
-        for used in &self.used {
-            self.first_column.push(columns);
+        first.clear();
+        for used in &*used {
+            first.push(columns);
             columns += shape.size() as u32 - used.count_ones();
         }
 
@@ -56,12 +74,9 @@ impl Dlx {
         for (cell_column, (cell, &mask)) in
             (0..).zip(masks.iter().enumerate().filter(|(_, mask)| !mask.is_power_of_two()))
         {
-            for bit in
-                values_in(shape.units_of(cell).fold(mask, |mask, unit| mask & !self.used[unit]))
-            {
-                let in_unit = |unit: usize| {
-                    self.first_column[unit] + (!self.used[unit] & ((1 << bit) - 1)).count_ones()
-                };
+            for bit in values_in(shape.units_of(cell).fold(mask, |mask, unit| mask & !used[unit])) {
+                let in_unit =
+                    |unit: usize| first[unit] + (!used[unit] & ((1 << bit) - 1)).count_ones();
                 self.matrix.add_row(
                     (cell * 64 + bit) as u32,
                     [cell_column].into_iter().chain(shape.units_of(cell).map(in_unit)),
@@ -70,15 +85,32 @@ impl Dlx {
         }
     }
 
-    fn cover(
+    pub fn cover(
         &mut self,
         shape: &Shape,
         masks: &[u64],
         search: &mut Search<'_, '_>,
+        tracer: &mut impl Tracer,
     ) -> ControlFlow<End> {
         self.load(shape, masks);
         self.blame.iter_mut().for_each(Blame::forgive);
-        self.matrix.search(&mut Completion { masks, search, blame: &mut self.blame })
+        self.matrix.search(&mut Completion {
+            masks,
+            search,
+            blame: &mut self.blame,
+            columns: &self.columns,
+            tracer,
+        })
+    }
+
+    pub fn cover_classic(
+        &mut self,
+        puzzle: &Sudoku,
+        search: &mut Search<'_, '_>,
+        tracer: &mut impl Tracer,
+    ) -> ControlFlow<End> {
+        let masks = puzzle.0.map(|digit| if digit == 0 { 0x1ff } else { 1 << (digit - 1) });
+        self.cover(Shape::classic(), &masks, search, tracer)
     }
 }
 
@@ -86,33 +118,44 @@ impl OneAtATime for Dlx {
     const NAME: &'static str = STRATEGY.name;
 
     fn explore(&mut self, puzzle: &Sudoku, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        self.cover(
-            Shape::classic(),
-            &puzzle.0.map(|digit| if digit == 0 { 0x1ff } else { 1 << (digit - 1) }),
-            search,
-        )
+        self.cover_classic(puzzle, search, &mut ())
     }
 
     fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        self.cover(puzzle.shape(), puzzle.masks(), search)
+        self.cover(puzzle.shape(), puzzle.masks(), search, &mut ())
     }
 }
 
 /// Turns exact covers back into grids.
-struct Completion<'a, 's, 'v> {
+struct Completion<'a, 's, 'v, T> {
     masks: &'a [u64],
     search: &'a mut Search<'s, 'v>,
     blame: &'a mut Option<Blame>,
+    columns: &'a Columns,
+    tracer: &'a mut T,
 }
 
-impl Observer for Completion<'_, '_, '_> {
+impl<T: Tracer> Observer for Completion<'_, '_, '_, T> {
     type Stop = End;
 
     fn descend(&mut self, is_guess: bool) -> ControlFlow<End> {
         self.search.descend(is_guess)
     }
 
+    fn take(&mut self, label: impl FnOnce() -> u32, column: usize) {
+        self.tracer.note(|| {
+            let (candidate, constraint) =
+                (label() as usize, self.columns.constraint(self.masks, column));
+            Event::Take { cell: candidate / 64, digit: candidate % 64, constraint }
+        });
+    }
+
+    fn untake(&mut self) {
+        self.tracer.note(|| Event::Untake);
+    }
+
     fn dead_end(&mut self, column: usize, columns: usize) {
+        self.tracer.note(|| Event::DeadEnd(Some(self.columns.constraint(self.masks, column))));
         self.blame.iter_mut().for_each(|blame| blame.note(column, columns));
     }
 
@@ -121,6 +164,7 @@ impl Observer for Completion<'_, '_, '_> {
     }
 
     fn solution(&mut self, rows: impl Iterator<Item = u32>) -> ControlFlow<End> {
+        self.tracer.note(|| Event::Solution);
         self.blame.iter_mut().for_each(Blame::forgive);
         self.search.found(|solution| {
             solution

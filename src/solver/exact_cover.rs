@@ -35,6 +35,12 @@ pub(crate) trait Observer {
     /// The search is about to take a row. It is a guess if its column has rows left to try.
     fn descend(&mut self, is_guess: bool) -> ControlFlow<Self::Stop>;
 
+    /// It takes the row with this label for `column`.
+    fn take(&mut self, _label: impl FnOnce() -> u32, _column: usize) {}
+
+    /// It gives back the row that it took last.
+    fn untake(&mut self) {}
+
     /// The rows with these labels cover every column once.
     fn solution(&mut self, rows: impl Iterator<Item = u32>) -> ControlFlow<Self::Stop>;
 
@@ -113,6 +119,7 @@ impl Matrix {
                     None => {}
                 }
                 let Some(last) = self.taken.pop() else { return ControlFlow::Continue(()) };
+                observer.untake();
                 let Node { column: own, down, .. } = self.node(last);
                 while let Some(column) = self.covered.pop_if(|column| *column != own) {
                     self.uncover(column);
@@ -121,6 +128,7 @@ impl Matrix {
             };
             let Node { column, down, mut next, .. } = self.node(row);
             observer.descend(down != column)?;
+            observer.take(|| self.labels[row as usize], column as usize);
             self.taken.push(row);
             while next != row {
                 self.cover(self.node(next).column);

@@ -16,6 +16,7 @@ mod search;
 mod simd;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trace;
 
 use std::ops::ControlFlow;
 
@@ -30,6 +31,7 @@ pub(crate) use registry::{AUTO, STRATEGIES};
 pub use registry::{UnsupportedShape, strategies};
 #[cfg(feature = "cli")]
 pub(crate) use sat::write_dimacs;
+pub(crate) use search::{End, Search};
 use search::{Goal, Strategy};
 pub use simd::SimdLevel;
 

@@ -38,7 +38,9 @@ pub(crate) enum Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    fn apply(self, goal: Goal) -> (Goal, Visit<'a>) {
+    /// What `solver` searches for in this call.
+    pub fn apply(self, solver: &Solver) -> (Goal, Visit<'a>) {
+        let goal = solver.goal;
         match self {
             Self::Batch => (goal, None),
             Self::Screen => (Goal { solutions: goal.solutions.min(2), ..goal }, None),
@@ -50,7 +52,7 @@ impl<'a> Reach<'a> {
 
 impl Solver {
     pub(super) fn run(&mut self, puzzles: &[Sudoku], reach: Reach<'_>, outcomes: &mut [Outcome]) {
-        let (goal, visit) = reach.apply(self.goal);
+        let (goal, visit) = reach.apply(self);
         self.strategy.solve(puzzles, &goal, outcomes, visit);
         name_conflicts(puzzles, outcomes, Sudoku::has_conflict);
     }
@@ -111,7 +113,7 @@ impl Puzzle for Grid {
         reach: Reach<'_>,
         outcomes: &mut Vec<Outcome<Values>>,
     ) {
-        let (goal, mut visit) = reach.apply(solver.goal);
+        let (goal, mut visit) = reach.apply(solver);
         *outcomes = solver.strategy.solve_grids(grids, &goal, &mut visit);
         name_conflicts(grids, outcomes, |grid| grid.conflict().is_some());
     }

@@ -29,11 +29,11 @@ pub(super) trait Strategy: Send + Sync {
 }
 
 /// It gets the values of each solution.
-pub(super) type Visit<'a> = Option<&'a mut dyn FnMut(&[u8]) -> ControlFlow<()>>;
+pub(crate) type Visit<'a> = Option<&'a mut dyn FnMut(&[u8]) -> ControlFlow<()>>;
 
 /// When a search stops: at enough solutions, or at the end of its budget.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Goal {
+pub(crate) struct Goal {
     pub solutions: u64,
     pub max_nodes: u64,
     pub timeout: Option<Duration>,
@@ -55,6 +55,21 @@ impl Goal {
         may_use_pool: false,
     };
 
+    /// Runs one search, whose solutions have `cells` values, on a clock of its own.
+    pub fn pursue(
+        &self,
+        strategy: &'static str,
+        cells: usize,
+        visit: &mut Visit<'_>,
+        explore: impl FnOnce(&mut Search<'_, '_>) -> ControlFlow<End>,
+    ) -> Outcome<Values> {
+        let (mut clock, mut outcome) = (Instant::now(), Outcome::PENDING.map(|_| vec![0; cells]));
+        let mut search = Search::new(self, clock, &mut outcome.first, visit);
+        let flow = explore(&mut search);
+        conclude(strategy, search.tally, flow, &mut clock, &mut outcome);
+        outcome
+    }
+
     pub fn has_node_budget(&self) -> bool {
         self.max_nodes != u64::MAX
     }
@@ -72,7 +87,7 @@ impl Goal {
 
 /// Why a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(crate) enum End {
     Exhausted,
     Enough,
     OutOfNodes,
@@ -162,17 +177,14 @@ impl<T: OneAtATime> Strategy for T {
         goal: &Goal,
         visit: &mut Visit<'_>,
     ) -> Vec<Outcome<Values>> {
-        let mut clock = Instant::now();
         let solve = |grid: &Grid| {
-            let mut outcome = Outcome::PENDING.map(|_| vec![0; grid.shape().cells()]);
-            let mut search = Search::new(goal, clock, &mut outcome.first, visit);
-            let flow = if grid.conflict().is_some() {
-                Continue(())
-            } else {
-                self.explore_grid(grid, &mut search)
-            };
-            conclude(T::NAME, search.tally, flow, &mut clock, &mut outcome);
-            outcome
+            goal.pursue(T::NAME, grid.shape().cells(), visit, |search| {
+                if grid.conflict().is_some() {
+                    Continue(())
+                } else {
+                    self.explore_grid(grid, search)
+                }
+            })
         };
         grids.iter().map(solve).collect()
     }
@@ -199,7 +211,7 @@ pub(super) struct Allowance {
 }
 
 /// The search of one puzzle by a [`OneAtATime`] strategy.
-pub(super) struct Search<'a, 'v> {
+pub(crate) struct Search<'a, 'v> {
     goal: &'a Goal,
     tally: Tally,
     started: Instant,
@@ -221,7 +233,7 @@ impl<'a, 'v> Search<'a, 'v> {
     }
 
     /// For a strategy whose search runs out of sight, and reports to [`Search::spend`].
-    pub fn allowance(&self) -> Allowance {
+    pub(super) fn allowance(&self) -> Allowance {
         let timeout = self.goal.timeout.and_then(|timeout| self.started.checked_add(timeout));
         Allowance {
             nodes: self.goal.max_nodes - self.tally.nodes,

@@ -11,6 +11,8 @@ mod tests;
 
 use self::marks::Marks;
 use self::marks::{Candidates, Cells};
+#[cfg(feature = "cli")]
+pub(crate) use self::marks::{each, each_candidate};
 use crate::grid::Sudoku;
 use crate::solver::{Solver, Status};
 

@@ -75,6 +75,16 @@ pub(super) fn infer(
     let has = |symbol: u8| sample.iter().any(|(_, line)| line.contains(&symbol));
     let is_plain = is_plain && (has(b'9') || !has(b'0') || !has(b'.'));
     let finding = match (&hints.shape, &hints.symbols, &hints.column) {
+        _ if hints.is_lines => {
+            let has_number = sample
+                .iter()
+                .any(|(_, line)| line.iter().any(|byte| byte.is_ascii_digit() || *byte == b'|'));
+            has_number.then(|| Finding {
+                reading: Reading::of(classic),
+                container: Container::Lines,
+                start: 0,
+            })
+        }
         (None, None, None) if is_plain => Some(Finding {
             reading: Reading::of(classic),
             container: Container::Text { has_grids: false },

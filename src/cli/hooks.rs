@@ -1,0 +1,58 @@
+//! `ninefold hooks`.
+
+use anyhow::Result;
+
+use super::batch;
+use super::exit::Finished;
+use super::flags::{BatchFlags, BudgetFlags};
+use super::question::Question;
+use crate::batch::SolveJob;
+use crate::format::Hints;
+use crate::hooks::Hooks;
+use crate::solver::Solver;
+
+/// Solve Number Hooks puzzles, one on each line as ROW SUMS | COLUMN SUMS
+///
+/// The grid, of up to 32x32, is divided into nested L-shaped hooks. Hook 1 is the top left cell. Hook k
+/// holds k copies of k, and its other cells are empty. Each row and column adds up to its sum.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  echo '6 11 15 8 15 | 9 13 10 8 15' | ninefold hooks --format pretty")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    /// Let each hook lie in any corner of the square that the larger ones leave
+    #[arg(long)]
+    free: bool,
+
+    #[command(flatten)]
+    question: Question,
+
+    #[command(flatten)]
+    budget: BudgetFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    let Args { batch, question, .. } = &args;
+    let (mode, answer) = question.mode(batch)?;
+    let job = SolveJob {
+        solver: Solver::new(&args.budget.options().mode(mode))?,
+        answer,
+        format: question.format,
+        csv: question.csv.is_some(),
+        read_hooks: Some(if args.free {
+            |line| line.parse().map(Hooks::with_free_nesting)
+        } else {
+            str::parse
+        }),
+    };
+    batch::run(
+        &job,
+        batch,
+        Hints { is_lines: true, ..Hints::default() },
+        question.paths(batch),
+        |_| Vec::new(),
+    )
+}
