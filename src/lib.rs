@@ -24,6 +24,8 @@ mod bench;
 mod cli;
 mod corpus;
 mod format;
+#[cfg(feature = "serve")]
+mod game;
 mod grid;
 mod hooks;
 mod solver;

@@ -4,6 +4,7 @@ mod batch;
 mod bench;
 mod canon;
 mod check;
+mod completions;
 mod contestants;
 mod diff;
 mod dimacs;
@@ -17,6 +18,8 @@ mod progress;
 mod question;
 mod rate;
 mod report;
+#[cfg(feature = "serve")]
+mod serve;
 mod shuffle;
 mod single;
 mod solve;
@@ -48,6 +51,9 @@ enum Command {
     Dimacs(dimacs::Args),
     Watch(watch::Args),
     Hooks(hooks::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
+    Completions(completions::Args),
     #[cfg(unix)]
     #[command(name = crate::bench::measure::host::SUBCOMMAND, hide = true)]
     LibraryHost {
@@ -70,6 +76,9 @@ pub fn main() -> ExitCode {
         Command::Shuffle(args) => shuffle::run(args),
         Command::Hooks(args) => hooks::run(args),
         Command::Watch(args) => watch::run(args),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => serve::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Dimacs(args) => dimacs::run(args),
         #[cfg(unix)]
         Command::LibraryHost { path, symbol } => {

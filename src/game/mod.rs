@@ -1,0 +1,103 @@
+//! The game server. Routes check their input and call the store, where each change is one transaction.
+
+mod attempts;
+mod names;
+mod refusal;
+mod routes;
+mod store;
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::sync::{Notify, Semaphore};
+
+use self::attempts::Attempts;
+use self::refusal::Refusal;
+use self::store::Store;
+
+/// How long open requests get to finish at shutdown.
+const GRACE: Duration = Duration::from_secs(3);
+
+struct Game {
+    store: Store,
+    attempts: Attempts,
+    generating: Workers,
+    hashing: Workers,
+}
+
+/// Runs heavy work off the threads that answer requests, a few jobs at a time.
+struct Workers(Arc<Semaphore>);
+
+impl Workers {
+    fn new(count: usize) -> Self {
+        Self(Arc::new(Semaphore::new(count)))
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        // The job holds its permit, so a client that hangs up frees no place early.
+        let permit = self.0.clone().acquire_owned().await.map_err(Refusal::internal)?;
+        tokio::task::spawn_blocking(move || (job(), permit).0).await.map_err(Refusal::internal)?
+    }
+}
+
+/// Serves until a signal says to stop. `announce` gets the address once requests are taken.
+pub(crate) fn serve(
+    database: &Path,
+    address: &str,
+    max_sessions: u64,
+    announce: impl FnOnce(SocketAddr) -> Result<()>,
+) -> Result<()> {
+    tokio::runtime::Runtime::new()?.block_on(async {
+        let listener = tokio::net::TcpListener::bind(address)
+            .await
+            .with_context(|| format!("cannot listen on {address}"))?;
+        let store = Store::open(database, max_sessions)
+            .with_context(|| format!("cannot use {}", database.display()))?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        // A hash takes 19 MiB, and should leave cores to the players.
+        let (generating, hashing) = (Workers::new(cores), Workers::new((cores / 2).clamp(1, 4)));
+        let routes =
+            routes::all(Game { store, attempts: Attempts::default(), generating, hashing });
+
+        let (signal, stopping) = (signal()?, Arc::new(Notify::new()));
+        announce(listener.local_addr()?)?;
+        let server =
+            axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>())
+                .with_graceful_shutdown(stopping.clone().notified_owned());
+        let deadline = async {
+            signal.await;
+            stopping.notify_waiters();
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            served = server.into_future() => Ok(served?),
+            () = deadline => Ok(()),
+        }
+    })
+}
+
+/// It listens from the call on, and not only once it is awaited.
+#[cfg(unix)]
+fn signal() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn signal() -> Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

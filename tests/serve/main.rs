@@ -1,0 +1,7 @@
+//! Tests of the real game server.
+
+mod accounts;
+mod crowd;
+mod files;
+mod games;
+mod support;
