@@ -2,6 +2,7 @@
 # Runs the library's tests for 64-bit ARM, and so the NEON path, under qemu-user.
 # It needs qemu-aarch64, aarch64-linux-gnu-gcc, and a Rust standard library for the target: from
 # rustup if that can add one, and otherwise a whole toolchain from conda-forge.
+# usage: scripts/test-arm.sh [TEST_NAME...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 target=aarch64-unknown-linux-gnu
@@ -17,4 +18,4 @@ fi
 
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-cargo test --locked --lib --no-default-features --target $target --target-dir target/arm
+cargo test --locked --lib --no-default-features --target $target --target-dir target/arm -- "$@"

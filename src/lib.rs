@@ -14,8 +14,15 @@
 //! # Ok::<(), ninefold::ParseError>(())
 //! ```
 //!
-//! [`Grid`] has any size and shape, and pencilmarks. [`Options`] choose the strategy, the [`Mode`] and a budget. The default feature `cli` builds
-//! the `ninefold` command; a library user can turn it off.
+//! | For | See |
+//! |---|---|
+//! | The strategy, the [`Mode`] and a budget | [`Options`] |
+//! | Other sizes and shapes, and pencilmarks | [`Grid`], [`Shape`] |
+//! | Making and cleaning data sets | [`Generator`], [`Audit`], [`rate`], [`canonical`], [`shuffle`] |
+//! | Number Hooks | [`Hooks`] |
+//!
+//! The default features `cli` and `serve` build the `ninefold` command. A library user can turn
+//! them off.
 
 mod batch;
 #[cfg(feature = "cli")]

@@ -43,6 +43,7 @@ missing() {
 case $step in
 plan)
     [[ ${1:-} =~ ^[1-9][0-9]*$ && $# -ge 2 ]] || fail "give the number of shards, and then the arguments of ninefold"
+    [[ -f $dir/job || -z $(ls -A "$dir") ]] || fail "$dir holds other files; name a new folder"
     printf '%s\0' "$PWD" "$1" "$(fingerprint "${@:2}")" "${@:2}" >"$dir/job.new"
     if [ -f "$dir/job" ] && ! cmp -s "$dir/job" "$dir/job.new"; then
         rm "$dir/job.new"

@@ -11,9 +11,12 @@ mod solve;
 mod turns;
 mod written;
 
+#[cfg(feature = "cli")]
 pub(crate) use answers::{Results, flush_if_large, refuse, verdict};
 pub use counts::Counts;
-pub use job::{Batch, Job, Outlet, Output};
+#[cfg(feature = "cli")]
+pub(crate) use job::Outlet;
+pub use job::{Batch, Job, Output};
 pub(crate) use pipeline::Error;
 pub use solve::{Answer, SolveJob};
 pub(crate) use turns::{Reusable, Turn};

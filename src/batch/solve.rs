@@ -124,7 +124,13 @@ impl Worker<'_> {
         }
         let csv = csv.then(|| CsvRows::new(file, layout));
         for (record, content) in self.records.iter() {
-            if let Some(answer) = *answer {
+            if *answer == Some(Answer::Appended) {
+                let own = self.records.text_as_row(self.chunk, record, content.ok());
+                let results = content.map_or(vec!["invalid".into()], |index| {
+                    appended(&puzzles[index], layout, &outcomes[index])
+                });
+                append::push_row(&mut turn.output.answers, layout, &own, &APPENDED, results);
+            } else if let Some(answer) = *answer {
                 self.push_answer(
                     answer,
                     record,
@@ -166,13 +172,6 @@ impl Worker<'_> {
         turn: &mut Turn<'_, '_, Results>,
     ) {
         let layout = &*self.chunk.layout;
-        if answer == Answer::Appended {
-            let own = &self.chunk.text()[record.span.clone()];
-            let results = solved.map_or(vec!["invalid".into()], |(puzzle, outcome)| {
-                appended(puzzle, layout, outcome)
-            });
-            return append::push_row(&mut turn.output.answers, layout, own, &APPENDED, results);
-        }
         let format = self.job.format(record.format);
         turn.output.begin_answer(format);
         match solved {

@@ -99,9 +99,10 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let checked = audit.run(
         Batch { inputs: Box::new(inputs.open(&progress)), hints, threads },
         &mut |records| {
-            records.iter().for_each(|record| report.add(record));
+            records.iter().try_for_each(|record| report.add(record))?;
             progress.set_done(report.records);
             write(&mut report, "");
+            Ok(())
         },
     );
     progress.clear();

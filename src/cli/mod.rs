@@ -31,7 +31,7 @@ use clap::{Parser, Subcommand};
 
 /// Solves whole Sudoku corpora on a SIMD engine, and compares solving strategies.
 #[derive(Parser)]
-#[command(name = "ninefold", version, max_term_width = 100, after_help = exit::HELP)]
+#[command(name = "ninefold", version, args_override_self = true, max_term_width = 100, after_help = exit::HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
+use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -66,7 +67,7 @@ impl Job for RateJob {
                         }
                     }
                     if self.appends {
-                        let own = &chunk.text()[record.span.clone()];
+                        let own = &records.text_as_row(chunk, record, content.ok());
                         append::push_row(
                             &mut results.answers,
                             &chunk.layout,
@@ -154,8 +155,12 @@ pub(crate) struct ShuffleJob {
 
 impl Job for ShuffleJob {
     fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+        let first = OnceLock::new();
         let worker = |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
             let layout = &*chunk.layout;
+            if let Err(why) = layout.check_joins(first.get_or_init(|| chunk.layout.clone())) {
+                return refuse(turn, &chunk.input_name, why);
+            }
             for (record, content) in records.iter() {
                 match content {
                     Ok(_) => turn.output.counts.unsearched += 1,

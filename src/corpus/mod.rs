@@ -1,6 +1,6 @@
 //! Tools for whole sets of puzzles: auditing, generating, rating, canonical forms and isomorphs.
 //!
-//! Each has its algorithm and its library function here. [`jobs`] runs them on the batch pipeline.
+//! Each has its algorithm and its library function here. `jobs` runs them on the batch pipeline.
 
 pub(crate) mod audit;
 mod canon;

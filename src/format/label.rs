@@ -11,6 +11,7 @@ use crate::grid::Sudoku;
 
 impl Layout {
     /// What a message calls the column that [`Layout::read_solution`] reads.
+    #[cfg(feature = "cli")]
     pub(crate) fn solution_column(&self) -> Option<String> {
         match &self.container {
             Container::Text { .. } | Container::Lines => None,
@@ -32,16 +33,20 @@ impl Layout {
         values: &mut Vec<u8>,
     ) -> Option<Result<(), Cause>> {
         let text: Cow<'_, [u8]> = match &self.container {
-            Container::Text { .. } | Container::Lines => {
-                self.solution_on_line(&self.notation.alphabet.simplify(own))?.to_vec().into()
+            Container::Table(table) if self.has_solution_column() => {
+                puzzle_text(table.fields(own), &table.solutions[0]).unwrap_or_default()
             }
-            Container::Table(table) => {
-                puzzle_text(table.fields(own), table.solutions.first()?).unwrap_or_default()
+            Container::Json { solutions, .. } if self.has_solution_column() => {
+                let line = String::from_utf8_lossy(own);
+                Object::parse(&line)
+                    .ok()?
+                    .text(&solutions[0])
+                    .unwrap_or_default()
+                    .as_bytes()
+                    .to_vec()
+                    .into()
             }
-            Container::Json { solutions, .. } => {
-                let (key, line) = (solutions.first()?, String::from_utf8_lossy(own));
-                Object::parse(&line).ok()?.text(key).unwrap_or_default().as_bytes().to_vec().into()
-            }
+            _ => self.solution_on_line(&self.notation.alphabet.simplify(own))?.to_vec().into(),
         };
         if let Some(grid) = Sudoku::from_symbols(&text).filter(|_| self.is_plain) {
             values.clear();
@@ -49,6 +54,16 @@ impl Layout {
             return Some(Ok(()));
         }
         Some(self.solution_notation().read_puzzle(&text, values))
+    }
+
+    /// Without one, a record may still have a solution: in a column that the opening left empty, in
+    /// a nested object, or beside the puzzle on a plain line.
+    pub(super) fn has_solution_column(&self) -> bool {
+        match &self.container {
+            Container::Table(table) => !table.solutions.is_empty(),
+            Container::Json { solutions, .. } => !solutions.is_empty(),
+            Container::Text { .. } | Container::Lines => false,
+        }
     }
 
     /// A word beside the puzzle that is about as long as a grid.

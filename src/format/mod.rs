@@ -22,6 +22,7 @@ mod layout;
 mod notation;
 mod parse;
 mod records;
+#[cfg(feature = "cli")]
 mod rewrite;
 mod table;
 #[cfg(test)]

@@ -150,7 +150,24 @@ impl Records {
             .map_or_else(|| self.sudokus[index].0[..].into(), |grid| grid.written_values().into())
     }
 
+    /// The text of a record, for one row of a table. A valid grid in rows is put on one line.
+    pub(crate) fn text_as_row<'c>(
+        &self,
+        chunk: &'c Chunk,
+        record: &Record,
+        index: Option<usize>,
+    ) -> Cow<'c, [u8]> {
+        let Some(index) = index.filter(|_| record.format == Format::Grid) else {
+            return chunk.text()[record.span.clone()].into();
+        };
+        let mut line = Vec::new();
+        chunk.layout.push_grid(&mut line, &self.values(index), Format::Line);
+        line.pop();
+        line.into()
+    }
+
     /// The valid records as classic clues, in whatever symbols, or else what they are.
+    #[cfg(feature = "cli")]
     pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
         if self.grids.is_empty() {
             return Ok(self.sudokus[..].into());

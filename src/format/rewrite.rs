@@ -12,6 +12,27 @@ use super::table::{Table, puzzle_text};
 type Change<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
 
 impl Layout {
+    /// Whether its records and those of `other` would be read aright from one file.
+    pub(crate) fn check_joins(&self, other: &Self) -> Result<(), &'static str> {
+        let is_same_container = match (&self.container, &other.container) {
+            (Container::Text { .. }, Container::Text { .. }) => true,
+            (Container::Table(a), Container::Table(b)) => {
+                (a.delimiter, &a.columns, a.width, &a.header)
+                    == (b.delimiter, &b.columns, b.width, &b.header)
+            }
+            (Container::Json { puzzle: a, .. }, Container::Json { puzzle: b, .. }) => a == b,
+            _ => false,
+        };
+        let [a, b] = [self, other].map(|it| (&it.shape, it.symbols(), it.notation.has_marks));
+        if is_same_container && a == b {
+            Ok(())
+        } else {
+            Err(
+                "its columns, size or symbols differ from another input's, and one output cannot hold both; give it a run of its own",
+            )
+        }
+    }
+
     /// The header of a table, with its line feed.
     pub(crate) fn own_header(&self) -> Option<Vec<u8>> {
         let Container::Table(table) = &self.container else { return None };
@@ -35,17 +56,12 @@ impl Layout {
     /// solutions changed. A solution that cannot be read stays as it is.
     pub(crate) fn push_changed(&self, out: &mut Vec<u8>, own: &[u8], change: Change<'_>) {
         let (of_puzzle, of_solution) = (&self.notation, &*self.solution_notation());
+        let loose = self.solution_on_line(own).filter(|_| !self.has_solution_column());
+        let changed = loose.and_then(|word| of_solution.changed_at(own, word, change));
+        let own = changed.as_deref().unwrap_or(own);
         match &self.container {
             Container::Text { .. } | Container::Lines => {
-                let line = of_puzzle.alphabet.simplify(own);
-                let mut line = match self.solution_on_line(&line) {
-                    Some(word) => {
-                        of_solution.changed_at(&line, word, change).unwrap_or(line.to_vec())
-                    }
-                    None => line.to_vec(),
-                };
-                line = of_puzzle.changed(&line, change).unwrap_or(line);
-                out.extend(line);
+                out.extend(of_puzzle.changed(own, change).as_deref().unwrap_or(own));
             }
             Container::Table(table) => {
                 let mut cells: Vec<Cow<'_, [u8]>> = table.fields(own).collect();
@@ -101,15 +117,19 @@ fn push_cells(out: &mut Vec<u8>, table: &Table, cells: &[Cow<'_, [u8]>]) {
     out.pop();
 }
 
-/// An array stays one where its cells can trade places. Anything else becomes a string.
+/// An array or an object stays one where its cells can trade places. Anything else becomes a string.
 fn changed_json(notation: &Notation, raw: &str, change: Change<'_>) -> Option<String> {
-    let text = serde_json::from_str::<String>(raw).unwrap_or_else(|_| {
-        raw.replace("null", if raw.contains('"') { "\".\"" } else { "0" }).replace("\"\"", "\".\"")
-    });
+    let text = match raw.as_bytes() {
+        [b'"', ..] => serde_json::from_str(raw).ok()?,
+        [b'[', ..] => raw
+            .replace("null", if raw.contains('"') { "\".\"" } else { "0" })
+            .replace("\"\"", "\".\""),
+        _ => raw.into(),
+    };
     let changed = String::from_utf8(notation.changed(text.as_bytes(), change)?).ok()?;
-    let is_array =
-        raw.starts_with('[') && serde_json::from_str::<serde_json::Value>(&changed).is_ok();
-    Some(if is_array { changed } else { serde_json::Value::from(changed).to_string() })
+    let is_kept =
+        raw.starts_with(['[', '{']) && serde_json::from_str::<serde_json::Value>(&changed).is_ok();
+    Some(if is_kept { changed } else { serde_json::Value::from(changed).to_string() })
 }
 
 impl Notation {

@@ -3,7 +3,7 @@
 use super::Refusal;
 use crate::grid::Random;
 
-const GUEST: &str = "Guest ";
+const GUEST: &str = "Guest";
 const LONGEST: usize = 32;
 
 /// Such as `Guest Quiet Heron 42`.
@@ -18,27 +18,30 @@ pub(super) fn for_guest(seed: u64) -> String {
     ];
     let mut random = Random::new(seed, 0);
     format!(
-        "{GUEST}{} {} {}",
+        "{GUEST} {} {} {}",
         MOODS[random.below(16)],
         ANIMALS[random.below(16)],
         10 + random.below(90)
     )
 }
 
+/// These let one name pass for another. Most are Unicode's default ignorable code points.
+#[rustfmt::skip]
+fn is_hidden(c: char) -> bool {
+    c.is_control() || (c.is_whitespace() && c != ' ') || matches!(u32::from(c),
+        0xad | 0x34f | 0x61c | 0x115f | 0x1160 | 0x17b4 | 0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f
+        | 0x202a..=0x202e | 0x2060..=0x206f | 0x2800 | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0
+        | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff)
+}
+
 pub(super) fn check_username(name: &str) -> Result<(), Refusal> {
-    // These do not show, or turn the text around them, and so let one name pass for another.
-    let is_hidden = |c: char| {
-        c.is_control()
-            || (c.is_whitespace() && c != ' ')
-            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
-    };
     if !(1..=LONGEST).contains(&name.chars().count()) {
         Err(Refusal::bad(format!("A name has 1 to {LONGEST} characters.")))
     } else if name.contains(is_hidden) || name.split(' ').any(str::is_empty) {
         Err(Refusal::bad(
             "A name has no invisible characters, and spaces only singly between words.",
         ))
-    } else if name.get(..GUEST.len()).is_some_and(|start| start.eq_ignore_ascii_case(GUEST)) {
+    } else if name.split(' ').next().is_some_and(|start| start.eq_ignore_ascii_case(GUEST)) {
         Err(Refusal::bad("Names that start with the word Guest are kept for guests."))
     } else {
         Ok(())

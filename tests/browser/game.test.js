@@ -25,6 +25,15 @@ async function read(page, title) {
   return [puzzle, ninefold(["solve"], puzzle).trim(), blanks];
 }
 
+/** It starts in the selected cell, which is `first`. */
+async function typeAll(page, solution, first, last) {
+  for (let index = first; index <= last; index++) {
+    await page.keyboard.press(solution[index]);
+    await page.keyboard.press("ArrowRight");
+    if (index % 9 === 8) await page.keyboard.press("ArrowDown");
+  }
+}
+
 test("a game by keyboard, through a reload, to the leaderboard", () => visit(url, async (page) => {
   await shown(page, "#title", "Easy");
   await page.fill("[name=username]", NAME);
@@ -52,11 +61,7 @@ test("a game by keyboard, through a reload, to the leaderboard", () => visit(url
   await page.keyboard.press("Enter");
   await shown(page, "#message", "still empty");
 
-  for (let index = first; index <= others.at(-1); index++) {
-    await page.keyboard.press(solution[index]);
-    await page.keyboard.press("ArrowRight");
-    if (index % 9 === 8) await page.keyboard.press("ArrowDown");
-  }
+  await typeAll(page, solution, first, others.at(-1));
   await shown(page, "#message", "You scored");
   const [score] = (await page.textContent("#message")).match(/\d+(?=\.$)/);
   const row = await page.locator("#solutions .own td").allTextContents();
@@ -76,3 +81,30 @@ test("a guest on a phone replays a board from the leaderboard by touch", () => v
   await shown(page, "#solutions .own", "Guest ");
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }, { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true }));
+
+test("two tabs and a lost reply cost no entry and no score", () => visit(url, async (page) => {
+  const [, solution, blanks] = await read(page, "Easy");
+  const other = await page.context().newPage();
+  await other.goto(url);
+  await shown(other, "#title", "Easy");
+  await other.click("nav >> text=Hard");
+  const [, , [blank]] = await read(other, "Hard");
+  await other.keyboard.press("5");
+
+  await page.route("**/submit", async (route) => {
+    const response = await route.fetch();
+    await (response.ok() ? route.abort() : route.fulfill({ response }));
+  }, { times: 2 });
+  await page.bringToFront();
+  await typeAll(page, solution, blanks[0], blanks.at(-1));
+  await shown(page, "#message", "cannot be reached");
+  await page.click("#submit");
+  await shown(page, "#message", "already recorded");
+  assert.equal(await page.locator("#solutions .own").count(), 1);
+
+  const [id] = (await other.textContent("#title")).match(/\d+/);
+  await other.request.get(`${url}api/v1/play/replay?board_id=${id}`);
+  await other.reload();
+  await shown(other, "#title", "Hard");
+  assert.equal(await cell(other, blank).textContent(), "5");
+}, { expected: /status of 412|ERR_FAILED/ }));

@@ -76,6 +76,8 @@ fn shuffle_keeps_every_form_and_turns_the_solution_with_the_puzzle() {
             "{{\"id\": 1, \"puzzle\": [{}], \"solution\": \"{SOLUTION}\"}}\n",
             apart(PUZZLE, "0")
         ),
+        format!("{{\"data\": {{\"puzzle\": \"{PUZZLE}\", \"solution\": \"{SOLUTION}\"}}}}\n"),
+        format!("Puzzle,Solution,Givens\n{PUZZLE},{SOLUTION},26,\n"),
     ];
     for input in &inputs {
         let output = answers("shuffle --copies 3 --seed 5", input.as_str());
@@ -154,4 +156,74 @@ fn generate_makes_what_rate_and_check_confirm() {
     assert_ne!(answers("generate", ""), answers("generate", ""));
     let refused = run("generate --clues 16", "");
     assert!(refused.status == 2 && refused.err.contains("fewer than 17 clues"), "{}", refused.err);
+}
+
+#[test]
+fn solutions_that_only_begin_after_the_opening_are_checked_and_shuffled() {
+    let table_of = |solution| {
+        format!("puzzle,solution\n{}{PUZZLE},{solution}\n", format!("{TWO_WAYS},\n").repeat(200))
+    };
+    let object = |solution| {
+        format!(
+            "{}{{\"q\": \"{PUZZLE}\", \"a\": \"{solution}\"}}\n",
+            format!("{{\"q\": \"{TWO_WAYS}\"}}\n").repeat(200)
+        )
+    };
+    let wrong = |data: String| {
+        let audit = run("check --csv -", data);
+        assert!(audit.err.contains("Solutions: 1 given"), "{}", audit.err);
+        table(&audit.out).iter().filter(|row| row["finding"] == "wrong_solution").count()
+    };
+    assert_eq!([table_of(OTHER_WAY), object(OTHER_WAY)].map(wrong), [1, 1]);
+    assert_eq!(
+        [table_of(SOLUTION), object(SOLUTION)].map(|data| wrong(answers("shuffle", data))),
+        [0, 0]
+    );
+}
+
+#[test]
+fn what_is_written_back_can_be_read_again_or_is_refused() {
+    let (a, b) = (
+        format!("puzzle,solution\n{PUZZLE},{SOLUTION}\n"),
+        format!("solution,puzzle\n{SOLUTION},{PUZZLE}\n"),
+    );
+    let folder = Folder::with(&[("a", &a), ("b", &b)]);
+    for command in ["shuffle a b -o out", "check a b --clean out"] {
+        let run = folder.run(command);
+        assert!(
+            run.status == 2 && run.err.contains("cannot hold both") && folder.names().len() == 2,
+            "{}",
+            run.err
+        );
+    }
+    let ruled = "tests/cases/forms/grids-ruled.txt";
+    for command in ["rate", "solve"] {
+        let appended = answers(&format!("{command} --append {ruled}"), "");
+        assert_eq!(
+            answers("solve", appended),
+            answers(&format!("solve --format line {ruled}"), "")
+        );
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_a_completion() {
+    let (help, script) = (run("--help", "").out, run("completions bash", "").out);
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.len() >= 13, "{commands:?}");
+    for command in commands {
+        assert!(
+            run(&format!("{command} --help"), "").out.contains("Example")
+                && script.contains(command),
+            "{command}"
+        );
+    }
 }

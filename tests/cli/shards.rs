@@ -59,16 +59,11 @@ fn every_command_shards_over_several_files_with_faults_and_headers() {
         ("b", &grids),
         ("c", &format!("note,puzzle\n{table}")),
     ]);
-    for command in [
-        "solve",
-        "solve --mode all",
-        "solve --mode count",
-        "rate --append",
-        "canon",
-        "shuffle --copies 2",
-    ] {
+    for command in ["solve", "solve --mode all", "solve --mode count", "rate --append", "canon"] {
         check_shards(&folder, &format!("{command} a empty b c c a"), &[3, 23]);
     }
+    check_shards(&folder, "shuffle --copies 2 a empty b a", &[3, 11]);
+    check_shards(&folder, "shuffle c c", &[3, 11]);
     check_shards(&folder, "generate -n 10 --seed 3", &[3, 12]);
 }
 

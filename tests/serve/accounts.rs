@@ -41,10 +41,26 @@ fn an_account_is_made_entered_and_left() {
 fn names_and_passwords_have_their_limits() {
     let server = Server::start();
     let mut guest = server.guest();
-    for name in ["", &"é".repeat(33), " ada", "a  b", "a\nb", "a\u{202e}b", "guest Wise Owl 12"] {
+    for name in [
+        "",
+        &"é".repeat(33),
+        " ada",
+        "a  b",
+        "a\nb",
+        "a\u{202e}b",
+        "guest Wise Owl 12",
+        "Guest",
+        "\u{3164}",
+        "ada\u{fe0f}",
+    ] {
         assert_eq!(guest.auth("new", name, PASSWORD).0, 400, "{name:?}");
     }
     assert_eq!([7, 257].map(|length| guest.auth("new", "ada", &"x".repeat(length)).0), [400; 2]);
+    let latin_1 = guest
+        .agent
+        .post(format!("{}api/v1/auth/new", server.url))
+        .content_type("application/x-www-form-urlencoded");
+    assert_eq!(latin_1.send("username=ada&password=caf%e9+au+lait").unwrap().status(), 400);
     assert_eq!(guest.auth("new", &"é".repeat(32), &"𝄞".repeat(256)).0, 201);
 }
 

@@ -112,6 +112,7 @@ impl fmt::Display for Finding {
 /// One record after the audit.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library keeps only the findings"))]
 pub(crate) struct Checked<'a> {
+    file: &'a str,
     layout: &'a Arc<Layout>,
     /// As it stands in the input.
     own: &'a [u8],
@@ -147,7 +148,8 @@ impl Audit {
         let mut findings = self.take_pending();
         let batch = Batch::of(Input::new(name, data));
         self.run(batch, &mut |checked| {
-            checked.into_iter().for_each(|it| findings.extend_from_slice(it.findings))
+            checked.into_iter().for_each(|it| findings.extend_from_slice(it.findings));
+            Ok(())
         })
         .map_err(io::Error::other)?;
         Ok(findings)
@@ -178,6 +180,7 @@ impl Audit {
                 self.pending
                     .extend(row.faults.iter().map(|fault| examined.finding(row, fault.clone())));
             }
+            Ok(())
         })
     }
 
@@ -185,7 +188,7 @@ impl Audit {
     pub(crate) fn run(
         &mut self,
         batch: Batch<'_>,
-        take: &mut (dyn FnMut(Vec<Checked<'_>>) + Send),
+        take: &mut (dyn FnMut(Vec<Checked<'_>>) -> Result<(), String> + Send),
     ) -> Result<(), Error> {
         examine(batch, Some(&self.solver), |examined| {
             let mut findings = Vec::with_capacity(examined.rows.len());
@@ -211,6 +214,7 @@ impl Audit {
                 findings.push(faults.map(|fault| examined.finding(row, fault)).collect::<Vec<_>>());
             }
             let checked = examined.rows.iter().zip(&findings).map(|(row, findings)| Checked {
+                file: &examined.file,
                 layout: &examined.layout,
                 own: &examined.text[row.span.clone()],
                 format: row.format,
@@ -219,7 +223,7 @@ impl Audit {
                 has_form: row.has_form,
                 findings,
             });
-            take(checked.collect());
+            take(checked.collect())
         })
     }
 }
@@ -234,7 +238,7 @@ impl fmt::Debug for Audit {
 fn examine(
     batch: Batch<'_>,
     solver: Option<&Solver>,
-    mut take: impl FnMut(&Examined) + Send,
+    mut take: impl FnMut(&Examined) -> Result<(), String> + Send,
 ) -> Result<(), Error> {
     let new_worker = || {
         let mut examiner = Examiner::new(solver.cloned());
@@ -243,10 +247,6 @@ fn examine(
         }
     };
     batch.work(new_worker, &mut |examined| {
-        if let Some(why) = &examined.refusal {
-            return Err(io::Error::other(why.clone()));
-        }
-        take(examined);
-        Ok(())
+        examined.refusal.clone().map_or_else(|| take(examined), Err).map_err(io::Error::other)
     })
 }

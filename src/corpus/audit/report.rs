@@ -44,7 +44,6 @@ pub(crate) struct Report {
     by_kind: [(u64, Vec<Finding>); KINDS.len()],
     solution_columns: Vec<String>,
     last_layout: Option<Arc<Layout>>,
-    clean_header: Option<Vec<u8>>,
     clean_format: Option<Format>,
 }
 
@@ -55,9 +54,10 @@ impl Report {
         Self { streams, has_other_set, ..Self::default() }
     }
 
-    pub fn add(&mut self, checked: &Checked<'_>) {
+    /// It fails if the clean records of two inputs cannot share a file.
+    pub fn add(&mut self, checked: &Checked<'_>) -> Result<(), String> {
         if self.last_layout.as_ref().is_none_or(|last| !Arc::ptr_eq(last, checked.layout)) {
-            self.begin_input(checked.layout);
+            self.begin_input(checked.layout).map_err(|why| format!("{}: {why}", checked.file))?;
         }
         self.records += 1;
         self.with_solution += u64::from(checked.has_solution);
@@ -77,18 +77,19 @@ impl Report {
             }
             checked.layout.push_record(out, checked.own);
         }
+        Ok(())
     }
 
-    fn begin_input(&mut self, layout: &Arc<Layout>) {
-        self.last_layout = Some(layout.clone());
+    fn begin_input(&mut self, layout: &Arc<Layout>) -> Result<(), &'static str> {
         let column =
             layout.solution_column().filter(|column| !self.solution_columns.contains(column));
         self.solution_columns.extend(column);
-        let header = layout.own_header();
-        if let Some(out) = self.streams.clean.as_mut().filter(|_| header != self.clean_header) {
-            out.extend(header.iter().flatten());
+        match (self.last_layout.replace(layout.clone()), &mut self.streams.clean) {
+            (None, Some(out)) => out.extend(layout.own_header().iter().flatten()),
+            (Some(last), Some(_)) => layout.check_joins(&last)?,
+            (_, None) => {}
         }
-        self.clean_header = header;
+        Ok(())
     }
 
     pub fn add_finding(&mut self, finding: &Finding) {

@@ -229,10 +229,12 @@ impl<'a> Sheet<'a> {
         }
 
         let first_data = is_data.iter().position(|&is_data| is_data)?;
+        // One line may end in a delimiter that the other lacks.
+        let has_last = rows[first_data].fields.last().is_some_and(|field| !field.is_empty());
         let headers = (0..first_data).filter(|&index| {
-            rows[index].fields.len().abs_diff(width)
-                <= usize::from(rows[index].has_known_name() && rows[index].fields.len() > width)
-                && rows[index].may_be_header()
+            let (row, own) = (&rows[index], rows[index].fields.len());
+            let is_nearly_as_wide = own == width + 1 || (own + 1 == width && !has_last);
+            row.may_be_header() && (own == width || (is_nearly_as_wide && row.has_known_name()))
         });
         let header = headers.max_by_key(|&index| rows[index].has_known_name());
         // Without a header, a row of the right width that has a number or a gap is a broken record.

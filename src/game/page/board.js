@@ -5,7 +5,10 @@
  * @typedef {{digit: number, notes: number}} Entry
  */
 
-const STORAGE_KEY = "ninefold-board";
+/** @typedef {{skeleton: string, entries: Entry[], history: [number, Entry][][]}} Saved */
+
+const STORAGE_KEY = "ninefold-boards";
+const MOST_SAVED = 8;
 const MOST_UNDONE = 500;
 
 /** @type {(a: number, b: number) => boolean} */
@@ -20,6 +23,18 @@ export function element(tag, text) {
   const made = document.createElement(tag);
   made.textContent = String(text);
   return made;
+}
+
+/**
+ * The unfinished boards of this browser, the latest last. Its tabs share them.
+ * @type {() => Saved[]}
+ */
+function savedBoards() {
+  try {
+    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]");
+  } catch {
+    return [];
+  }
 }
 
 export class Board {
@@ -38,6 +53,7 @@ export class Board {
       for (const event of ["click", "focus"]) button.addEventListener(event, () => this.select(cell));
       return button;
     });
+    addEventListener("storage", () => this.load());
     this.draw();
   }
 
@@ -52,12 +68,13 @@ export class Board {
     this.history = [];
     this.selected = skeleton.indexOf(".");
     this.isOpen = true;
-    try {
-      const saved = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
-      if (saved.skeleton === skeleton) ({ entries: this.entries, history: this.history } = saved);
-    } catch {
-      // Without storage the game still works, but a reload clears the entries.
-    }
+    this.load();
+  }
+
+  /** @returns {void} */
+  load() {
+    const saved = savedBoards().find(({ skeleton }) => this.isOpen && skeleton === this.skeleton);
+    if (saved) ({ entries: this.entries, history: this.history } = saved);
     this.draw();
   }
 
@@ -116,6 +133,11 @@ export class Board {
     return this.entries.map(({ digit }) => digit || ".").join("");
   }
 
+  /** @returns {boolean} */
+  isSolved() {
+    return this.entries.every(({ digit }, cell) => digit !== 0 && !this.clashes(cell));
+  }
+
   /** @type {(cell: number) => boolean} */
   clashes = (cell) => {
     const { digit } = this.entries[cell];
@@ -125,10 +147,12 @@ export class Board {
   /** @returns {void} */
   save() {
     const { skeleton, entries, history } = this;
+    const others = savedBoards().filter((saved) => saved.skeleton !== skeleton);
+    const all = this.isOpen ? [...others, { skeleton, entries, history }] : others;
     try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(this.isOpen ? { skeleton, entries, history } : {}));
+      localStorage.setItem(STORAGE_KEY, JSON.stringify(all.slice(-MOST_SAVED)));
     } catch {
-      // As in `open`.
+      // Without storage the game still works, but a reload clears the entries.
     }
     this.draw();
   }

@@ -64,16 +64,12 @@ function tick() {
 }
 
 /**
- * Takes the player, the open game and the leaderboards from the server.
+ * Takes the player and the open game from the server.
  * @type {() => Promise<void>}
  */
 async function refresh() {
-  /** @type {[State, Solution[], User[]]} */
-  const [state, solutions, users] = await Promise.all([
-    call("play/state"),
-    call("check/leaderboard"),
-    call("check/leaderboard?of=users&count=5"),
-  ]);
+  /** @type {State} */
+  const state = await call("play/state");
   game = state.game;
   if (game) {
     openedAt = Date.now() - 1000 * game.seconds;
@@ -81,8 +77,6 @@ async function refresh() {
     const practice = game.is_practice ? ", practice" : "";
     byId("title").textContent = `${LEVELS[game.difficulty]}, board ${game.board_id}${practice}`;
     tick();
-  } else {
-    board.close();
   }
   byId("submit").toggleAttribute("disabled", !game);
 
@@ -92,7 +86,14 @@ async function refresh() {
     : `You play as ${name ?? "a guest"}. An account adds up your points.`;
   byId("logout").hidden = !user;
   byId("account").hidden = Boolean(user);
+  // The game goes on without them.
+  await showLeaderboards(name).catch(() => {});
+}
 
+/** @type {(name: string | null) => Promise<void>} */
+async function showLeaderboards(name) {
+  /** @type {[Solution[], User[]]} */
+  const [solutions, users] = await Promise.all([call("check/leaderboard"), call("check/leaderboard?of=users&count=5")]);
   /** @type {(cells: (string | number)[]) => HTMLElement} */
   const row = (cells) => {
     const made = element("tr", "");
@@ -124,19 +125,20 @@ const start = (route) => attempt("message", async () => {
 /** @type {() => Promise<void>} */
 const submit = () => attempt("message", async () => {
   if (!game) return byId("message").textContent ?? "";
-  const solved_board = board.text();
-  if (solved_board.includes(".")) throw new Error("Some cells are still empty.");
+  const { board_id, board_skeleton, is_practice: wasPractice } = game;
+  const form = { board_id: String(board_id), board_skeleton, solved_board: board.text() };
+  if (!board.isSolved()) throw new Error(`Some ${board.text().includes(".") ? "cells are still empty" : "digits clash"}.`);
   /** @type {Solution} */
-  const { score, solution_duration_secs: seconds } = await call("play/submit", {
-    board_id: String(game.board_id),
-    board_skeleton: game.board_skeleton,
-    solved_board,
+  const { score, solution_duration_secs: seconds } = await call("play/submit", form).catch(async () => {
+    // Another tab may have opened another game, or a reply was lost. The server has kept this board's clock.
+    await call(`play/replay?board_id=${board_id}`);
+    return call("play/submit", form);
   });
   game = null;
   board.close();
-  byId("timer").textContent = clock(seconds);
-  // The score stands even if the leaderboards cannot be fetched.
   await refresh().catch(() => {});
+  if (!score && !wasPractice) return "Solved. Your score for this board was already recorded.";
+  byId("timer").textContent = clock(seconds);
   return `Solved in ${clock(seconds)}. ${score ? `You scored ${score}.` : "Practice scores nothing."}`;
 });
 
@@ -145,7 +147,7 @@ function enter(digit, isNote = false) {
   if (!game) return;
   board.enter(digit, isNote || byId("notes").ariaPressed === "true");
   byId("message").textContent = "";
-  if (board.entries.every((entry, cell) => entry.digit !== 0 && !board.clashes(cell))) submit();
+  if (board.isSolved()) submit();
 }
 
 /** @type {() => void} */

@@ -46,6 +46,10 @@ impl Fields {
         let mut values = self.0.iter().filter(|(own, _)| own == name).map(|(_, value)| value);
         match (values.next(), values.next()) {
             (None, _) => Ok(None),
+            // It stands for any bytes that are not UTF-8, and so would make different passwords equal.
+            (Some(value), _) if value.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(Refusal::bad(format!("The field {name} is not UTF-8.")))
+            }
             (Some(value), None) => read(value)
                 .map(Some)
                 .ok_or_else(|| Refusal::bad(format!("The field {name} must be {rule}."))),

@@ -16,12 +16,11 @@ const APPLICATION_ID: [u8; 4] = *b"9fld";
 pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection> {
     // SQLite may write to a file, or beside it, just to open it. So the header is read by hand first.
     let mut header = Vec::new();
-    match std::fs::File::open(path) {
+    match std::fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        file => {
-            let file = file?;
-            ensure!(file.metadata()?.is_file(), "it is not a regular file");
-            file.take(100).read_to_end(&mut header)?;
+        metadata => {
+            ensure!(metadata?.is_file(), "it is not a regular file");
+            std::fs::File::open(path)?.take(100).read_to_end(&mut header)?;
         }
     }
     if !header.is_empty() {
