@@ -23,7 +23,7 @@ fn parse(text: &[u8], mut take: impl FnMut(&Records)) {
     let mut chunker = Chunker::new(Input::new("bench", text), Hints::default());
     let (mut chunk, mut records) = (Chunk::default(), Records::default());
     while chunker.next(4096, &mut chunk).expect("the text is sound") {
-        records.parse(&chunk);
+        chunk.parse(&mut records);
         take(&records);
     }
 }

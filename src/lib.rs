@@ -58,7 +58,10 @@ pub mod internal {
     pub use crate::batch::{Answer, Batch, Counts, Job, Output, SolveJob};
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
-    pub use crate::format::{Chunk, Chunker, Format, Hints, Input, Records, push_sudoku};
+    pub use crate::format::{
+        Chunk, Chunker, Format, Gaps, Hints, Input, InputFormat, ReadError, Records, Refusal,
+        push_sudoku,
+    };
     pub use crate::grid::{Isomorphism, Random};
 }
 

@@ -1,5 +1,6 @@
 //! The totals of a batch.
 
+use super::skipped::Skipped;
 use crate::solver::{Outcome, Status};
 
 /// How many records ended in each way, and which strategies ran.
@@ -9,6 +10,7 @@ pub struct Counts {
     pub(super) invalid: u64,
     /// Records that were answered without a search.
     pub(crate) unsearched: u64,
+    pub(crate) skipped: Skipped,
     strategies: Vec<&'static str>,
 }
 
@@ -47,6 +49,7 @@ impl Counts {
         self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
         self.invalid += other.invalid;
         self.unsearched += other.unsearched;
+        self.skipped.add(&other.skipped);
         other.strategies.iter().for_each(|name| self.note_strategy(name));
     }
 

@@ -2,22 +2,22 @@
 //! are digits and fixed words, and are appended as they are.
 
 use super::written::Written;
-use crate::format::{Fault, Layout, push_text_cell};
+use crate::format::{Fault, Notation, push_text_cell};
 use crate::solver::{Outcome, Status};
 
 pub(super) const HEADER: &str = "file,line,puzzle,strategy,status,solutions,solution,clues,nodes,guesses,time_ns,timing,detail\n";
 
 /// Writes the rows of one input.
 pub(super) struct CsvRows<'a> {
-    layout: &'a Layout,
+    notation: &'a Notation,
     file_cell: Vec<u8>,
 }
 
 impl<'a> CsvRows<'a> {
-    pub fn new(file: &str, layout: &'a Layout) -> Self {
+    pub fn new(file: &str, notation: &'a Notation) -> Self {
         let mut file_cell = Vec::new();
         push_text_cell(&mut file_cell, file);
-        Self { layout, file_cell }
+        Self { notation, file_cell }
     }
 
     pub fn push_outcome<P: Written>(
@@ -35,7 +35,7 @@ impl<'a> CsvRows<'a> {
         push_cell(out, outcome.status().name().as_bytes());
         push_number(out, outcome.solutions());
         if let Some(solution) = outcome.solution() {
-            puzzle.push_solution_cell(out, self.layout, solution.as_ref());
+            puzzle.push_solution_cell(out, self.notation, solution.as_ref());
         }
         out.push(b',');
         for number in [puzzle.clues() as u64, outcome.nodes(), outcome.guesses(), outcome.time_ns()]

@@ -13,7 +13,7 @@ pub(super) struct Neighbours {
     /// Set before the first chunk with a record is dealt.
     pub has_earlier: AtomicBool,
     /// The first record after the shard.
-    pub next: OnceLock<(Arc<Layout>, Format)>,
+    pub next: OnceLock<(Arc<dyn Layout>, Format)>,
 }
 
 /// Opens each input when the one before it has ended.
@@ -33,14 +33,15 @@ impl<'a, 'n> Inputs<'a, 'n> {
 
     /// Parses what is outside the shard only until one record on each side is known.
     fn note_neighbours(&self, chunk: &Chunk) {
-        let (Neighbours { has_earlier, next }, Chunk { lines, part, .. }) =
-            (self.neighbours, chunk);
-        if (lines.start < part.start && !has_earlier.load(SeqCst)) || part.end <= lines.end {
-            let mut records = Records::default();
-            records.parse_whole(chunk);
-            has_earlier
-                .fetch_or(records.iter().any(|(record, _)| record.line < part.start), SeqCst);
-            if let Some((record, _)) = records.iter().find(|(record, _)| record.line >= part.end) {
+        let Neighbours { has_earlier, next } = self.neighbours;
+        let mut records = Records::default();
+        if chunk.offset < chunk.part.start && !has_earlier.load(SeqCst) {
+            chunk.parse_part(&(0..chunk.part.start), &mut records);
+            has_earlier.fetch_or(!records.is_empty(), SeqCst);
+        }
+        if chunk.part.end < chunk.end() {
+            chunk.parse_part(&(chunk.part.end..u64::MAX), &mut records);
+            if let Some((record, _)) = records.iter().next() {
                 next.get_or_init(|| (chunk.layout.clone(), record.format));
             }
         }
@@ -58,7 +59,7 @@ impl Source for Inputs<'_, '_> {
             {
                 chunk.input_number = self.opened - 1;
                 self.note_neighbours(chunk);
-                if chunk.part.start <= chunk.lines.end && chunk.lines.start < chunk.part.end {
+                if chunk.part.start <= chunk.end() && chunk.offset < chunk.part.end {
                     return Ok(true);
                 }
             } else if let Some(input) = self.batch.inputs.next().transpose()? {

@@ -46,7 +46,7 @@ pub trait Job: Sync {
     fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error>;
 
     /// The line that stands above the answers to an input.
-    fn header(&self, _layout: &Layout) -> Option<Vec<u8>> {
+    fn header(&self, _layout: &dyn Layout) -> Option<Vec<u8>> {
         None
     }
 
@@ -63,7 +63,7 @@ impl<'a> Batch<'a> {
         Self { inputs, hints: Hints::default(), threads: rayon::current_num_threads() }
     }
 
-    /// Gives each chunk that has records to a worker, and what the workers make of them to `sink`.
+    /// Gives each chunk to a worker, and what the workers make of them to `sink`.
     pub(crate) fn work<O: Reusable, W>(
         self,
         new_worker: impl Fn() -> W + Sync,
@@ -87,16 +87,14 @@ impl<'a> Batch<'a> {
         let new_parser = || {
             let (mut worker, mut records) = (new_worker(), Records::default());
             move |chunk: &Chunk, turn: &mut Turn<'_, '_, O>| {
-                records.parse(chunk);
-                if records.iter().next().is_some() {
-                    worker(chunk, &records, turn);
-                }
+                chunk.parse(&mut records);
+                worker(chunk, &records, turn);
             }
         };
         pipeline::run(self.threads, Inputs::new(self, neighbours), new_parser, sink)
     }
 
-    /// The same for workers that write answers. They break if the batch has stopped.
+    /// The same for workers that write answers, and that get only chunks with records. They break if the batch has stopped.
     pub(crate) fn answer<W>(
         self,
         job: &impl Job,
@@ -109,14 +107,18 @@ impl<'a> Batch<'a> {
         let new_worker = || {
             let mut worker = new_worker();
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                turn.output.header = job.header(&chunk.layout);
-                let _ = worker(chunk, records, turn);
+                turn.output.counts.skipped.note(&chunk.input_name, records.skipped());
+                if !records.is_empty() {
+                    turn.output.header = job.header(&*chunk.layout);
+                    let _ = worker(chunk, records, turn);
+                }
             }
         };
         let (neighbours, mut joint, mut has_begun) =
             (Neighbours::default(), Joint::default(), false);
         self.work_between(&neighbours, new_worker, &mut |results| {
             if results.is_empty() {
+                joint.counts.add(&results.counts);
                 return Ok(());
             }
             // The shard before this one has written what leads up to its first answer.
@@ -126,7 +128,7 @@ impl<'a> Batch<'a> {
             joint.write(results, sink)
         })?;
         if let Some((layout, own)) = neighbours.next.get().filter(|_| has_begun) {
-            let (header, format) = (job.header(layout), job.format(*own));
+            let (header, format) = (job.header(&**layout), job.format(*own));
             let lead = Results { header, formats: Some((format, format)), ..Results::default() };
             joint.write(&lead, sink).map_err(Error::Stopped)?;
         }

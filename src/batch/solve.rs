@@ -10,17 +10,17 @@ use super::job::{Batch, Job, Outlet, Output};
 use super::pipeline::{self, Error};
 use super::turns::Turn;
 use super::written::Written;
-use crate::format::{Chunk, Format, Layout, ParseError, Record, Records};
+use crate::format::{Chunk, Format, Layout, Notation, ParseError, Record, Records};
 use crate::hooks::Hooks;
 use crate::solver::{Outcome, Reach, Solver, Status};
 
 const APPENDED: [Column; 6] = [
-    Column::text("status"),
-    Column::number("solutions"),
-    Column::text("solution"),
-    Column::number("nodes"),
-    Column::number("guesses"),
-    Column::number("time_ns"),
+    Column::text("ninefold_status"),
+    Column::number("ninefold_solutions"),
+    Column::text("ninefold_solution"),
+    Column::number("ninefold_nodes"),
+    Column::number("ninefold_guesses"),
+    Column::number("ninefold_time_ns"),
 ];
 
 /// What `ninefold solve` and `ninefold hooks` do.
@@ -69,9 +69,9 @@ impl Job for SolveJob {
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
                 let mut worker = Worker { job: self, pool, solver: &mut solver, chunk, records };
                 if let Some(read) = self.read_hooks {
-                    let (records, puzzles) = &records.read_lines(chunk, read);
+                    let (records, puzzles) = &records.read_lines(chunk.text(), read);
                     Worker { records, ..worker }.work(puzzles, &mut of_grids, turn)
-                } else if chunk.layout.is_plain {
+                } else if records.is_plain() {
                     worker.work(records.sudokus(), &mut of_sudokus, turn)
                 } else {
                     worker.work(records.grids(), &mut of_grids, turn)
@@ -81,8 +81,9 @@ impl Job for SolveJob {
         batch.answer(self, new_worker, sink)
     }
 
-    fn header(&self, layout: &Layout) -> Option<Vec<u8>> {
-        (self.answer == Some(Answer::Appended)).then(|| append::header(layout, &APPENDED))?
+    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
+        (self.answer == Some(Answer::Appended))
+            .then(|| layout.header(&append::filled(&APPENDED, Vec::new())))?
     }
 
     fn format(&self, own: Format) -> Format {
@@ -122,14 +123,18 @@ impl Worker<'_> {
             Some(pool) => pool.install(|| P::solve(puzzles, self.solver, Reach::Pool, outcomes)),
             None => P::solve(puzzles, self.solver, Reach::Batch, outcomes),
         }
-        let csv = csv.then(|| CsvRows::new(file, layout));
+        let csv = csv.then(|| CsvRows::new(file, layout.notation()));
         for (record, content) in self.records.iter() {
             if *answer == Some(Answer::Appended) {
-                let own = self.records.text_as_row(self.chunk, record, content.ok());
+                let own = self.chunk.text_as_row(self.records, record, content.ok());
                 let results = content.map_or(vec!["invalid".into()], |index| {
-                    appended(&puzzles[index], layout, &outcomes[index])
+                    appended(&puzzles[index], layout.notation(), &outcomes[index])
                 });
-                append::push_row(&mut turn.output.answers, layout, &own, &APPENDED, results);
+                layout.push_record(
+                    &mut turn.output.answers,
+                    &own,
+                    &append::filled(&APPENDED, results),
+                );
             } else if let Some(answer) = *answer {
                 self.push_answer(
                     answer,
@@ -171,7 +176,7 @@ impl Worker<'_> {
         solved: Option<(&P, &mut Outcome<P::Solution>)>,
         turn: &mut Turn<'_, '_, Results>,
     ) {
-        let layout = &*self.chunk.layout;
+        let notation = self.chunk.layout.notation();
         let format = self.job.format(record.format);
         turn.output.begin_answer(format);
         match solved {
@@ -185,12 +190,12 @@ impl Worker<'_> {
                 }
                 (_, Some(solution)) => puzzle.push_solution(
                     &mut turn.output.answers,
-                    layout,
+                    notation,
                     solution.as_ref(),
                     format,
                 ),
                 (Answer::All, None) if outcome.solutions() > 0 => {
-                    *outcome = push_all(self.solver, puzzle, layout, format, turn)
+                    *outcome = push_all(self.solver, puzzle, notation, format, turn)
                 }
                 (_, None) => turn.output.push_line(verdict(outcome.status())),
             },
@@ -203,7 +208,7 @@ impl Worker<'_> {
 
 fn appended<P: Written>(
     puzzle: &P,
-    layout: &Layout,
+    notation: &Notation,
     outcome: &Outcome<P::Solution>,
 ) -> Vec<String> {
     vec![
@@ -211,7 +216,7 @@ fn appended<P: Written>(
         outcome.solutions().to_string(),
         outcome
             .solution()
-            .map(|values| puzzle.solution_line(layout, values.as_ref()))
+            .map(|values| puzzle.solution_line(notation, values.as_ref()))
             .unwrap_or_default(),
         outcome.nodes().to_string(),
         outcome.guesses().to_string(),
@@ -223,14 +228,14 @@ fn appended<P: Written>(
 fn push_all<P: Written>(
     solver: &mut Solver,
     puzzle: &P,
-    layout: &Layout,
+    notation: &Notation,
     format: Format,
     turn: &mut Turn<'_, '_, Results>,
 ) -> Outcome<P::Solution> {
     let (mut gap, mut outcomes): (&[u8], _) = (b"", Vec::new());
     let mut print = |solution: &[u8]| {
         turn.output.answers.extend_from_slice(gap);
-        puzzle.push_solution(&mut turn.output.answers, layout, solution, format);
+        puzzle.push_solution(&mut turn.output.answers, notation, solution, format);
         gap = if format == Format::Line { b"" } else { b"\n" };
         flush_if_large(turn)
     };

@@ -1,6 +1,6 @@
 //! How each type of puzzle, and its solutions, are written.
 
-use crate::format::{Format, Layout, push_text_cell};
+use crate::format::{Format, Notation, push_text_cell};
 use crate::grid::{Grid, Sudoku};
 use crate::hooks::Hooks;
 use crate::solver::Puzzle;
@@ -13,18 +13,18 @@ pub(super) trait Written: Puzzle + std::fmt::Display {
 
     /// Appends a solution and its final line feed.
     #[inline]
-    fn push_solution(&self, out: &mut Vec<u8>, layout: &Layout, values: &[u8], format: Format) {
-        layout.push_grid(out, values, format);
+    fn push_solution(&self, out: &mut Vec<u8>, notation: &Notation, values: &[u8], format: Format) {
+        notation.push_grid(out, values, format);
     }
 
-    fn solution_line(&self, layout: &Layout, values: &[u8]) -> String {
+    fn solution_line(&self, notation: &Notation, values: &[u8]) -> String {
         let mut line = Vec::new();
-        self.push_solution(&mut line, layout, values, Format::Line);
+        self.push_solution(&mut line, notation, values, Format::Line);
         String::from_utf8_lossy(line.trim_ascii_end()).into()
     }
 
-    fn push_solution_cell(&self, out: &mut Vec<u8>, layout: &Layout, values: &[u8]) {
-        push_text_cell(out, &self.solution_line(layout, values));
+    fn push_solution_cell(&self, out: &mut Vec<u8>, notation: &Notation, values: &[u8]) {
+        push_text_cell(out, &self.solution_line(notation, values));
     }
 }
 
@@ -36,8 +36,8 @@ impl Written for Sudoku {
     }
 
     #[inline]
-    fn push_solution_cell(&self, out: &mut Vec<u8>, layout: &Layout, values: &[u8]) {
-        layout.push_grid(out, values, Format::Line);
+    fn push_solution_cell(&self, out: &mut Vec<u8>, notation: &Notation, values: &[u8]) {
+        notation.push_grid(out, values, Format::Line);
         out.pop();
     }
 }
@@ -45,7 +45,7 @@ impl Written for Sudoku {
 impl Written for Grid {}
 
 impl Written for Hooks {
-    fn push_solution(&self, out: &mut Vec<u8>, _: &Layout, values: &[u8], format: Format) {
+    fn push_solution(&self, out: &mut Vec<u8>, _: &Notation, values: &[u8], format: Format) {
         Self::push_solution(self, out, values, format);
     }
 }

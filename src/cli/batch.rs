@@ -87,10 +87,11 @@ pub(super) fn run(
         setting.retain(|part| !part.is_empty());
         setting.push(counted(threads as u64, "thread"));
         exit::tell(&format!(
-            "{} ({})\n{}",
+            "{} ({})\n{}{}",
             progress.summary(counts.total()),
             setting.join(", "),
-            by_status(&counts)
+            by_status(&counts),
+            counts.skipped
         ));
     }
     Ok(Finished::clean_if(counts.all_answered()))

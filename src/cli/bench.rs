@@ -8,7 +8,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::contestants::ContestantFlags;
 use super::exit::{self, Finished};
-use super::flags::{SimdFlag, all_cores, at_least_one, positive_duration, thread_count};
+use super::flags::{
+    LayoutFlags, SimdFlag, all_cores, at_least_one, positive_duration, thread_count,
+};
 use super::input::Sources;
 use super::output::write_file;
 use super::progress::{Progress, Steps};
@@ -17,6 +19,7 @@ use crate::bench::measure::{Corpus, Plan, measure};
 use crate::bench::report::table::terminal_text;
 use crate::bench::run::{Run, Settings, Task};
 use crate::bench::store;
+use crate::format::Hints;
 
 /// Compare strategies and other people's solvers, and check their answers
 #[derive(clap::Args)]
@@ -29,9 +32,8 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// In a table: the column with the puzzles
-    #[arg(long, value_name = "NAME|NUMBER")]
-    column: Option<String>,
+    #[command(flatten)]
+    layout: LayoutFlags,
 
     /// Store the run and its report in DIR
     #[arg(long, value_name = "DIR")]
@@ -170,10 +172,11 @@ fn read_corpora(args: &Args, inputs: &Sources) -> Result<(Vec<Corpus>, bool)> {
             names.insert(name.trim_start_matches('\'').to_owned()),
             "the corpus {name} is given twice"
         );
-        let mut corpus = Corpus::read(name, input, args.column.clone(), |message| {
-            is_all_valid = false;
-            exit::tell(message);
-        })?;
+        let mut corpus =
+            Corpus::read(name, input, args.layout.added_to(Hints::default()), |message| {
+                is_all_valid = false;
+                exit::tell(message);
+            })?;
         corpus.draw(args.puzzles.map(|count| count as usize), !args.no_isomorphs, args.seed);
         corpora.push(corpus);
     }

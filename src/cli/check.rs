@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::advice::InOtherSet;
 use super::batch::Outputs;
 use super::exit::{self, Finished};
 use super::flags::{LabelledInputFlags, RunFlags, SolverFlags};
@@ -12,7 +13,7 @@ use super::progress::Progress;
 use crate::batch::Batch;
 use crate::corpus::Audit;
 use crate::corpus::audit::report::{Report, Streams};
-use crate::format::Hints;
+use crate::format::{Hints, InputFormat};
 use crate::solver::Solver;
 
 /// Audit a data set: broken rows, wrong solutions, duplicates and leaks
@@ -36,6 +37,10 @@ pub(super) struct Args {
     /// The column with the puzzles in those files
     #[arg(long, value_name = "NAME|NUMBER", requires = "against")]
     against_column: Option<String>,
+
+    /// The layout of those files
+    #[arg(long, value_name = "LAYOUT", requires = "against")]
+    against_format: Option<InputFormat>,
 
     /// Write the findings as CSV. `-` writes them in place of the summary
     #[arg(long, value_name = "FILE")]
@@ -80,13 +85,18 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let mut report = Report::new(Streams { csv, json, clean }, !args.against.is_empty());
 
     let progress = Progress::new(&others, args.run.quiet || args.against.is_empty());
-    let of_others = Hints { column: args.against_column, solution_column: None, ..hints.clone() };
+    let of_others = Hints {
+        format: args.against_format,
+        column: args.against_column,
+        solution_column: None,
+        ..hints.clone()
+    };
     let learnt = audit.learn(
         Batch { inputs: Box::new(others.open(&progress)), hints: of_others, threads },
         |done| progress.set_done(done),
     );
     progress.clear();
-    learnt?;
+    learnt.context(InOtherSet)?;
     audit.take_pending().iter().for_each(|finding| report.add_finding(finding));
 
     let progress = Progress::new(&inputs, args.run.quiet);
@@ -107,6 +117,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     );
     progress.clear();
     checked?;
+    report.skipped = audit.skipped;
     report.finish();
     let summary = report.to_string();
     write(&mut report, &summary);

@@ -46,7 +46,8 @@ pub(super) fn fail(error: &anyhow::Error) -> ! {
     {
         now(0);
     }
-    tell(&format!("ninefold: {error:#}\n"));
+    let advice = super::advice::on(error).map(|advice| format!("; {advice}")).unwrap_or_default();
+    tell(&format!("ninefold: {error:#}{advice}\n"));
     now(2)
 }
 

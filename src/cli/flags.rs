@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::format::Hints;
+use crate::format::{Gaps, Hints, InputFormat};
 use crate::grid::{Shape, Symbols};
 use crate::solver::{AUTO, Options, STRATEGIES, SimdLevel};
 
@@ -84,13 +84,12 @@ impl FromStr for Shard {
     }
 }
 
-/// What cannot be inferred from an input, or should not be.
+/// What cannot be recognised in an input, or should not be.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(super) struct InputFlags {
-    /// In a table or JSON Lines: the column with the puzzles, or with their first cells
-    #[arg(long, value_name = "NAME|NUMBER")]
-    column: Option<String>,
+    #[command(flatten)]
+    layout: LayoutFlags,
 
     #[command(flatten)]
     shape: ShapeFlags,
@@ -98,8 +97,42 @@ pub(super) struct InputFlags {
 
 impl InputFlags {
     pub fn hints(&self) -> anyhow::Result<Hints> {
-        Ok(Hints { column: self.column.clone(), ..self.shape.hints()? })
+        Ok(self.layout.added_to(self.shape.hints()?))
     }
+}
+
+/// Where the puzzles stand in an input.
+#[derive(clap::Args)]
+pub(super) struct LayoutFlags {
+    /// The layout of the inputs [default: recognised for each]
+    #[arg(long, value_name = "LAYOUT")]
+    input_format: Option<InputFormat>,
+
+    /// In a table or JSON: the column with the puzzles, or with their first cells. A nested key is
+    /// written as metadata.puzzle
+    #[arg(long, value_name = "NAME|NUMBER")]
+    column: Option<String>,
+
+    /// In a spreadsheet of grids: the empty rows above the first grid, and between two grids
+    #[arg(long, value_name = "ABOVE,BETWEEN", value_parser = gaps)]
+    gaps: Option<Gaps>,
+
+    /// Skip no titles or other text: every such line is an invalid record
+    #[arg(long)]
+    strict: bool,
+}
+
+impl LayoutFlags {
+    pub fn added_to(&self, hints: Hints) -> Hints {
+        let Self { input_format: format, ref column, gaps, strict: is_strict } = *self;
+        Hints { format, column: column.clone(), gaps, is_strict, ..hints }
+    }
+}
+
+fn gaps(text: &str) -> Result<Gaps, &'static str> {
+    let count = |text: &str| text.parse::<u16>().ok().map(usize::from);
+    let both = text.split_once(',').and_then(|(above, between)| count(above).zip(count(between)));
+    both.map(|(above, between)| Gaps { above, between }).ok_or("expected two numbers, such as 0,1")
 }
 
 /// The same for a command that also reads solutions.

@@ -10,7 +10,7 @@ use super::exit::{self, Finished};
 use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
 use super::progress::{Progress, counted};
 use crate::corpus::{Generator, Symmetry};
-use crate::format::{push_line, shape_of};
+use crate::format::push_line;
 use crate::grid::Symbols;
 use crate::solver::{Options, Solver};
 
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
 
     let hints = args.shape.hints()?;
     let size = hints.symbols.as_ref().map_or(9, |symbols| symbols.iter().len());
-    let shape = shape_of(size, &hints).map_err(|_| {
+    let shape = hints.shape_of(size).map_err(|_| {
         anyhow::anyhow!("{size} symbols make no square boxes; give --box or --regions")
     })?;
     let symbols = hints.symbols.unwrap_or_else(|| Symbols::usual(shape.size()));

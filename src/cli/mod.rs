@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, and the plumbing that they share.
 
+mod advice;
 mod batch;
 mod bench;
 mod canon;

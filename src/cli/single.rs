@@ -41,7 +41,7 @@ impl SingleFlags {
         for input in inputs.open(&Progress::new(&inputs, true)) {
             let mut chunker = Chunker::new(input?, flags.hints()?);
             while seen < enough && chunker.next(1024, &mut chunk)? {
-                records.parse(&chunk);
+                chunk.parse(&mut records);
                 for (record, content) in records.iter_grids() {
                     seen += 1;
                     if seen == self.record.unwrap_or(1) {

@@ -11,8 +11,8 @@ use crate::solver::Solver;
 
 /// Solve puzzles, one answer for each, in input order
 ///
-/// It reads puzzles on single lines or as grids, CSV tables and JSON Lines, from 4x4 to 64x64, and
-/// gzip or zstd archives of them. Layout, size and symbols are inferred for each file.
+/// It reads puzzles on single lines or as grids, CSV tables, JSON and JSON Lines, from 4x4 to 64x64, and
+/// gzip or zstd archives of them. Layout, size and symbols are recognised for each file.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -23,10 +23,10 @@ pub(crate) struct RateJob {
 
 impl RateJob {
     const COLUMNS: [Column; 4] = [
-        Column::text("status"),
-        Column::number("rating"),
-        Column::text("technique"),
-        Column::number("level"),
+        Column::text("ninefold_status"),
+        Column::number("ninefold_rating"),
+        Column::text("ninefold_technique"),
+        Column::number("ninefold_level"),
     ];
 }
 
@@ -67,14 +67,9 @@ impl Job for RateJob {
                         }
                     }
                     if self.appends {
-                        let own = &records.text_as_row(chunk, record, content.ok());
-                        append::push_row(
-                            &mut results.answers,
-                            &chunk.layout,
-                            own,
-                            &Self::COLUMNS,
-                            cells,
-                        );
+                        let own = chunk.text_as_row(records, record, content.ok());
+                        let added = append::filled(&Self::COLUMNS, cells);
+                        chunk.layout.push_record(&mut results.answers, &own, &added);
                     } else {
                         results.push_line(&line);
                     }
@@ -85,8 +80,8 @@ impl Job for RateJob {
         batch.answer(self, new_worker, sink)
     }
 
-    fn header(&self, layout: &Layout) -> Option<Vec<u8>> {
-        self.appends.then(|| append::header(layout, &Self::COLUMNS))?
+    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
+        self.appends.then(|| layout.header(&append::filled(&Self::COLUMNS, Vec::new())))?
     }
 }
 
@@ -108,7 +103,7 @@ impl Job for CanonJob {
                             results.note_fault(&chunk.input_name, fault);
                             results.push_line("INVALID");
                         }
-                        Ok(index) if chunk.layout.is_plain => {
+                        Ok(index) if records.is_plain() => {
                             push_sudoku(
                                 &mut results.answers,
                                 &forms.of_sudoku(&records.sudokus()[index]),
@@ -158,7 +153,10 @@ impl Job for ShuffleJob {
         let first = OnceLock::new();
         let worker = |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
             let layout = &*chunk.layout;
-            if let Err(why) = layout.check_joins(first.get_or_init(|| chunk.layout.clone())) {
+            let notation = layout.notation();
+            if records.iter().any(|(_, content)| content.is_ok())
+                && let Err(why) = layout.check_joins(&**first.get_or_init(|| chunk.layout.clone()))
+            {
                 return refuse(turn, &chunk.input_name, why);
             }
             for (record, content) in records.iter() {
@@ -167,26 +165,29 @@ impl Job for ShuffleJob {
                     Err(fault) => turn.output.note_fault(&chunk.input_name, fault),
                 }
                 // A record's place is the same in every shard, unlike its number.
-                let mut random = Random::new(self.seed, chunk.input_number << 44 | record.line);
+                let mut random =
+                    Random::new(self.seed, chunk.input_number << 44 | chunk.place_of(record));
                 for _ in 0..self.copies {
-                    let change = Isomorphism::of_shape(&layout.shape, &mut random);
+                    let change = Isomorphism::of_shape(&notation.shape, &mut random);
                     turn.output.begin_answer(record.format);
                     let (out, own) = (&mut turn.output.answers, &chunk.text()[record.span.clone()]);
                     match content {
                         Err(_) => turn.output.push_line("INVALID"),
                         Ok(index)
                             if record.format == Format::Grid
-                                || (layout.is_plain
+                                || (records.is_plain()
                                     && own == records.sudokus()[index].to_line()) =>
                         {
-                            layout.push_grid(
+                            notation.push_grid(
                                 out,
                                 &change.apply_to_values(&records.values(index)),
                                 record.format,
                             );
                         }
                         Ok(_) => {
-                            layout.push_changed(out, own, &|values| change.apply_to_values(values))
+                            let changed =
+                                layout.changed(own, &|values| change.apply_to_values(values));
+                            layout.push_record(out, changed.as_deref().unwrap_or(b"INVALID"), &[]);
                         }
                     }
                     flush_if_large(turn)?;
@@ -197,8 +198,8 @@ impl Job for ShuffleJob {
         batch.answer(self, || worker, sink)
     }
 
-    fn header(&self, layout: &Layout) -> Option<Vec<u8>> {
-        layout.own_header()
+    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
+        layout.header(&[])
     }
 
     fn format(&self, own: Format) -> Format {

@@ -2,18 +2,23 @@
 
 use std::borrow::Cow;
 
+use super::error::Cause;
+use super::text::{self, BLANKS, MAX_LINE, SEPARATORS, span_in, trimmed};
 use crate::grid::Symbols;
-
-const BLANKS: &[u8] = b".0_-*xX";
-const SEPARATORS: &[u8] = b" \t\r\n\x0c,;:|\"'()[]{}=#/!";
 
 /// In the table, beside 0 for a blank and the values.
 const SEPARATOR: u8 = 254;
 const STRANGE: u8 = 255;
 
+/// What a spreadsheet writes, after a `#`, in place of a value that it has lost.
+const SPREADSHEET_ERRORS: [&str; 7] = ["NAME?", "N/A", "VALUE!", "REF!", "NUM!", "DIV/0!", "NULL!"];
+
 #[derive(Clone)]
 pub(super) struct Alphabet {
     pub symbols: Symbols,
+    pub size: usize,
+    /// Whether the user named it. Then a zero is a blank without doubt, unless it is a symbol.
+    pub is_given: bool,
     /// The meaning of each byte on its own.
     table: [u8; 256],
 }
@@ -24,16 +29,17 @@ impl Alphabet {
         let mut table = [STRANGE; 256];
         SEPARATORS.iter().for_each(|&byte| table[usize::from(byte)] = SEPARATOR);
         BLANKS.iter().for_each(|&byte| table[usize::from(byte)] = 0);
-        let bytes = || {
-            (1..).zip(symbols.iter()).filter_map(|(value, symbol)| {
-                Some((value, *symbol.as_bytes().first().filter(|_| symbol.len() == 1)?))
-            })
-        };
-        bytes()
-            .filter(|(_, byte)| byte.is_ascii_alphabetic())
-            .for_each(|(value, byte)| table[usize::from(byte ^ 0x20)] = value);
-        bytes().for_each(|(value, byte)| table[usize::from(byte)] = value);
-        Self { symbols, table }
+        for flip_case in [0x20, 0] {
+            for (value, symbol) in (1..).zip(symbols.iter()) {
+                if let &[byte] = symbol.as_bytes()
+                    && (flip_case == 0 || byte.is_ascii_alphabetic())
+                {
+                    table[usize::from(byte ^ flip_case)] = value;
+                }
+            }
+        }
+        let size = symbols.iter().len();
+        Self { symbols, size, is_given: false, table }
     }
 
     /// This alphabet with the other case of its `X` as a blank, if it has an `X`.
@@ -44,33 +50,40 @@ impl Alphabet {
         Some(alphabet)
     }
 
-    /// Stops `byte` from standing for a blank.
-    pub fn refuse_blank(&mut self, byte: u8) {
-        if self.is_blank(byte) {
-            self.table[usize::from(byte)] = STRANGE;
-        }
-    }
-
-    pub fn is_blank(&self, byte: u8) -> bool {
-        self.table[usize::from(byte)] == 0
-    }
-
     pub fn is_separator(&self, byte: u8) -> bool {
         self.table[usize::from(byte)] == SEPARATOR
     }
 
-    /// The value that one cell's text stands for, or 0 for a blank.
+    /// The value of one character among others, or 0 for a blank.
     #[inline]
-    pub fn value(&self, cell: &[u8]) -> Option<u8> {
+    pub fn character(&self, character: &[u8]) -> Option<u8> {
+        if let &[byte] = character {
+            return Some(self.table[usize::from(byte)]).filter(|&value| value < SEPARATOR);
+        }
+        let index = self.symbols.iter().position(|symbol| symbol.as_bytes() == character)?;
+        Some(index as u8 + 1)
+    }
+
+    /// The value of a cell that stands alone between delimiters, or 0 for a blank: a symbol, an
+    /// integer, a whole float, nothing, or a sign or a word for a blank.
+    #[inline]
+    pub fn cell(&self, cell: &[u8]) -> Option<u8> {
         match cell {
-            &[byte] => Some(self.table[usize::from(byte)]).filter(|&value| value < SEPARATOR),
-            b"-1" | b"00" | b".." | b"--" | b"__" => Some(0),
-            [b'0', digit @ b'1'..=b'9'] => self.value(&[*digit]),
-            _ => self
-                .symbols
-                .iter()
-                .position(|symbol| symbol.as_bytes() == cell)
-                .map(|index| index as u8 + 1),
+            [] => Some(0),
+            [b'?'] => self.character(cell).or(Some(0)),
+            [_] => self.character(cell),
+            [0x80..=0xff, ..] => self.character(cell),
+            _ if text::is_blank_word(cell) => Some(0),
+            _ => match text::whole_number(cell)? {
+                -1 => Some(0),
+                digit @ 0..=9 => self.character(&[b'0' + digit as u8]),
+                // Numbers count from 0 or from 1, and `9` shows which.
+                number @ 10.. if self.symbols.is_spaced() => {
+                    let value = self.character(b"9")? + (number - 9) as u8;
+                    Some(value).filter(|&value| usize::from(value) <= self.size)
+                }
+                _ => None,
+            },
         }
     }
 
@@ -79,28 +92,20 @@ impl Alphabet {
         text.split(|&byte| self.is_separator(byte)).filter(|word| !word.is_empty())
     }
 
-    /// The cells of a word: its characters, or the word itself if cells are written as numbers.
-    #[inline]
-    pub fn cells<'t>(&self, mut word: &'t [u8]) -> impl Iterator<Item = &'t [u8]> + use<'t> {
-        let is_spaced = self.symbols.is_spaced();
-        std::iter::from_fn(move || {
-            let length = match word {
-                [] => return None,
-                _ if is_spaced => word.len(),
-                [0xc0..=0xff, rest @ ..] => {
-                    1 + rest.iter().take_while(|&&byte| byte >> 6 == 2).count()
-                }
-                _ => 1,
-            };
-            word.split_off(..length)
-        })
-    }
-
-    /// How many cells of `word` are sound, and how many there are.
-    pub fn census(&self, word: &[u8]) -> (usize, usize) {
-        self.cells(word).fold((0, 0), |(sound, all), cell| {
-            (sound + usize::from(self.value(cell).is_some()), all + 1)
-        })
+    pub fn is_comment(&self, line: &[u8]) -> bool {
+        // A spreadsheet quotes a comment that holds its delimiter.
+        let content = trimmed(line);
+        match content.strip_prefix(b"\"").unwrap_or(content) {
+            _ if line.len() > MAX_LINE => false,
+            // Three backticks fence a paste in Markdown.
+            [b'#', b' ', ..] | [b'`', b'`', b'`', ..] => true,
+            [b'#', rest @ ..] => {
+                let is_error = |error: &&str| rest.starts_with(error.as_bytes());
+                self.is_separator(b'#') && !SPREADSHEET_ERRORS.iter().any(is_error)
+            }
+            [b'/', b'/', ..] => self.is_separator(b'/'),
+            _ => false,
+        }
     }
 
     /// `line` with the typographic characters of drawn grids turned into their ASCII kin.
@@ -109,7 +114,7 @@ impl Alphabet {
             return line.into();
         }
         let plain = |c: char| match c {
-            _ if self.value(c.encode_utf8(&mut [0; 4]).as_bytes()).is_some() => c,
+            _ if self.character(c.encode_utf8(&mut [0; 4]).as_bytes()).is_some() => c,
             '│' | '┃' | '║' | '┆' | '┊' | '╎' | '¦' => '|',
             '\u{2500}'..='\u{257f}' => '+',
             '\u{2010}'..='\u{2015}' | '−' | '‾' | '¯' => '-',
@@ -120,13 +125,25 @@ impl Alphabet {
         String::from_utf8_lossy(line).chars().map(plain).collect::<String>().into_bytes().into()
     }
 
-    /// Such as `1 to 9, or '.' for a blank`.
-    pub fn describe(&self) -> String {
-        let size = self.symbols.iter().len() as u8;
-        format!(
-            "{} to {}, or '.' for a blank",
-            self.symbols.or_blank(1),
-            self.symbols.or_blank(size)
-        )
+    /// Such as `1 to 9`.
+    pub fn range(&self) -> String {
+        format!("{} to {}", self.symbols.or_blank(1), self.symbols.or_blank(self.size as u8))
     }
+
+    /// The fault of `cell`, which is a slice of `line` and has no value.
+    #[cold]
+    pub fn unexpected(&self, line: &[u8], cell: &[u8]) -> Cause {
+        let before = String::from_utf8_lossy(&line[..span_in(line, cell).start]);
+        let found = match String::from_utf8_lossy(&cell[..cell.len().min(20)]) {
+            text if text.contains('\u{fffd}') => "byte that is not UTF-8".into(),
+            text => format!("'{}'", text.escape_debug()),
+        };
+        let cells = format!("{}, or '.' for a blank", self.range());
+        Cause::Symbol { found, column: before.chars().count() + 1, cells }
+    }
+}
+
+/// The characters of `word`, which need not be valid UTF-8.
+pub(super) fn characters(word: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    word.chunk_by(|first, next| !first.is_ascii() && next >> 6 == 0b10)
 }

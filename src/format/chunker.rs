@@ -1,13 +1,17 @@
 //! Cutting a stream into chunks of whole records.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::chunk::Chunk;
 use super::decode::decoded;
-use super::infer::{self, Inference};
-use super::layout::{Container, Hints, Layout};
-use super::{MAX_LINE, ReadError, grid_rows};
+use super::error::{Foreign, ReadError, Refusal};
+use super::hints::Hints;
+use super::layout::{Cutter, Layout, More, Piece, PieceKind, Stop};
+use super::layouts::for_titles;
+use super::recognise::{Recognised, Recogniser};
+use super::text::{MAX_LINE, count_lines, is_empty, is_record, lines, whole_lines};
 
 /// A named stream of puzzles.
 pub struct Input<'a> {
@@ -17,8 +21,8 @@ pub struct Input<'a> {
     pub reader: Box<dyn Read + Send + 'a>,
     /// Whether its writer may be waiting for an answer, as on a pipe or a terminal.
     pub is_live: bool,
-    /// The bytes of its text that are wanted. A record belongs to the part in which its first line
-    /// ends, so parts that meet neither share a record nor lose one.
+    /// The bytes of its text that are wanted. A record belongs to the part in which it starts, so
+    /// parts that meet neither share a record nor lose one.
     pub part: Range<u64>,
 }
 
@@ -29,63 +33,29 @@ impl<'a> Input<'a> {
     }
 }
 
-/// Whole records from one input.
-#[derive(Default)]
-pub struct Chunk {
-    /// Only ever grows, so that reading into it needs no clearing.
-    buffer: Vec<u8>,
-    len: usize,
-    pub(crate) input_name: Arc<str>,
-    pub(crate) layout: Arc<Layout>,
-    /// Which of a batch's inputs it is from.
-    pub(crate) input_number: u64,
-    /// The numbers of its first line and of the next chunk's.
-    pub(crate) lines: Range<u64>,
-    /// The lines of the input's part. A bound that lies beyond what has been read is `u64::MAX`.
-    pub(crate) part: Range<u64>,
-}
-
-impl Chunk {
-    pub(crate) fn text(&self) -> &[u8] {
-        &self.buffer[..self.len]
-    }
-
-    /// Room for `extra` bytes after the text.
-    fn spare(&mut self, extra: usize) -> &mut [u8] {
-        if self.buffer.len() < self.len + extra {
-            self.buffer.resize(self.len + extra, 0);
-        }
-        &mut self.buffer[self.len..][..extra]
-    }
-
-    fn whole_lines(&self) -> usize {
-        memchr::memrchr(b'\n', self.text()).map_or(0, |feed| feed + 1)
-    }
-
-    fn remove(&mut self, range: Range<usize>) {
-        self.buffer.copy_within(range.end..self.len, range.start);
-        self.len -= range.len();
-    }
-}
-
 /// Cuts one input into chunks.
 pub struct Chunker<'a> {
-    /// Its buffer shows whether a small read has taken all that a live input had ready.
-    reader: BufReader<Box<dyn Read + Send + 'a>>,
-    is_decoded: bool,
-    is_live: bool,
+    input: Input<'a>,
     name: Arc<str>,
-    hints: Hints,
-    layout: Option<Arc<Layout>>,
+    is_decoded: bool,
+    is_at_end: bool,
+    recogniser: Recogniser,
+    layout: Arc<dyn Layout>,
+    /// Set once the layout is known.
+    cutter: Option<Cutter>,
+    /// Whether the lines before that had any text, and any record.
+    has_text: bool,
+    has_records: bool,
     /// Text that has been read, but belongs to the next chunk.
     carry: Vec<u8>,
-    next_line: u64,
-    bytes_read: u64,
-    /// The start and the end of the part, as a byte and as a line.
-    bounds: [(u64, u64); 2],
-    /// The last byte read was a carriage return, and has been taken as a line end.
-    is_after_return: bool,
-    is_at_end: bool,
+    /// Where that starts: its byte, its line and its column from 0.
+    offset: u64,
+    line: u64,
+    column: usize,
+    /// The bytes of an overlong line that were read and not kept.
+    dropped: u64,
+    /// It is reported after the records that come before it.
+    failure: Option<ReadError>,
 }
 
 impl<'a> Chunker<'a> {
@@ -95,19 +65,21 @@ impl<'a> Chunker<'a> {
     /// Nothing is read yet.
     pub fn new(input: Input<'a>, hints: Hints) -> Self {
         Self {
-            reader: BufReader::with_capacity(0, input.reader),
+            name: input.name.as_str().into(),
+            input,
             is_decoded: false,
-            is_live: input.is_live,
-            name: input.name.into(),
-            hints,
-            layout: None,
-            carry: Vec::new(),
-            next_line: 1,
-            bytes_read: 0,
-            bounds: [input.part.start, input.part.end]
-                .map(|byte| (byte, if byte == 0 { 0 } else { u64::MAX })),
-            is_after_return: false,
             is_at_end: false,
+            layout: for_titles(&hints),
+            recogniser: Recogniser::new(hints),
+            cutter: None,
+            has_text: false,
+            has_records: false,
+            carry: Vec::new(),
+            offset: 0,
+            line: 1,
+            column: 0,
+            dropped: 0,
+            failure: None,
         }
     }
 
@@ -115,170 +87,215 @@ impl<'a> Chunker<'a> {
     /// Returns `false` at the end of the input.
     ///
     /// # Errors
-    /// If the input cannot be read, or its layout cannot be told.
+    /// If the input cannot be read, or not without the risk of a wrong answer.
     pub fn next(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, ReadError> {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
         chunk.len = 0;
-        chunk.spare(self.carry.len()).copy_from_slice(&self.carry);
-        chunk.len = self.carry.len();
-        if self.layout.is_none() {
-            self.layout = self.read_opening(chunk)?.map(Arc::new);
+        chunk.pieces.clear();
+        chunk.extend(&self.carry);
+        let mut length = if self.cutter.is_none() { self.open(chunk)? } else { 0 };
+        if length == 0 && self.cutter.is_some() {
+            // What lies well before the part is not parsed, so it may come in large chunks.
+            let is_before_part = self.offset + (4 * Self::READ_SIZE as u64) < self.input.part.start;
+            let wanted =
+                if is_before_part { 2 * Self::READ_SIZE } else { records * Self::BYTES_PER_RECORD };
+            length = self.cut(wanted, chunk)?;
         }
-        let Some(layout) = self.layout.clone() else { return Ok(false) };
-        let is_before_part = self.bytes_read + (4 * Self::READ_SIZE as u64) < self.bounds[0].0;
-        let records = if is_before_part { 2048 } else { records };
-        let cut = self.fill(&layout, records * Self::BYTES_PER_RECORD, chunk)?;
-        self.carry.clear();
-        self.carry.extend_from_slice(&chunk.text()[cut..]);
-        (chunk.len, chunk.lines.start, chunk.layout) = (cut, self.next_line, layout);
         chunk.input_name.clone_from(&self.name);
-        self.count_lines(chunk.text());
-        (chunk.lines.end, chunk.part) = (self.next_line, self.bounds[0].1..self.bounds[1].1);
-        Ok(cut > 0)
+        chunk.layout.clone_from(&self.layout);
+        chunk.is_strict = self.recogniser.hints.is_strict;
+        chunk.part = self.input.part.clone();
+        chunk.offset = self.offset;
+        chunk.first_line = self.line;
+
+        let (passed, carry) = chunk.text().split_at(length);
+        self.carry.clear();
+        self.carry.extend_from_slice(carry);
+        self.offset += length as u64 + std::mem::take(&mut self.dropped);
+        (self.line, self.column) = self.place_after(passed);
+        chunk.len = chunk.pieces.last().map_or(0, |piece| piece.span.end).max(length);
+        Ok(chunk.len > 0 || self.failure.is_some())
     }
 
-    fn count_lines(&mut self, text: &[u8]) {
-        self.next_line += memchr::memchr_iter(b'\n', text).count() as u64;
+    /// The line and the column after `text`, which follows what has been passed.
+    fn place_after(&self, text: &[u8]) -> (u64, usize) {
+        let column = match whole_lines(text) {
+            0 => self.column + text.len(),
+            start => text.len() - start,
+        };
+        (self.line + count_lines(text), column)
     }
 
-    /// Reads until the layout is known, and drops the titles before the first record. An empty
-    /// input has no layout.
-    fn read_opening(&mut self, chunk: &mut Chunk) -> Result<Option<Layout>, ReadError> {
-        let (mut has_text, mut prose) = (false, 0);
+    /// Reads until the layout is known, or until there are titles to pass on, and returns the length
+    /// of those. An input without records has no layout.
+    fn open(&mut self, chunk: &mut Chunk) -> Result<usize, ReadError> {
         loop {
-            let text = &chunk.text()[..self.usable(chunk)];
-            has_text |= !text.trim_ascii().is_empty();
-            let inference = infer::infer(text, &self.hints, self.is_at_end, self.has_paused());
-            let (skipped, layout) = match inference
-                .map_err(|why| ReadError::Unclear { name: self.name.to_string(), why })?
-            {
-                Inference::Found { layout, start } => (start, Some(*layout)),
-                Inference::Nothing { length, is_comments } => {
-                    prose += if is_comments { 0 } else { length };
-                    (length, None)
+            let lead = self.recogniser.lead(&chunk.text()[..whole_lines(chunk.text())]);
+            let recognised = self.recogniser.recognise(&chunk.text()[lead..], self.is_at_end);
+            let length = match recognised.map_err(|why| self.refused(None, why))? {
+                Recognised::Layout(found) => {
+                    chunk
+                        .pieces
+                        .push(Piece { span: 0..lead + found.titles_end, kind: PieceKind::Titles });
+                    self.cutter = Some(found.layout.clone().cutter());
+                    self.layout = found.layout;
+                    return Ok(lead + found.start);
                 }
-                Inference::Undecided => (0, None),
+                Recognised::Undecided(_)
+                    if lead > 0 && (self.input.is_live || lead > Self::READ_SIZE) =>
+                {
+                    lead
+                }
+                Recognised::Undecided(length) => {
+                    self.read(Self::READ_SIZE, chunk)?;
+                    while !self.input.is_live && !self.is_at_end && chunk.len <= lead + length {
+                        self.read(Self::READ_SIZE, chunk)?;
+                    }
+                    continue;
+                }
+                Recognised::Nothing(0) if chunk.len > lead => self.finish_long_line(lead, chunk)?,
+                Recognised::Nothing(length) => lead + length,
             };
-            self.count_lines(&text[..skipped]);
-            chunk.remove(0..skipped);
-            if layout.is_some() || (self.is_at_end && !has_text) {
-                return Ok(layout);
-            }
-            if prose > MAX_LINE || (self.is_at_end && skipped == 0) {
-                let name = self.name.to_string();
-                return Err(if self.hints.is_lines {
-                    ReadError::Unclear { name, why: "it holds no numbers, and so no puzzle".into() }
-                } else {
-                    ReadError::NoRecords(name)
-                });
-            }
-            if skipped == 0 {
-                self.read(chunk.len.clamp(4096, Self::READ_SIZE), chunk)?;
-            }
+            return self.pass_titles(length, length > lead, chunk);
         }
     }
 
-    /// Reads until `chunk` starts with whole records, and returns the length of about `wanted`
-    /// bytes of them.
-    fn fill(
+    /// Passes on lines that show no layout. If a whole opening has only prose, it is the wrong file.
+    fn pass_titles(
         &mut self,
-        layout: &Layout,
-        mut wanted: usize,
+        length: usize,
+        is_opening: bool,
         chunk: &mut Chunk,
     ) -> Result<usize, ReadError> {
-        // What the opening left may be more than is wanted, or all that a live input has.
-        let mut must_read = !self.is_live && chunk.len < wanted;
+        let text = || lines(&chunk.text()[..length]).filter(|line| !is_empty(line));
+        let content = || text().filter(|line| !self.recogniser.alphabet.is_comment(line));
+        let has_records = content().any(is_record);
+        let is_prose = !has_records && content().next().is_some();
+        self.has_text |= text().next().is_some();
+        self.has_records |= has_records;
+        let is_last = self.is_at_end && length == chunk.len;
+        if !self.has_records && (is_prose || (is_last && self.has_text)) {
+            return Err(ReadError::NoRecords(self.name.to_string()));
+        }
+        if is_opening {
+            self.recogniser.tried = 0;
+        }
+        chunk.pieces.push(Piece { span: 0..length, kind: PieceKind::Titles });
+        Ok(length)
+    }
+
+    /// Reads until the cutter finds pieces in about `wanted` bytes, and returns the length that it
+    /// has done with.
+    fn cut(&mut self, mut wanted: usize, chunk: &mut Chunk) -> Result<usize, ReadError> {
+        let (has_lines, is_live) = (self.layout.has_lines(), self.input.is_live);
+        if !is_live && chunk.len < wanted {
+            self.read((wanted - chunk.len).max(wanted / 2), chunk)?;
+        }
+        let mut long_line_end = None;
         loop {
-            if must_read && !self.is_at_end {
-                self.read(wanted.saturating_sub(chunk.len).max(wanted / 2), chunk)?;
-            }
-            let usable = self.usable(chunk);
-            let end = memchr::memchr(b'\n', &chunk.text()[(2 * wanted).min(usable)..usable])
-                .map_or(usable, |feed| 2 * wanted + feed + 1);
-            if self.is_at_end && end == chunk.len {
-                return Ok(end);
-            }
-            let text = &chunk.text()[..end];
-            let cut = match &layout.container {
-                Container::Text { has_grids } => grid_rows::settled_length(
-                    layout,
-                    *has_grids,
-                    text,
-                    self.has_paused() && end == chunk.len,
-                ),
-                Container::Table(table) => table.settled_length(layout, text),
-                Container::Json { .. } | Container::Lines => end,
+            let usable = if has_lines { whole_lines(chunk.text()) } else { chunk.len };
+            let limit = usable.min(2 * wanted);
+            let end = long_line_end.unwrap_or_else(|| {
+                match memchr::memchr(b'\n', &chunk.text()[limit..usable]) {
+                    Some(feed) if has_lines => limit + feed + 1,
+                    _ => limit,
+                }
+            });
+            let more = match end == chunk.len {
+                true if self.is_at_end => More::End,
+                true if is_live => More::Pause,
+                _ => More::Text,
             };
-            if cut > 0 {
-                return Ok(cut);
+            let Some(cutter) = &mut self.cutter else { return Ok(0) };
+            match cutter(&chunk.buffer[..end], more, &mut chunk.pieces) {
+                Ok(0) if more != More::End && chunk.pieces.iter().all(|it| it.span.is_empty()) => {
+                    chunk.pieces.clear()
+                }
+                Ok(length) => return Ok(length),
+                Err(Stop(at, why)) => {
+                    self.failure =
+                        Some(self.refused(Some(self.place_after(&chunk.text()[..at])), why));
+                    return Ok(0);
+                }
             }
-            (must_read, wanted) = (end == usable, wanted.max(end.min(MAX_LINE)));
+            long_line_end = None;
+            if end < usable {
+                wanted = end;
+            } else if has_lines && chunk.len - usable > MAX_LINE + 1 {
+                long_line_end = Some(self.finish_long_line(usable, chunk)?);
+            } else {
+                wanted = wanted.max(chunk.len);
+                self.read(if is_live { Self::READ_SIZE } else { wanted }, chunk)?;
+            }
         }
     }
 
-    /// The length of the lines that have been read whole.
-    fn usable(&self, chunk: &Chunk) -> usize {
-        if self.is_at_end { chunk.len } else { chunk.whole_lines() }
-    }
-
-    fn has_paused(&self) -> bool {
-        self.is_live && self.reader.buffer().is_empty()
-    }
-
-    /// Appends up to `wanted` bytes. Of an overlong line it keeps just enough to show that it is one.
-    fn read(&mut self, wanted: usize, chunk: &mut Chunk) -> Result<(), ReadError> {
-        let mut read = || {
-            self.read_once(wanted, chunk)?;
-            let kept = chunk.whole_lines() + MAX_LINE + 2;
-            while chunk.len > kept
-                && !self.is_at_end
-                && memchr::memchr(b'\n', &chunk.text()[kept..]).is_none()
-            {
+    /// Reads to the end of the overlong line at `start`, and returns where that is. It keeps just
+    /// enough of the line to show that it is too long.
+    fn finish_long_line(&mut self, start: usize, chunk: &mut Chunk) -> Result<usize, ReadError> {
+        let kept = start + MAX_LINE + 2;
+        loop {
+            if let Some(feed) = memchr::memchr(b'\n', &chunk.text()[kept..]) {
+                return Ok(kept + feed + 1);
+            }
+            // The last byte may be a carriage return that ends the line.
+            if let Some(&last) = chunk.text()[kept..].last() {
+                self.dropped += (chunk.len - kept - 1) as u64;
                 chunk.len = kept;
-                self.read_once(Self::READ_SIZE, chunk)?;
+                chunk.extend(&[last]);
             }
-            Ok(())
-        };
-        read().map_err(|cause| ReadError::Io { name: self.name.to_string(), cause })
+            self.read(Self::READ_SIZE, chunk)?;
+            if chunk.text()[kept - 1] == b'\n' {
+                return Ok(kept);
+            }
+        }
     }
 
-    fn read_once(&mut self, wanted: usize, chunk: &mut Chunk) -> io::Result<()> {
-        if !std::mem::replace(&mut self.is_decoded, true) {
-            let raw = std::mem::replace(self.reader.get_mut(), Box::new(io::empty()));
-            self.reader = BufReader::with_capacity(
-                if self.is_live { Self::READ_SIZE } else { 0 },
-                decoded(raw)?,
-            );
+    /// Appends up to `wanted` bytes, with a line feed for each lone carriage return and at the end.
+    fn read(&mut self, wanted: usize, chunk: &mut Chunk) -> Result<(), ReadError> {
+        if self.is_at_end {
+            return Ok(());
         }
-        // A read stops at a bound of the part, so that its line can be told.
-        let ahead = self.bounds.iter().filter_map(|&(byte, _)| byte.checked_sub(self.bytes_read));
-        let wanted = ahead.filter(|&ahead| ahead > 0).fold(wanted as u64, u64::min) as usize;
-        let count = loop {
-            match self.reader.read(chunk.spare(wanted)) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
-            }
-        };
         let start = chunk.len;
-        (chunk.len, self.is_at_end) = (start + count, count == 0);
-        self.end_lines_with_feeds(start, chunk);
-        self.bytes_read += count as u64;
-        for (_, line) in
-            self.bounds.iter_mut().filter(|(byte, _)| count > 0 && *byte == self.bytes_read)
-        {
-            *line = self.next_line + memchr::memchr_iter(b'\n', chunk.text()).count() as u64;
+        let count = self.read_decoded(chunk.spare(wanted)).map_err(|cause| {
+            match cause.downcast::<Foreign>() {
+                Ok(kind) => self.refused(None, Refusal::Foreign(kind)),
+                Err(cause) => ReadError::Io { name: self.name.to_string(), cause },
+            }
+        })?;
+        chunk.len += count;
+        self.is_at_end = count == 0;
+        let ends_mid_line = chunk.text().last().map_or(self.column > 0, |&last| last != b'\n');
+        if self.is_at_end && ends_mid_line {
+            chunk.extend(b"\n");
         }
+        // Whether a carriage return is alone shows only with the byte after it.
+        let new = &mut chunk.buffer[start.saturating_sub(1)..chunk.len];
+        let is_lone = |at: &usize| new.get(at + 1).is_some_and(|&next| next != b'\n');
+        let lone: Vec<usize> = memchr::memchr_iter(b'\r', new).filter(is_lone).collect();
+        lone.into_iter().for_each(|at| new[at] = b'\n');
         Ok(())
     }
 
-    /// Turns each lone carriage return from `start` on into a line feed.
-    fn end_lines_with_feeds(&mut self, start: usize, chunk: &mut Chunk) {
-        if self.is_after_return && chunk.text().get(start) == Some(&b'\n') {
-            chunk.remove(start..start + 1);
+    fn read_decoded(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !std::mem::replace(&mut self.is_decoded, true) {
+            let raw = std::mem::replace(&mut self.input.reader, Box::new(io::empty()));
+            self.input.reader = decoded(raw)?;
         }
-        let new = &mut chunk.buffer[start..chunk.len];
-        self.is_after_return = new.last() == Some(&b'\r');
-        let lone: Vec<usize> =
-            memchr::memchr_iter(b'\r', new).filter(|&at| new.get(at + 1) != Some(&b'\n')).collect();
-        lone.into_iter().for_each(|at| new[at] = b'\n');
+        loop {
+            match self.input.reader.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return result,
+            }
+        }
+    }
+
+    fn refused(&self, place: Option<(u64, usize)>, mut why: Refusal) -> ReadError {
+        if let (Refusal::Json { column, .. }, Some((_, before))) = (&mut why, place) {
+            *column = before + 1;
+        }
+        ReadError::Refused { name: self.name.to_string(), line: place.map(|(line, _)| line), why }
     }
 }

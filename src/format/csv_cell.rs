@@ -1,4 +1,79 @@
-//! Users' text in CSV cells.
+//! Splitting a CSV row into cells, and writing users' text into cells.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
+
+use super::text::MOST_COLUMNS;
+
+/// The first row of a text, as RFC 4180 has it.
+pub(super) struct Row<'t> {
+    pub cells: Vec<Cow<'t, [u8]>>,
+    pub width: usize,
+    /// Its length with its line feed, or `None` if the text ends first.
+    pub length: Option<usize>,
+    /// Whether each cell of several lines has its closing quote at its very end. If not, the row is
+    /// not read further.
+    pub is_well_quoted: bool,
+}
+
+/// Splits the first row of `text`. A space as the delimiter stands for any white space. A row of
+/// several lines that has more than `widest` cells is not well quoted.
+pub(super) fn split_row(text: &[u8], delimiter: u8, widest: usize) -> Row<'_> {
+    thread_local! {
+        /// A reader takes far longer to build than to read a row.
+        static READERS: RefCell<HashMap<u8, Reader>> = RefCell::default();
+    }
+    let feed = memchr::memchr(b'\n', text);
+    let line = &text[..feed.unwrap_or(text.len())];
+    if delimiter == b' ' || !line.contains(&b'"') {
+        let is_fence = |byte: &u8| *byte == delimiter || (delimiter == b' ' && *byte == b'\t');
+        let mut cells = line.split(is_fence).filter(|cell| delimiter != b' ' || !cell.is_empty());
+        let kept: Vec<Cow<'_, [u8]>> = cells.by_ref().take(MOST_COLUMNS).map(Cow::from).collect();
+        let width = kept.len() + cells.count();
+        return Row { cells: kept, width, length: feed.map(|at| at + 1), is_well_quoted: true };
+    }
+    READERS.with_borrow_mut(|readers| {
+        let reader = readers.entry(delimiter).or_insert_with(|| {
+            ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\n')).build()
+        });
+        reader.reset();
+        read_row(reader, text, widest)
+    })
+}
+
+fn read_row(reader: &mut Reader, text: &[u8], widest: usize) -> Row<'static> {
+    let mut row = Row { cells: Vec::new(), width: 0, length: None, is_well_quoted: true };
+    let (mut buffer, mut cell, mut start, mut end) = ([0; 256], Vec::new(), 0, 0);
+    loop {
+        let (result, taken, written) = reader.read_field(&text[end..], &mut buffer);
+        end += taken;
+        cell.extend_from_slice(&buffer[..written]);
+        let is_last = match result {
+            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => continue,
+            ReadFieldResult::Field { record_end } => record_end,
+            ReadFieldResult::End => return row,
+        };
+        if cell.contains(&b'\n') {
+            // The reader takes any quote for the closing one, also one that opens a later cell.
+            let mut quoted = Vec::new();
+            push_quoted(&mut quoted, cell.strip_suffix(b"\r").unwrap_or(&cell));
+            row.is_well_quoted = text[start..end].starts_with(&quoted) && row.width < widest;
+        }
+        row.width += 1;
+        if row.width <= MOST_COLUMNS {
+            row.cells.push(cell.clone().into());
+        }
+        cell.clear();
+        start = end;
+        if is_last || !row.is_well_quoted {
+            row.length = (taken > 0).then_some(end);
+            return row;
+        }
+    }
+}
 
 pub(super) fn is_formula(text: &[u8]) -> bool {
     matches!(text, [b'\t' | b'\r' | b'\n', ..])
@@ -7,7 +82,7 @@ pub(super) fn is_formula(text: &[u8]) -> bool {
 
 /// `text` with an apostrophe in front, if a spreadsheet would run it as a formula.
 #[cfg(feature = "cli")]
-pub(crate) fn defused(text: &str) -> std::borrow::Cow<'_, str> {
+pub(crate) fn defused(text: &str) -> Cow<'_, str> {
     if is_formula(text.as_bytes()) { format!("'{text}").into() } else { text.into() }
 }
 
@@ -16,31 +91,41 @@ pub(crate) fn push_text_cell(out: &mut Vec<u8>, text: &str) {
     push_cell(out, text.as_bytes(), b',', is_formula(text.as_bytes()));
 }
 
-/// The same for a cell of the user's own table, whose signed numbers and encoding stay as they are.
-pub(crate) fn push_copied_cell(out: &mut Vec<u8>, cell: &[u8], delimiter: u8) {
-    let is_number = || {
-        String::from_utf8_lossy(cell)
-            .trim()
-            .replacen(',', ".", 1)
-            .parse::<f64>()
-            .is_ok_and(f64::is_finite)
+/// The same for a row of the user's own cells, whose signed numbers and encoding stay as they are.
+pub(super) fn push_row(
+    out: &mut Vec<u8>,
+    cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    delimiter: u8,
+) {
+    let is_number = |cell: &[u8]| {
+        let text = String::from_utf8_lossy(cell).trim().replacen(',', ".", 1);
+        text.parse().is_ok_and(f64::is_finite)
     };
-    push_cell(out, cell, delimiter, is_formula(cell) && !is_number());
+    for (index, cell) in cells.into_iter().enumerate() {
+        let cell = cell.as_ref();
+        out.extend((index > 0).then_some(delimiter));
+        push_cell(out, cell, delimiter, is_formula(cell) && !is_number(cell));
+    }
+    out.push(b'\n');
 }
 
 fn push_cell(out: &mut Vec<u8>, cell: &[u8], delimiter: u8, is_formula: bool) {
+    let cell: Cow<'_, [u8]> = if is_formula { [b"'", cell].concat().into() } else { cell.into() };
     // Some locales split cells at semicolons or tabs, which would expose what follows them.
-    let cell = [&b"'"[..usize::from(is_formula)], cell];
-    if !cell[1].iter().any(|&byte| byte == delimiter || b";\t\"\r\n".contains(&byte)) {
-        return cell.iter().for_each(|part| out.extend_from_slice(part));
+    if cell.iter().any(|&byte| byte == delimiter || b";\t\"\r\n".contains(&byte)) {
+        push_quoted(out, &cell);
+    } else {
+        out.extend_from_slice(&cell);
     }
-    let mut builder = csv::WriterBuilder::new();
-    let mut writer =
-        builder.quote_style(csv::QuoteStyle::Always).buffer_capacity(256).from_writer(&mut *out);
-    let written = writer.write_record([cell.concat()]);
-    debug_assert!(written.is_ok(), "a Vec takes every write");
-    drop(writer);
-    out.pop(); // The record's line feed.
+}
+
+fn push_quoted(out: &mut Vec<u8>, cell: &[u8]) {
+    out.push(b'"');
+    let start = out.len();
+    out.resize(start + 2 * cell.len(), 0);
+    let (_, _, written) = csv_core::quote(cell, &mut out[start..], b'"', b'"', true);
+    out.truncate(start + written);
+    out.push(b'"');
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ use std::io::{self, Cursor, Read};
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::error::Foreign;
+
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
 /// Enough to tell every kind apart. No record is as short, so waiting for them delays no answer.
@@ -23,7 +25,8 @@ pub(crate) fn text_length(file: std::fs::File, size: u64) -> io::Result<u64> {
     }
 }
 
-/// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles.
+/// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles. An error
+/// holds a [`Foreign`] if the bytes are of a kind that is not read.
 pub(super) fn decoded(reader: Reader<'_>) -> io::Result<Reader<'_>> {
     let (opening, reader) = peek(reader)?;
     let (opening, reader) = match opening[..] {
@@ -35,30 +38,20 @@ pub(super) fn decoded(reader: Reader<'_>) -> io::Result<Reader<'_>> {
         }
         _ => (opening, reader),
     };
-    let refuse = |kind: &str| {
-        Err(io::Error::other(format!("it is {kind}; only text, gzip and zstd are read")))
+    let refuse = |kind| Err(io::Error::other(kind));
+    let without_mark = match opening[..] {
+        [b'P', b'K', 3, 4, ..] => return refuse(Foreign::Zip),
+        [0xfd, b'7', b'z', b'X', ..] => return refuse(Foreign::Xz),
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => return refuse(Foreign::Bzip2),
+        [b'P', b'A', b'R', b'1', 0..0x20, ..] => return refuse(Foreign::Parquet),
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => return refuse(Foreign::Npy),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return refuse(Foreign::Utf32),
+        [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
+        [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
+        _ => None,
     };
-    let encoding = match opening[..] {
-        [b'P', b'K', 3, 4, ..] => {
-            return refuse("a zip archive or a workbook, to be unpacked or saved as CSV");
-        }
-        [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => {
-            return refuse("an xz or bzip2 archive");
-        }
-        [b'P', b'A', b'R', b'1', 0..0x20, ..] => {
-            return refuse("a Parquet file, to be exported as CSV");
-        }
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
-            return refuse("UTF-32, to be saved as UTF-8");
-        }
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        [0xef, 0xbb, 0xbf, ..] => return skip(reader, 3),
-        _ => return Ok(reader),
-    };
-    Ok(Box::new(
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(reader),
-    ))
+    let mut builder = DecodeReaderBytesBuilder::new();
+    Ok(Box::new(builder.encoding(without_mark).utf8_passthru(true).strip_bom(true).build(reader)))
 }
 
 /// The first bytes of `reader`, and a reader that still has them.
@@ -70,22 +63,20 @@ fn peek(mut reader: Reader<'_>) -> io::Result<(Vec<u8>, Reader<'_>)> {
     Ok((opening.clone(), Box::new(Cursor::new(opening).chain(rest))))
 }
 
-fn skip(mut reader: Reader<'_>, count: u64) -> io::Result<Reader<'_>> {
-    io::copy(&mut reader.by_ref().take(count), &mut io::sink())?;
-    Ok(reader)
-}
-
 /// Says what kind of archive failed.
 struct Archive<R>(&'static str, R);
 
 impl<R: Read> Read for Archive<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|error| match error.raw_os_error() {
-            Some(_) => error,
-            None => io::Error::new(
-                error.kind(),
-                format!("the {} archive is cut short or corrupt: {error}", self.0),
-            ),
+        // Both libraries tell their errors apart only by their words.
+        self.1.read(buffer).map_err(|error| match &*error.to_string() {
+            _ if error.raw_os_error().is_some() => error,
+            "Frame requires too much memory for decoding" => io::Error::other(Foreign::LongZstd),
+            "invalid gzip header" => io::Error::other(Foreign::PaddedGzip),
+            cause => {
+                let message = format!("the {} archive is cut short or corrupt: {cause}", self.0);
+                io::Error::new(error.kind(), message)
+            }
         })
     }
 }

@@ -1,6 +1,6 @@
-//! Why a record, or a whole input, cannot be read.
+//! Why a record, or a whole input, cannot be read. No message here names a flag.
 
-use std::io;
+use std::{fmt, io};
 
 /// Why a text is not a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,31 +9,146 @@ pub struct ParseError(pub(crate) String);
 
 /// Why an input could not be read to its end.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "`name` is the input's, and lines count from 1")]
 pub enum ReadError {
     /// The system refused, or an archive is damaged.
     #[error("cannot read {name}: {cause}")]
-    Io {
-        /// The input's name.
-        name: String,
-        /// What went wrong.
-        cause: io::Error,
-    },
+    Io { name: String, cause: io::Error },
     /// The input is not empty, but no line of it looks like a puzzle.
     #[error("{0} holds nothing like a puzzle, such as 81 cells on a line or nine rows of 9")]
     NoRecords(String),
-    /// The input can be read in two ways, or not in the way that the flags ask for.
-    #[error("{name}: {why}")]
-    Unclear {
-        /// The input's name.
-        name: String,
-        /// What is unclear, and the flag that settles it.
-        why: String,
-    },
+    /// Reading on would risk a wrong answer.
+    #[error("{name}{}: {why}", line.map(|line| format!(":{line}")).unwrap_or_default())]
+    Refused { name: String, line: Option<u64>, why: Refusal },
+}
+
+/// The name of a layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum InputFormat {
+    /// One puzzle on each line
+    Lines,
+    /// Each puzzle in rows
+    Grids,
+    /// CSV and its kin
+    Table,
+    /// One JSON value on each line
+    Jsonl,
+    /// A JSON document
+    Json,
+}
+
+impl fmt::Display for InputFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Where the grids of a sheet stand, in rows that are empty or hold only a title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gaps {
+    /// The rows above the first grid, not counting the titles at the very top.
+    pub above: usize,
+    /// The rows between two grids.
+    pub between: usize,
+}
+
+impl fmt::Display for Gaps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} above the first grid and {} between grids", self.above, self.between)
+    }
+}
+
+/// Why an input as a whole is not read. A column is given by its quoted name, or its number.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum Refusal {
+    #[error(transparent)]
+    Foreign(Foreign),
+    #[error("it holds no puzzle in the layout {0}")]
+    NotInLayout(InputFormat),
+    #[error("it can be read in two ways: as {} with {}, or as {} with {}", .0[0].0, .0[0].1, .0[1].0, .0[1].1)]
+    TwoLayouts([(InputFormat, String); 2]),
+    #[error("its grids are {0}x{0}, and the largest that can be solved is 64x64")]
+    TooLarge(usize),
+    #[error("its puzzles are {0}x{0}, whose boxes can lie either way", .rows * .columns)]
+    Boxes { rows: usize, columns: usize },
+    #[error("its symbols could be {} or {}", .0[0], .0[1])]
+    TwoAlphabets([String; 2]),
+    #[error("its columns {} and {} could both hold the puzzles", .0[0], .0[1])]
+    TwoColumns([String; 2]),
+    #[error(
+        "its column {full} holds full grids, and the puzzles may be in column {other} in a form that cannot be read"
+    )]
+    FullGrids { full: String, other: String },
+    #[error("only its column {0} holds grids, and they seem to be solutions")]
+    OnlySolutions(String),
+    #[error("its grids could start in any of the columns {first} to {last}")]
+    Margin { first: usize, last: usize },
+    #[error("it has no column {wanted:?}; its columns are {}", known.join(", "))]
+    NoColumn { wanted: String, known: Vec<String> },
+    #[error("it is not a table, so it has no column {0:?}")]
+    NoTable(String),
+    #[error("its column {0:?} holds nothing like a puzzle")]
+    EmptyColumn(String),
+    #[error("its column {0:?} holds the puzzles, not their solutions")]
+    SameColumn(String),
+    #[error("an empty row of a sheet can be a gap or a row of blanks, and from here on the gaps could be {}, or {}", .0[0], .0[1])]
+    TwoSpacings([Gaps; 2]),
+    #[error(
+        "the grids of this sheet are not equally far apart from here on, or one has lost or gained a row; mend it, or put a title above each grid"
+    )]
+    UnevenSheet,
+    #[error(
+        "the rows here turn out not to divide into grids, so answers that were already given for them may be wrong; put empty lines between the grids"
+    )]
+    AnsweredTooSoon,
+    #[error("the JSON is malformed at column {column}: {cause}")]
+    Json { column: usize, cause: String },
+    #[error("the JSON value that starts here is longer than 1 MiB")]
+    LongValue,
+    #[error("it holds no numbers, and so no puzzle")]
+    NoNumbers,
+    #[error("it holds {0} puzzles, and only classic 9x9 clues can be measured")]
+    NotClassic(String),
+}
+
+/// A kind of file that is recognised only to say why it is not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Foreign {
+    #[error("it is an xz archive")]
+    Xz,
+    #[error("it is a bzip2 archive")]
+    Bzip2,
+    #[error("it is a zstd archive with a long window, which takes too much memory")]
+    LongZstd,
+    #[error("it is a gzip archive with other bytes after its end")]
+    PaddedGzip,
+    #[error("it is a zip archive or a workbook; unpack it, or save it as CSV")]
+    Zip,
+    #[error("it is a Parquet file; export it as CSV")]
+    Parquet,
+    #[error("it is a NumPy array; save it with numpy.savetxt, one puzzle on each line")]
+    Npy,
+    #[error("it is UTF-32; save it as UTF-8")]
+    Utf32,
+    #[error("it is XML; take the puzzles out of it, one on each line")]
+    Xml,
+    #[error(
+        "it holds game IDs of Solo, which count their blanks with letters; write each cell out"
+    )]
+    SoloIds,
+    #[error("each row of its grids starts with its own number; remove those numbers")]
+    RowNumbers,
+    #[error(
+        "its grids seem to have spaces for blanks, which cannot be counted; write a dot for each"
+    )]
+    SpacesForBlanks,
 }
 
 /// What is wrong with one record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Cause {
+pub enum Cause {
     #[error("unexpected {found} at column {column}; a cell is {cells}")]
     Symbol { found: String, column: usize, cells: String },
     #[error("the puzzle has {found} cells, not {wanted}")]
@@ -42,23 +157,27 @@ pub(crate) enum Cause {
     RowLength { found: usize, wanted: usize },
     #[error("the grid has {found} {rows}, not {wanted}", rows = if *.found == 1 { "row" } else { "rows" })]
     RowCount { found: usize, wanted: usize },
+    #[error("the cells stand in groups of unequal length, so some may have shifted")]
+    Uneven,
     #[error(
         "the {rows} rows here do not divide into grids of {size}, and this grid may hold the fault; put empty lines between the grids"
     )]
     Misaligned { rows: usize, size: usize },
-    #[error("a line of text stands inside the grid, above this row")]
-    Interrupted,
+    #[error("it has both zeros and another sign for blanks, so 0 may be one of its symbols")]
+    MixedBlanks,
     #[error(
         "pencilmark {0} is another value's symbol; a cell has one place for each value, in order"
     )]
     Misplaced(usize),
+    #[error("the deleted candidate {0:?} is not a digit, a row and a column from 1 to 9")]
+    Deletion(String),
     #[error(
         "a spreadsheet has turned the puzzle into the number {0}, and lost its digits; import that column as text"
     )]
     Spreadsheet(String),
-    #[error("the line holds two puzzles; choose one with --column")]
+    #[error("it holds two puzzles")]
     TwoPuzzles,
-    #[error("the line has a solution, but no whole puzzle beside it")]
+    #[error("it has a solution, but no whole puzzle beside it")]
     OnlySolution,
     #[error("the row has {found} columns, not {wanted}, so its cells may have shifted")]
     Width { found: usize, wanted: usize },
@@ -68,19 +187,43 @@ pub(crate) enum Cause {
         "the puzzle column holds a full grid and another column a puzzle, so this row's columns have shifted"
     )]
     Shifted,
-    #[error("the object has no key {0:?}")]
+    #[error("a quote opens on this line, and is not closed at the end of a cell within 1 MiB")]
+    OpenQuote,
+    #[error("the record has no key {0:?}, or has it twice")]
     NoKey(String),
-    #[error("the line is not a JSON object: {0}")]
-    Json(String),
-    #[error(transparent)]
-    Other(ParseError),
+    #[error("the line is not a JSON object: {cause} at column {column}")]
+    Json { column: usize, cause: String },
+    #[error("the line is the verdict of an earlier run, and no puzzle")]
+    Verdict,
+    #[error("the text is no record, header or comment")]
+    Text,
     #[error("the line is longer than 1 MiB")]
     TooLong,
+    #[error(transparent)]
+    Other(ParseError),
 }
 
 impl Cause {
+    /// The column of the faulty line at which it went wrong, from 1, if there is one such place.
+    pub fn column(&self) -> Option<usize> {
+        match self {
+            Self::Symbol { column, .. } | Self::Json { column, .. } => Some(*column),
+            _ => None,
+        }
+    }
+
+    /// For a fault in `part`: the same, with its column counted in the `record` that holds `part`.
+    pub(super) fn within(mut self, record: &[u8], part: &[u8]) -> Self {
+        if let Self::Symbol { column, .. } = &mut self
+            && let Some(start) = memchr::memmem::find(record, part)
+        {
+            *column += String::from_utf8_lossy(&record[..start]).chars().count();
+        }
+        self
+    }
+
     /// The wording for a solution that stands beside its puzzle.
-    pub fn of_solution(&self) -> String {
+    pub(crate) fn of_solution(&self) -> String {
         match self {
             Self::Length { found: 0, .. } => "it is missing".into(),
             Self::Length { found, wanted } => format!("it has {found} cells, not {wanted}"),

@@ -1,72 +1,231 @@
-//! How one input is written.
+//! What every layout provides. A new one implements [`Layout`] in a file of `layouts`, and adds its
+//! `recognise` function to the list there.
 
-use super::notation::Notation;
-use super::table::Table;
-use crate::grid::{Shape, Symbols};
+use std::borrow::Cow;
+use std::sync::Arc;
 
-/// What the user has said about the inputs. The rest is inferred.
-#[derive(Clone, Default)]
-pub struct Hints {
-    /// Without diagonals.
-    pub shape: Option<Shape>,
-    /// Whether the long diagonals are units too.
-    pub has_diagonals: bool,
-    /// The alphabet.
-    pub symbols: Option<Symbols>,
-    /// The name of the puzzles' column, or its number from 1.
-    pub column: Option<String>,
-    /// The same for the solutions.
-    pub solution_column: Option<String>,
-    /// Each line is a record of numbers that is no grid, for the job itself to read.
-    pub is_lines: bool,
+use super::alphabet::Alphabet;
+use super::csv_cell::push_row;
+use super::error::{Cause, Refusal};
+use super::hints::Hints;
+use super::notation::{Change, Notation};
+use super::records::Sink;
+use super::text::{MAX_LINE, is_empty, is_record, lines, span_in};
+use super::write::Format;
+
+/// The start of an input, for a layout to recognise.
+#[derive(Clone, Copy)]
+pub(super) struct Opening<'a> {
+    /// Up to the end of a line.
+    pub text: &'a [u8],
+    /// The same, and the start of the next line.
+    pub all: &'a [u8],
+    pub hints: &'a Hints,
+    /// The alphabet that was given, or else the usual one for the size that was, or else 1 to 9.
+    pub alphabet: &'a Alphabet,
+    pub extent: Extent,
 }
 
-/// The shape of an input's puzzles, and how they are written.
-pub struct Layout {
-    pub(crate) shape: Shape,
-    pub(crate) container: Container,
-    pub(super) notation: Notation,
-    /// Whether its puzzles are classic clues in the digits 1 to 9, which have a fast path.
-    pub(crate) is_plain: bool,
+/// How much of an input an [`Opening`] is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+pub(super) enum Extent {
+    /// Up to the end of what may be its first record. Someone may be waiting for the answer, so a
+    /// layout accepts now if that record leaves no doubt.
+    FirstRecord,
+    /// Many records, unless they are long. More can be had.
+    Sample,
+    /// As much as is ever looked at.
+    Longest,
+    Whole,
 }
 
-/// What holds the records.
-pub(crate) enum Container {
-    /// Puzzles on single lines, or as rows. Among `grids`, prose is skipped; among single lines, it
-    /// is a broken record.
-    Text {
-        has_grids: bool,
-    },
-    Table(Table),
-    /// A record on each line, which is left unread.
-    Lines,
-    /// An object on each line.
-    Json {
-        puzzle: String,
-        /// The keys with solutions, the likeliest first.
-        solutions: Vec<String>,
-    },
-}
-
-impl Layout {
-    pub(super) fn new(shape: Shape, notation: Notation, container: Container) -> Self {
-        let is_plain = shape.is_classic()
-            && !notation.has_marks
-            && notation.alphabet.symbols == *Symbols::digits();
-        Self { shape, container, notation, is_plain }
+impl Opening<'_> {
+    pub fn is_final(&self) -> bool {
+        self.extent >= Extent::Longest
     }
 
-    pub fn symbols(&self) -> &Symbols {
-        &self.notation.alphabet.symbols
+    /// Where `line`, which is a slice of the text, starts.
+    pub fn start_of(&self, line: &[u8]) -> usize {
+        span_in(self.all, line).start
+    }
+
+    /// The lines that are not empty, comments or too long.
+    pub fn content(&self) -> impl Iterator<Item = &[u8]> + Clone {
+        lines(self.text)
+            .filter(|it| it.len() <= MAX_LINE && !is_empty(it) && !self.alphabet.is_comment(it))
     }
 }
 
-impl Default for Layout {
-    fn default() -> Self {
-        Self::new(
-            Shape::classic().clone(),
-            Notation::classic(),
-            Container::Text { has_grids: false },
+/// The records that a layout, a column or an alphabet is judged by. One sound record is enough, so
+/// this only says how many broken ones may come first.
+pub(super) const SAMPLE_RECORDS: usize = 32;
+
+/// What a layout makes of an opening.
+pub(super) enum Verdict {
+    No,
+    /// The opening may be of this layout, and no other should have it before more is known.
+    Wait,
+    Yes(Found),
+}
+
+pub(super) struct Found {
+    pub layout: Arc<dyn Layout>,
+    /// Where the titles end, and where the layout takes over. A header lies between the two.
+    pub titles_end: usize,
+    pub start: usize,
+    /// Whether no later layout need be asked. A line of 16 cells, for one, could be a 4x4 puzzle or
+    /// a row of a 16x16.
+    pub is_certain: bool,
+}
+
+impl Found {
+    /// A layout without a header, that takes over at `start`.
+    pub fn at(start: usize, layout: impl Layout + 'static, is_certain: bool) -> Self {
+        Self { layout: Arc::new(layout), titles_end: start, start, is_certain }
+    }
+}
+
+/// What follows the text that a cutter gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum More {
+    Text,
+    /// Nothing yet, and the writer may be waiting for an answer.
+    Pause,
+    End,
+}
+
+/// A stretch of text that can be read without its neighbours.
+#[derive(Clone, PartialEq)]
+pub(super) struct Piece {
+    pub span: std::ops::Range<usize>,
+    pub kind: PieceKind,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum PieceKind {
+    /// For [`Layout::parse`].
+    Records,
+    /// A record on one line of text.
+    Line,
+    /// Lines outside the layout's records. Any that looks like a record is one.
+    Titles,
+    Skipped,
+    /// Rows that make no grid.
+    Broken(Cause),
+}
+
+/// Why a cutter cannot go on, and where in its text.
+pub(super) struct Stop(pub usize, pub Refusal);
+
+/// Adds the pieces at the start of a text, and returns the length that it need not see again.
+pub(super) type Cutter = Box<dyn FnMut(&[u8], More, &mut Vec<Piece>) -> Result<usize, Stop> + Send>;
+
+/// A result in a column of its own, after those of the input.
+pub(crate) struct Added {
+    pub name: &'static str,
+    /// An empty one is missing.
+    pub value: String,
+    pub is_number: bool,
+}
+
+/// One way of laying out records. `own` is the text of one record. The defaults suit plain lines.
+#[expect(private_interfaces, reason = "only the reader cuts")]
+pub trait Layout: Send + Sync {
+    fn notation(&self) -> &Notation;
+
+    /// Whether the cutter takes whole lines. If not, one line may hold many records.
+    fn has_lines(&self) -> bool {
+        true
+    }
+
+    fn cutter(self: Arc<Self>) -> Cutter {
+        Box::new(|text, _, pieces| {
+            pieces.push(Piece { span: 0..text.len(), kind: PieceKind::Records });
+            Ok(text.len())
+        })
+    }
+
+    /// Adds the records of one of the cutter's pieces.
+    fn parse(&self, text: &[u8], sink: &mut Sink<'_>);
+
+    /// Two inputs can share an output if this and their notations are equal.
+    fn columns(&self) -> String {
+        String::new()
+    }
+
+    /// What a message calls the column of solutions.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reports it"))]
+    fn solution_column(&self) -> Option<String> {
+        None
+    }
+
+    /// The text of the solution in a valid record. `None` if the record has no place for one.
+    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
+        self.notation().solution_beside(own).filter(|_| !own.contains(&b'\n')).map(Cow::from)
+    }
+
+    /// The line above the records as [`Layout::push_record`] writes them, with `added` columns.
+    fn header(&self, added: &[Added]) -> Option<Vec<u8>> {
+        let mut line = Vec::new();
+        let names = added.iter().map(|added| added.name);
+        push_row(&mut line, ["input"].into_iter().chain(names), b',');
+        (!added.is_empty()).then_some(line)
+    }
+
+    /// Appends a record, the `added` columns if there are any, and a line feed.
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
+        if added.is_empty() {
+            out.extend_from_slice(own);
+            out.push(b'\n');
+        } else {
+            let values = added.iter().map(|added| added.value.as_bytes());
+            push_row(out, [own].into_iter().chain(values), b',');
+        }
+    }
+
+    /// A valid record that is not a grid in rows, with its puzzle and its solutions changed. A
+    /// solution that cannot be read stays as it is.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shuffles files"))]
+    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        self.notation().changed(own, change)
+    }
+}
+
+impl dyn Layout {
+    /// Whether its records and those of `other` would be read aright from one file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_joins(&self, other: &dyn Layout) -> Result<(), &'static str> {
+        let (ours, theirs) = (self.notation(), other.notation());
+        let is_alike = ours.shape == theirs.shape && ours.symbols() == theirs.symbols();
+        if is_alike && self.columns() == other.columns() {
+            return Ok(());
+        }
+        Err(
+            "its columns, size or symbols differ from another input's, and one output cannot hold both; give it a run of its own",
         )
+    }
+}
+
+/// Adds the records of `pieces`, which lie in `text`.
+pub(super) fn parse_pieces(
+    layout: &dyn Layout,
+    text: &[u8],
+    pieces: &[Piece],
+    sink: &mut Sink<'_>,
+) {
+    for Piece { span, kind } in pieces {
+        let own = &text[span.clone()];
+        match kind {
+            PieceKind::Records => layout.parse(own, sink),
+            PieceKind::Line => sink.push_line(own),
+            PieceKind::Skipped => sink.skip(own),
+            PieceKind::Broken(cause) => sink.push(own, Format::Grid, Err(cause.clone())),
+            PieceKind::Titles => {
+                let alphabet = &layout.notation().alphabet;
+                for line in lines(own).filter(|it| !is_empty(it) && !alphabet.is_comment(it)) {
+                    if is_record(line) { layout.parse(line, sink) } else { sink.skip(line) }
+                }
+            }
+        }
     }
 }

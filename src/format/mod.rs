@@ -1,69 +1,58 @@
 //! Reading and writing puzzles as text.
 //!
 //! ```text
-//! bytes -> decode -> chunker -> records -> puzzles
-//!                      |  ^        |
-//!                    infer -> Layout: text.rs, table.rs or json.rs, with a Notation for the cells
+//! bytes -> decode -> chunker -----------> chunk -> records
+//!                      |       ^   pieces            ^
+//!                  recognise -> Layout: cutter, parse
 //! ```
 //!
-//! A [`Chunker`] infers an input's [`Layout`] from its opening, and then cuts it between records,
-//! which is cheap and sequential. [`Records::parse`] reads one chunk, on any thread.
+//! A [`Chunker`] has each of the `layouts` try an input's opening. The [`Layout`] that accepts then
+//! cuts the text into pieces, which is cheap and sequential. [`Chunk::parse`] reads the pieces, on
+//! any thread. No decision depends on where a read or a chunk happens to end.
+//!
+//! Each module uses only those after it in this list: `parse`, `chunker`, `chunk`, `recognise`,
+//! `foreign`, `layouts`, `columns`, `sizes`, `layout`, `records`, `write`, `notation`, `hodoku`,
+//! `cells`, `alphabet`, `csv_cell`, `decode`, `json_text`, `text`, `hints`, `error`.
 
 mod alphabet;
+mod cells;
+mod chunk;
 mod chunker;
+mod columns;
 mod csv_cell;
 mod decode;
 mod error;
-mod grid_rows;
-mod infer;
-mod json;
-mod label;
+mod foreign;
+mod hints;
+mod hodoku;
+mod json_text;
 mod layout;
+mod layouts;
 mod notation;
 mod parse;
+mod recognise;
 mod records;
-#[cfg(feature = "cli")]
-mod rewrite;
-mod table;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod text;
 mod write;
 
-pub use chunker::{Chunk, Chunker, Input};
+pub use chunk::Chunk;
+pub use chunker::{Chunker, Input};
 #[cfg(feature = "cli")]
 pub(crate) use csv_cell::defused;
-pub(crate) use csv_cell::{push_copied_cell, push_text_cell};
+pub(crate) use csv_cell::push_text_cell;
 #[cfg(feature = "cli")]
 pub(crate) use decode::text_length;
-pub use error::{ParseError, ReadError};
 #[cfg(feature = "cli")]
-pub(crate) use infer::shape_of;
-pub use layout::Hints;
-pub(crate) use layout::{Container, Layout};
-pub use records::Records;
-pub(crate) use records::{Fault, Record};
+pub(crate) use error::Foreign;
+pub use error::{Gaps, InputFormat, ParseError, ReadError, Refusal};
+pub use hints::Hints;
+#[cfg(feature = "cli")]
+pub(crate) use json_text::push_json;
+pub(crate) use layout::{Added, Layout};
+pub(crate) use notation::Notation;
+pub use records::{Fault, Record, Records};
 pub use write::{Format, push_sudoku};
 pub(crate) use write::{Walls, push_line};
-
-/// The longest line, without its line end. A longer one is an invalid record.
-const MAX_LINE: usize = 1 << 20;
-
-/// Splits off the first line of `text`, and drops its line end.
-#[inline]
-fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
-    let (line, rest) =
-        memchr::memchr(b'\n', text).map_or((text, &[][..]), |end| (&text[..end], &text[end + 1..]));
-    (line.strip_suffix(b"\r").unwrap_or(line), rest)
-}
-
-/// The lines of `text`, each with the offset at which it starts.
-fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let (start, line);
-        (start, (line, rest)) =
-            (text.len() - rest.len(), Some(rest).filter(|rest| !rest.is_empty()).map(split_line)?);
-        Some((start, line))
-    })
-}

@@ -1,199 +1,280 @@
-//! Finding a puzzle's cells in a piece of text: a line, a table's cell or a JSON value.
+//! Finding one puzzle in a line, a table's cell or a JSON value, and changing it in place.
 
-use super::alphabet::Alphabet;
+use super::alphabet::{Alphabet, characters};
+use super::cells::{self, Cells, Split};
 use super::error::Cause;
-use crate::grid::Symbols;
+use super::hodoku;
+use super::text::{
+    FEWEST_CELLS, MAX_LINE, is_verdict, looks_like_puzzle, span_in, spreadsheet_number,
+};
+use crate::grid::{CELLS, Shape, Sudoku, Symbols};
 
-/// How the cells of an input's puzzles are written.
+/// Turns the values of a grid, or of its pencilmarks, into as many others.
+pub(crate) type Change<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
+
+/// The shape of an input's puzzles, and how their cells are written.
 #[derive(Clone)]
-pub(super) struct Notation {
-    pub size: usize,
-    pub alphabet: Alphabet,
-    /// Whether each cell has a place for every candidate.
-    pub has_marks: bool,
-    /// Whether a puzzle has its solution beside it, so that a full grid alone is no puzzle.
-    pub has_pairs: bool,
-    /// Those of `-`, `_` and `*` that the input uses for blanks. A line of the others is a ruler.
-    pub ruling_blanks: Vec<u8>,
+pub(crate) struct Notation {
+    pub shape: Shape,
+    pub(super) alphabet: Alphabet,
+    /// Whether the first puzzle has a place for every candidate.
+    pub(super) has_marks: bool,
+    /// Whether it has its solution beside it, so that a full grid alone is no puzzle.
+    pub(super) has_pairs: bool,
+    /// Whether it is classic clues in the digits 1 to 9, which have a fast path.
+    pub is_plain: bool,
 }
 
 impl Notation {
-    pub fn new(alphabet: Alphabet, has_marks: bool) -> Self {
-        let size = alphabet.symbols.iter().len();
-        Self { size, alphabet, has_marks, has_pairs: false, ruling_blanks: Vec::new() }
+    pub(super) fn new(shape: Shape, alphabet: Alphabet, has_marks: bool) -> Self {
+        let is_plain = shape.is_classic() && !has_marks && alphabet.symbols == *Symbols::digits();
+        Self { shape, alphabet, has_marks, has_pairs: false, is_plain }
     }
 
-    pub fn classic() -> Self {
-        Self::new(Alphabet::new(Symbols::digits().clone()), false)
+    pub fn symbols(&self) -> &Symbols {
+        &self.alphabet.symbols
     }
 
-    /// The number of symbols in a puzzle.
-    pub fn length(&self) -> usize {
-        self.size.pow(2 + u32::from(self.has_marks))
+    /// Replaces `cells` by those of the puzzle in `text`.
+    pub(super) fn read(&self, text: &[u8], cells: &mut Cells) -> Result<(), Cause> {
+        let size = self.alphabet.size;
+        if let Some(puzzle) = self.plain_word(text) {
+            cells.clear();
+            cells.values.extend(puzzle.0);
+            return Ok(());
+        }
+        let result = read_puzzle(&self.alphabet, text, cells);
+        let values = &cells.values;
+        // What is left of a line of pencilmarks can be just as long as a line of clues.
+        let is_cut_short = || {
+            let marks = values.iter().filter(|&&value| value != 0).count();
+            values.len() == size.pow(2) && marks > size && misplaced(values, size).is_none()
+        };
+        match result {
+            Err(Cause::Length { found, .. }) if self.has_marks => {
+                Err(Cause::Length { found, wanted: size.pow(3) })
+            }
+            Ok(()) if self.has_marks && is_cut_short() => {
+                Err(Cause::Length { found: values.len(), wanted: size.pow(3) })
+            }
+            Ok(()) if self.has_pairs && is_full(values, size) => Err(Cause::OnlySolution),
+            result => result,
+        }
     }
 
-    /// Replaces `values` by those of the puzzle in `text`, which may also hold an id, a rating or
-    /// the solution.
-    pub fn read_puzzle(&self, text: &[u8], values: &mut Vec<u8>) -> Result<(), Cause> {
-        let text = &*self.alphabet.simplify(text);
-        let wanted = self.length();
-        let read = |cells: &[u8], values: &mut Vec<u8>| {
+    /// The common case: a word of 81 digits and dots, with a few short words or its solution.
+    fn plain_word(&self, text: &[u8]) -> Option<Sudoku> {
+        if !self.is_plain || text.len() >= 3 * CELLS || hodoku::fields(text).is_some() {
+            return None;
+        }
+        let grids = self.alphabet.words(text).filter(|word| word.len() >= CELLS);
+        let mut puzzles =
+            grids.map(Sudoku::from_symbols).filter(|it| it.is_none_or(|it| it.0.contains(&0)));
+        puzzles.next()?.filter(|_| puzzles.next().is_none())
+    }
+
+    /// Replaces `values` by those of the solution in `text`.
+    pub fn read_solution(&self, text: &[u8], values: &mut Vec<u8>) -> Result<(), Cause> {
+        if let Some(grid) = Sudoku::from_symbols(text).filter(|_| self.is_plain) {
             values.clear();
-            self.push_cells(text, cells, values)?;
-            if values.len() == wanted {
-                Ok(())
-            } else {
-                Err(Cause::Length { found: values.len(), wanted })
-            }
-        };
-        let result = self.find_puzzle(text).and_then(|cells| read(cells, values));
-        // A full grid beside such a number is the solution of a puzzle that is lost.
-        if (result.is_err() || !values.contains(&0))
-            && let Some(number) = spreadsheet_number(text)
-        {
-            return Err(Cause::Spreadsheet(number));
+            values.extend(grid.0);
+            return Ok(());
         }
-        result?;
-        let is_misplaced = |(index, &value): (usize, &u8)| {
-            value != 0 && usize::from(value) != index % self.size + 1
-        };
-        match self.has_marks.then(|| values.iter().enumerate().position(is_misplaced)).flatten() {
-            Some(index) => Err(Cause::Misplaced(index + 1)),
-            None => Ok(()),
+        let mut cells = Cells::default();
+        read_puzzle(&self.alphabet, text, &mut cells)?;
+        *values = cells.values;
+        match (values.len(), self.shape.cells()) {
+            (found, wanted) if found != wanted => Err(Cause::Length { found, wanted }),
+            _ => Ok(()),
         }
     }
 
-    /// The part of `text` that was meant as the puzzle.
-    pub fn find_puzzle<'t>(&self, text: &'t [u8]) -> Result<&'t [u8], Cause> {
-        let (alphabet, wanted) = (&self.alphabet, self.length());
-        let (mut puzzle, mut full, mut broken) = (None, None, None);
-        for word in alphabet
-            .words(text)
-            .filter(|word| word.len() * 3 >= wanted && !alphabet.symbols.is_spaced())
+    /// A word of `text` that is not its puzzle, and is about as long as a grid.
+    pub(super) fn solution_beside<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
+        let (alphabet, cells) = (&self.alphabet, self.shape.cells());
+        let nearly = cells - cells / 10..=cells + cells / 10;
+        let is_grid = |word: &&[u8]| {
+            let sound = characters(word).filter_map(|it| alphabet.character(it)).count();
+            nearly.contains(&sound) && nearly.contains(&characters(word).count())
+        };
+        if text.len() < cells + nearly.start() || hodoku::fields(text).is_some() {
+            return None;
+        }
+        let (puzzle, _) = locate(alphabet, text).ok()?;
+        alphabet.words(text).filter(is_grid).find(|&word| word != puzzle)
+    }
+
+    /// `text` with its puzzle and any solution beside it changed, and all else in place.
+    pub(super) fn changed(&self, text: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        let (mut text, mut cells) = (self.alphabet.simplify(text).into_owned(), Cells::default());
+        if let Some(solution) = self.solution_beside(&text)
+            && let Some(changed) = self.changed(solution, change)
         {
-            let (sound, all) = alphabet.census(word);
-            let has_blank = word.iter().any(|&byte| alphabet.is_blank(byte));
-            let kind = match (all == wanted, has_blank || sound < all) {
-                _ if sound * 4 < all * 3 && all != wanted => continue,
-                (true, true) if sound == all && puzzle.is_some_and(|other| other != word) => {
-                    return Err(Cause::TwoPuzzles);
-                }
-                (true, true) if sound == all => &mut puzzle,
-                (true, false) => &mut full,
-                _ => &mut broken,
+            text.splice(span_in(&text, solution), changed);
+        }
+        read_puzzle(&self.alphabet, &text, &mut cells).ok()?;
+        let new_values = change(&cells.values);
+        let old = locate(&self.alphabet, &text).ok().filter(|_| hodoku::fields(&text).is_none());
+        let Some((_, old)) = old.filter(|(_, old)| old.texts.len() == new_values.len()) else {
+            // Lists of candidates have no place for each value, so they become pencilmarks.
+            let symbols = new_values.iter().map(|&value| self.symbols().or_blank(value));
+            return Some(symbols.collect::<String>().into_bytes());
+        };
+        // A value is written as the record wrote it before, be that `8.0` or `null`.
+        let mut spellings = vec![None; self.alphabet.size + 1];
+        for (&value, &spelling) in cells.values.iter().zip(&old.texts) {
+            spellings[usize::from(value)].get_or_insert(spelling);
+        }
+        let (mut out, mut copied) = (Vec::with_capacity(text.len()), 0);
+        for (cell, value) in old.texts.iter().zip(new_values) {
+            let span = span_in(&text, cell);
+            out.extend_from_slice(&text[copied..span.start]);
+            let symbol = self.symbols().or_blank(value).as_bytes();
+            out.extend_from_slice(spellings[usize::from(value)].unwrap_or(symbol));
+            copied = span.end;
+        }
+        out.extend_from_slice(&text[copied..]);
+        Some(out)
+    }
+}
+
+/// Replaces `cells` by those of the puzzle in `text`, which may also hold an id, a rating or the
+/// solution.
+pub(super) fn read_puzzle(
+    alphabet: &Alphabet,
+    text: &[u8],
+    cells: &mut Cells,
+) -> Result<(), Cause> {
+    cells.clear();
+    if text.len() > MAX_LINE {
+        return Err(Cause::TooLong);
+    }
+    let text = &*alphabet.simplify(text);
+    if let Some(fields) = hodoku::fields(text) {
+        return hodoku::read(alphabet, text, fields, cells);
+    }
+    let result =
+        locate(alphabet, text).and_then(|(_, split)| read_split(alphabet, text, &split, cells));
+    if result.is_err() && is_verdict(text) {
+        return Err(Cause::Verdict);
+    }
+    // A full grid beside such a number is the solution of a puzzle that is lost.
+    if (result.is_err() || is_full(&cells.values, alphabet.size))
+        && let Some(number) = spreadsheet_number(text)
+    {
+        return Err(Cause::Spreadsheet(number));
+    }
+    result?;
+    cells.check_blanks(alphabet)
+}
+
+fn read_split(
+    alphabet: &Alphabet,
+    line: &[u8],
+    split: &Split<'_>,
+    cells: &mut Cells,
+) -> Result<(), Cause> {
+    cells.clear();
+    let read = cells.extend(alphabet, line, split.texts.iter().copied(), split.is_packed);
+    if read.is_err() {
+        cells.clear();
+        let has_lists = !split.is_packed && cells.extend_by_candidates(alphabet, &split.texts);
+        return if has_lists { Ok(()) } else { read };
+    }
+    let has_marks = cells.values.len() > alphabet.size.pow(2);
+    match misplaced(&cells.values, alphabet.size) {
+        Some(index) if has_marks => Err(Cause::Misplaced(index + 1)),
+        _ => Ok(()),
+    }
+}
+
+/// The first value that does not stand where a pencilmark would.
+fn misplaced(values: &[u8], size: usize) -> Option<usize> {
+    let mut places = values.iter().zip((1..=size as u8).cycle());
+    places.position(|(&value, place)| value != 0 && value != place)
+}
+
+pub(super) fn is_full(values: &[u8], size: usize) -> bool {
+    values.len() == size.pow(2) && !values.contains(&0)
+}
+
+/// The part of `text` that was meant as the puzzle, and its cells.
+fn locate<'t>(alphabet: &Alphabet, text: &'t [u8]) -> Result<(&'t [u8], Split<'t>), Cause> {
+    let (size, mut cells) = (alphabet.size, Cells::default());
+    let split = |part: &'t [u8]| {
+        let has_marks = part.len() >= size.pow(3) && characters(part).count() == size.pow(3);
+        let is_word = has_marks && alphabet.words(part).eq([part]);
+        cells::split(alphabet, text, part, size.pow(if is_word { 3 } else { 2 }))
+    };
+    // Only the whole text can have empty fields for blanks, or lists of candidates.
+    let whole = match split(text) {
+        Ok(split) if read_split(alphabet, text, &split, &mut cells).is_ok() => {
+            return Ok((text, split));
+        }
+        whole => whole,
+    };
+    let (mut puzzle, mut full, mut broken) = (None, None, None);
+    for part in parts(alphabet, text) {
+        let read = split(part).and_then(|split| {
+            read_split(alphabet, text, &split, &mut cells)?;
+            Ok(split)
+        });
+        match read {
+            Ok(split) if is_full(&cells.values, size) => full = full.or(Some((part, split))),
+            Ok(_) if puzzle.as_ref().is_some_and(|(other, _)| *other != part) => {
+                return Err(Cause::TwoPuzzles);
+            }
+            Ok(split) => puzzle = puzzle.or(Some((part, split))),
+            // A third of a puzzle is more than any id or rating.
+            Err(cause) if part.len() * 3 >= size.pow(2) && looks_like_puzzle(part) => {
+                broken = broken.or(Some(cause));
+            }
+            Err(_) => {}
+        }
+    }
+    if let Some(puzzle) = puzzle {
+        return Ok(puzzle);
+    }
+    match (full, broken) {
+        (Some(_), Some(cause)) => Err(cause),
+        (Some((part, split)), None) => {
+            let span = span_in(text, part);
+            let may_be_puzzle = |beside: &&[u8]| {
+                let is_long = beside.len() * 3 >= size.pow(2) || beside.contains(&b'.');
+                is_long && looks_like_puzzle(beside) && !alphabet.words(beside).any(|it| it == part)
             };
-            kind.get_or_insert(word);
+            let is_alone = ![&text[..span.start], &text[span.end..]].iter().any(may_be_puzzle);
+            if is_alone { Ok((part, split)) } else { Err(Cause::OnlySolution) }
         }
-        if self.has_pairs && full.is_some() && puzzle.or(broken).is_none() {
-            return Err(Cause::OnlySolution);
+        (None, Some(cause))
+            if whole.is_err()
+                && cells::fields(alphabet, text).is_none_or(|it| it.len() < FEWEST_CELLS) =>
+        {
+            Err(cause)
         }
-        if let Some(word) = puzzle.or(broken.filter(|_| full.is_some())).or(full) {
-            return Ok(word);
-        }
-        // Cells apart, or in even groups. Uneven ones could be an id and a puzzle that lacks cells.
-        let (run, cells) = self.longest_even_run(text);
-        if cells == wanted {
-            return Ok(run);
-        }
-        match broken {
-            Some(word) => Ok(word),
-            None if alphabet.words(text).map(|word| alphabet.census(word).1).sum::<usize>()
-                == wanted
-                && cells > 0 =>
-            {
-                let is_sound = alphabet
-                    .words(text)
-                    .all(|word| alphabet.census(word).0 == alphabet.census(word).1);
-                Ok(if is_sound { run } else { text })
-            }
-            None => Ok(text),
-        }
-    }
-
-    /// The longest run of sound words of one length, and the number of its cells.
-    fn longest_even_run<'t>(&self, text: &'t [u8]) -> (&'t [u8], usize) {
-        let (mut best, mut start, mut cells, mut length) = ((&text[..0], 0), 0, 0, 0);
-        for word in self.alphabet.words(text) {
-            let (sound, all) = self.alphabet.census(word);
-            if sound < all || all != length {
-                (start, cells) = (offset_in(text, word), 0);
-            }
-            length = if sound < all { 0 } else { all };
-            cells += length;
-            if cells > best.1 {
-                best = (&text[start..offset_in(text, word) + word.len()], cells);
-            }
-        }
-        best
-    }
-
-    /// Appends the values of all cells in `part`, which is a part of `line`.
-    pub fn push_cells(&self, line: &[u8], part: &[u8], values: &mut Vec<u8>) -> Result<(), Cause> {
-        for cell in self.alphabet.words(part).flat_map(|word| self.alphabet.cells(word)) {
-            values.push(self.alphabet.value(cell).ok_or_else(|| self.strange(line, cell))?);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn strange(&self, line: &[u8], cell: &[u8]) -> Cause {
-        let column = String::from_utf8_lossy(&line[..offset_in(line, cell)]).chars().count() + 1;
-        let found = match String::from_utf8_lossy(&cell[..cell.len().min(20)]) {
-            text if text.contains('\u{fffd}') => "byte that is not UTF-8".into(),
-            text => format!("'{}'", text.escape_debug()),
-        };
-        Cause::Symbol { found, column, cells: self.alphabet.describe() }
-    }
-
-    /// The sound cells of `text`, and all its cells.
-    pub fn census(&self, text: &[u8]) -> (usize, usize) {
-        self.alphabet
-            .words(text)
-            .map(|word| self.alphabet.census(word))
-            .fold((0, 0), |sum, word| (sum.0 + word.0, sum.1 + word.1))
-    }
-
-    /// Whether `text` was meant as a whole puzzle, however broken. A title, a date or a count is not.
-    pub fn resembles_puzzle(&self, text: &[u8]) -> bool {
-        let is_mostly_cells =
-            |(sound, all): (usize, usize), fewest: usize| sound >= fewest && sound * 4 >= all * 3;
-        let is_stump = |word: &[u8]| {
-            let has_blank_run = word.windows(2).any(|pair| pair == b"..")
-                && word.iter().any(u8::is_ascii_alphanumeric);
-            // A word of just the right length may only have an odd sign for its blanks.
-            let (sound, all) = self.alphabet.census(word);
-            (all == self.length() && sound >= 12)
-                || is_mostly_cells(
-                    (sound, all),
-                    if has_blank_run { 4 } else { 12.max(self.size + 3) },
-                )
-        };
-        self.alphabet.words(text).any(is_stump)
-            || is_mostly_cells(self.census(text), (self.length() / 3).max(12))
-            || spreadsheet_number(text).is_some()
+        // Reading it tells what is wrong.
+        (None, _) => Ok((text, whole?)),
     }
 }
 
-/// Where `part`, which is a part of `text`, starts.
-pub(super) fn offset_in(text: &[u8], part: &[u8]) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
-}
-
-/// A number such as `4.3E+80`, large enough to have been a puzzle.
-pub(super) fn spreadsheet_number(text: &[u8]) -> Option<String> {
-    memchr::memchr2_iter(b'E', b'e', text).find_map(|at| {
-        let (before, after) = (&text[..at], text[at + 1..].strip_prefix(b"+")?);
-        let digits = |bytes: &mut dyn Iterator<Item = &u8>| {
-            bytes.take_while(|byte| byte.is_ascii_digit()).count()
-        };
-        let (fraction, exponent) = (digits(&mut before.iter().rev()), digits(&mut after.iter()));
-        let start = if matches!(before[..at - fraction], [.., b'1'..=b'9', b'.']) {
-            at - fraction - 2
-        } else {
-            at - fraction
-        };
-        let is_large = matches!(after[..exponent], [b'1'..=b'9', _] | [_, _, _]);
-        (fraction > 0 && fraction < 20 && is_large)
-            .then(|| String::from_utf8_lossy(&text[start..at + 2 + exponent]).into())
-    })
+/// The parts of `text` that could each be a puzzle: a long word, a run of words that are one cell
+/// each, or a run of equally long groups of cells.
+fn parts<'t>(alphabet: &Alphabet, text: &'t [u8]) -> impl Iterator<Item = &'t [u8]> {
+    // The widest group is a row, or a band of a 9x9.
+    let widest = if alphabet.size == 9 { 27 } else { alphabet.size };
+    let cells_in = move |word: &[u8]| {
+        let is_group = || characters(word).all(|it| alphabet.character(it).is_some());
+        let length = if alphabet.cell(word).is_some() { 1 } else { characters(word).count() };
+        (length <= widest && (length == 1 || is_group())).then_some(length)
+    };
+    let mut words = alphabet.words(text).map(move |word| (word, cells_in(word))).peekable();
+    let runs = std::iter::from_fn(move || {
+        let (first, length) = words.next()?;
+        let mut span = span_in(text, first);
+        while let Some((word, _)) = words.next_if(|next| length.is_some() && next.1 == length) {
+            span.end = span_in(text, word).end;
+        }
+        Some(&text[span])
+    });
+    runs.filter(|run| run.len() >= FEWEST_CELLS)
 }

@@ -2,7 +2,11 @@
 
 use std::str::FromStr;
 
-use super::{Chunk, Chunker, Hints, Input, ParseError, Records};
+use super::chunk::Chunk;
+use super::chunker::{Chunker, Input};
+use super::error::ParseError;
+use super::hints::Hints;
+use super::records::Records;
 use crate::grid::{Grid, Sudoku};
 
 /// Reads one puzzle in any form that the command reads, with square boxes.
@@ -14,7 +18,7 @@ impl FromStr for Grid {
         let (mut chunk, mut records, mut grids) =
             (Chunk::default(), Records::default(), Vec::new());
         while chunker.next(16, &mut chunk).map_err(|error| ParseError(error.to_string()))? {
-            records.parse(&chunk);
+            chunk.parse(&mut records);
             for (_, content) in records.iter_grids() {
                 grids.push(content.map_err(|fault| ParseError(fault.cause.to_string()))?);
             }
@@ -31,7 +35,8 @@ impl FromStr for Sudoku {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        if let Some(puzzle) = Self::from_symbols(text.trim().as_bytes()) {
+        // The type says that the symbols are 1 to 9, so a zero among dots is a blank.
+        if let Some(puzzle) = Self::from_symbols(text.trim().replace('0', ".").as_bytes()) {
             return Ok(puzzle);
         }
         let grid: Grid = text.parse()?;

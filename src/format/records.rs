@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::error::Cause;
-use super::layout::{Container, Layout};
-use super::{Chunk, Format, MAX_LINE, ParseError, grid_rows, json, lines};
-use crate::grid::{CELLS, Grid, Sudoku};
+use super::cells::Cells;
+use super::error::{Cause, ParseError};
+use super::notation::Notation;
+use super::text::{MAX_LINE, count_lines, span_in};
+use super::write::Format;
+use crate::grid::{Grid, Sudoku};
 
 /// Where a record stands and how it was written.
 #[derive(Clone)]
-pub(crate) struct Record {
+pub struct Record {
     /// The number of its first line.
     pub line: u64,
     /// Its text in the chunk.
@@ -22,9 +24,10 @@ pub(crate) struct Record {
 
 /// What is wrong with a record.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub struct Fault {
     /// The number of the line that is at fault.
     pub line: u64,
+    /// The kind of fault, and its column.
     pub cause: Cause,
     /// The start of that line.
     pub excerpt: Box<str>,
@@ -33,92 +36,107 @@ pub(crate) struct Fault {
 impl Fault {
     const LONGEST_EXCERPT: usize = 200;
 
-    pub(super) fn new(line: u64, text: &[u8], cause: Cause) -> Self {
+    fn new(line: u64, text: &[u8], cause: Cause) -> Self {
         let text = text.trim_ascii();
-        Self {
-            line,
-            cause,
-            excerpt: String::from_utf8_lossy(&text[..text.len().min(Self::LONGEST_EXCERPT)]).into(),
-        }
+        let excerpt = String::from_utf8_lossy(&text[..text.len().min(Self::LONGEST_EXCERPT)]);
+        Self { line, cause, excerpt: excerpt.into() }
     }
 
     /// The cause, with its line unless the record starts on that.
-    pub fn detail(&self, first_line: u64) -> String {
+    pub(crate) fn detail(&self, first_line: u64) -> String {
         let place =
             if self.line == first_line { String::new() } else { format!("line {}: ", self.line) };
         format!("{place}{}", self.cause)
     }
 
     /// `file:line: cause` and a line feed.
-    pub fn message(&self, file: &str) -> String {
+    pub(crate) fn message(&self, file: &str) -> String {
         format!("{file}:{}: {}\n", self.line, self.cause)
     }
 }
 
-/// The records of one chunk. The puzzles lie side by side, as a strategy takes them: all as
-/// [`Sudoku`] if the input is plain 9x9, and otherwise all as [`Grid`].
+/// The records of one chunk. The puzzles lie side by side, as a strategy takes them: as [`Sudoku`]
+/// if they are all plain 9x9 clues, and otherwise all as [`Grid`].
 #[derive(Default)]
 pub struct Records {
     records: Vec<Record>,
     sudokus: Vec<Sudoku>,
     grids: Vec<Grid>,
     faults: Vec<Fault>,
-    scratch: Vec<u8>,
+    skipped: Vec<u64>,
 }
 
 impl Records {
-    /// Replaces the contents by the records of `chunk` that are in its input's part.
-    pub fn parse(&mut self, chunk: &Chunk) {
-        self.parse_whole(chunk);
-        let [start, end] = [chunk.part.start, chunk.part.end]
-            .map(|bound| self.records.partition_point(|record| record.line < bound));
-        if start > 0 || end < self.records.len() {
-            let valid = |end| self.records[..end].iter().filter(|record| record.is_valid).count();
-            let valid = valid(start)..valid(end);
-            keep(&mut self.records, start..end);
-            keep(&mut self.faults, start - valid.start..end - valid.end);
-            keep(&mut self.sudokus, valid.clone());
-            keep(&mut self.grids, valid);
+    /// The valid records, if they are plain 9x9 clues.
+    pub fn sudokus(&self) -> &[Sudoku] {
+        &self.sudokus
+    }
+
+    /// The valid records otherwise.
+    pub fn grids(&self) -> &[Grid] {
+        &self.grids
+    }
+
+    /// The lines of text that are no record, header or comment.
+    pub fn skipped(&self) -> &[u64] {
+        &self.skipped
+    }
+
+    /// Whether there is no record, valid or not.
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// Whether the valid records are in [`Records::sudokus`].
+    pub(crate) fn is_plain(&self) -> bool {
+        self.grids.is_empty()
+    }
+
+    /// Every record, with the index of its puzzle or with its fault.
+    pub fn iter(&self) -> impl Iterator<Item = (&Record, Result<usize, &Fault>)> {
+        let mut valid = 0;
+        self.records.iter().enumerate().map(move |(index, record)| {
+            let content =
+                if record.is_valid { Ok(valid) } else { Err(&self.faults[index - valid]) };
+            valid += usize::from(record.is_valid);
+            (record, content)
+        })
+    }
+
+    /// Every record as a [`Grid`], whatever the input.
+    pub fn iter_grids(&self) -> impl Iterator<Item = (&Record, Result<Grid, &Fault>)> {
+        let grid = |index: usize| {
+            self.grids.get(index).cloned().unwrap_or_else(|| self.sudokus[index].into())
+        };
+        self.iter().map(move |(record, content)| (record, content.map(grid)))
+    }
+
+    /// The values of the valid record with this index.
+    pub(crate) fn values(&self, index: usize) -> Cow<'_, [u8]> {
+        match self.grids.get(index) {
+            Some(grid) => grid.written_values().into(),
+            None => self.sudokus[index].0[..].into(),
         }
     }
 
-    /// The same for all records of `chunk`.
-    pub(crate) fn parse_whole(&mut self, chunk: &Chunk) {
-        self.records.clear();
-        self.sudokus.clear();
-        self.grids.clear();
-        self.faults.clear();
-        let (layout, text, line) = (&*chunk.layout, chunk.text(), chunk.lines.start);
-        match &layout.container {
-            Container::Text { has_grids } => grid_rows::parse(layout, *has_grids, text, line, self),
-            Container::Lines => {
-                for (line, (start, own)) in (line..).zip(lines(text)) {
-                    let is_empty =
-                        own.len() <= MAX_LINE && own.iter().all(|byte| b" \t,;\x1a".contains(byte));
-                    if !is_empty && !layout.notation.is_comment(own) {
-                        self.records.push(Record {
-                            line,
-                            span: start..start + own.len(),
-                            format: Format::Line,
-                            is_valid: true,
-                        });
-                    }
-                }
-            }
-            Container::Table(table) => table.parse(layout, text, line, self),
-            Container::Json { puzzle, .. } => json::parse(layout, puzzle, text, line, self),
+    /// The valid records as classic clues, in whatever symbols, or else what they are.
+    #[cfg(feature = "cli")]
+    pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
+        if self.is_plain() {
+            return Ok(self.sudokus[..].into());
         }
+        self.grids.iter().map(|grid| grid.to_sudoku().ok_or_else(|| grid.kind())).collect()
     }
 
     /// Reads the records of an input of unread lines. It returns them, and the valid ones' puzzles.
     pub(crate) fn read_lines<P>(
         &self,
-        chunk: &Chunk,
+        text: &[u8],
         read: impl Fn(&str) -> Result<P, ParseError>,
     ) -> (Self, Vec<P>) {
         let (mut all, mut puzzles) = (Self::default(), Vec::new());
         for record in &self.records {
-            let own = &chunk.text()[record.span.clone()];
+            let own = &text[record.span.clone()];
             let puzzle = if own.len() > MAX_LINE {
                 Err(Cause::TooLong)
             } else {
@@ -132,162 +150,126 @@ impl Records {
         }
         (all, puzzles)
     }
+}
 
-    /// The valid records of a plain 9x9 input.
-    pub fn sudokus(&self) -> &[Sudoku] {
-        &self.sudokus
-    }
+/// Takes the records of a text in their order, each as a slice of it, and numbers their lines.
+pub(crate) struct Sink<'a> {
+    records: &'a mut Records,
+    notation: &'a Notation,
+    text: &'a [u8],
+    /// A place in the text, and the number of its line.
+    place: usize,
+    line: u64,
+    /// What starts elsewhere belongs to another shard.
+    pub(super) part: Range<usize>,
+    pub(super) is_strict: bool,
+    /// The cells of the record that is being read.
+    pub(super) cells: Cells,
+}
 
-    /// The valid records of any other input.
-    pub fn grids(&self) -> &[Grid] {
-        &self.grids
-    }
-
-    /// The values of the valid record with this index.
-    pub(crate) fn values(&self, index: usize) -> Cow<'_, [u8]> {
-        self.grids
-            .get(index)
-            .map_or_else(|| self.sudokus[index].0[..].into(), |grid| grid.written_values().into())
-    }
-
-    /// The text of a record, for one row of a table. A valid grid in rows is put on one line.
-    pub(crate) fn text_as_row<'c>(
-        &self,
-        chunk: &'c Chunk,
-        record: &Record,
-        index: Option<usize>,
-    ) -> Cow<'c, [u8]> {
-        let Some(index) = index.filter(|_| record.format == Format::Grid) else {
-            return chunk.text()[record.span.clone()].into();
-        };
-        let mut line = Vec::new();
-        chunk.layout.push_grid(&mut line, &self.values(index), Format::Line);
-        line.pop();
-        line.into()
-    }
-
-    /// The valid records as classic clues, in whatever symbols, or else what they are.
-    #[cfg(feature = "cli")]
-    pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
-        if self.grids.is_empty() {
-            return Ok(self.sudokus[..].into());
-        }
-        self.grids.iter().map(|grid| grid.to_sudoku().ok_or_else(|| grid.kind())).collect()
-    }
-
-    /// Every record, with the index of its puzzle or with its fault.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Record, Result<usize, &Fault>)> {
-        let mut valid = 0;
-        self.records.iter().enumerate().map(move |(index, record)| {
-            let content =
-                if record.is_valid { Ok(valid) } else { Err(&self.faults[index - valid]) };
-            valid += usize::from(record.is_valid);
-            (record, content)
-        })
-    }
-
-    /// Every record as a [`Grid`], whatever the input.
-    pub(crate) fn iter_grids(&self) -> impl Iterator<Item = (&Record, Result<Grid, &Fault>)> {
-        let grid = |index: usize| {
-            self.grids.get(index).cloned().unwrap_or_else(|| self.sudokus[index].into())
-        };
-        self.iter().map(move |(record, content)| (record, content.map(grid)))
-    }
-
-    /// `content` is the values of the cells, or of all their pencilmarks.
-    pub(super) fn push(
-        &mut self,
-        layout: &Layout,
+impl<'a> Sink<'a> {
+    /// Empties `records`. `line` is the number of the first line of `text`.
+    pub(super) fn new(
+        records: &'a mut Records,
+        notation: &'a Notation,
+        text: &'a [u8],
         line: u64,
-        span: Range<usize>,
-        format: Format,
-        content: Result<&[u8], Fault>,
-    ) {
-        self.records.push(Record { line, span, format, is_valid: content.is_ok() });
-        let (shape, symbols) = (&layout.shape, layout.symbols());
-        match content {
-            Err(fault) => self.faults.push(fault),
-            Ok(values) if layout.is_plain => self.sudokus.extend(values.try_into().map(Sudoku)),
-            Ok(marks) if layout.notation.has_marks => {
+    ) -> Self {
+        records.records.clear();
+        records.sudokus.clear();
+        records.grids.clear();
+        records.faults.clear();
+        records.skipped.clear();
+        let (part, cells) = (0..usize::MAX, Cells::default());
+        Self { records, notation, text, place: 0, line, part, is_strict: false, cells }
+    }
+
+    /// Moves on to `own`, and tells whether it is wanted.
+    #[inline]
+    fn advance(&mut self, own: &[u8]) -> bool {
+        let start = span_in(self.text, own).start;
+        if start != self.place {
+            self.line += count_lines(&self.text[self.place..start]);
+            self.place = start;
+        }
+        self.part.contains(&start)
+    }
+
+    /// Adds a record without a puzzle, and tells whether it is wanted.
+    #[inline]
+    pub(super) fn push_bare(&mut self, own: &[u8], format: Format, is_valid: bool) -> bool {
+        let is_wanted = self.advance(own);
+        if is_wanted {
+            let span = span_in(self.text, own);
+            self.records.records.push(Record { line: self.line, span, format, is_valid });
+        }
+        is_wanted
+    }
+
+    /// Adds the record `own`, which is one line. `rest` starts with the next.
+    #[inline]
+    pub(super) fn push_sudoku(&mut self, own: &[u8], rest: &[u8], puzzle: Sudoku) {
+        if self.push_bare(own, Format::Line, true) {
+            self.keep_sudoku(puzzle);
+        }
+        self.place = span_in(self.text, rest).start;
+        self.line += 1;
+    }
+
+    #[inline]
+    fn keep_sudoku(&mut self, puzzle: Sudoku) {
+        if self.records.is_plain() {
+            self.records.sudokus.push(puzzle);
+        } else {
+            self.records.grids.push(puzzle.into());
+        }
+    }
+
+    /// Adds the record `own`, whose cells have been read if `result` says so.
+    pub(super) fn push(&mut self, own: &[u8], format: Format, result: Result<(), Cause>) {
+        if let Err(cause) = result {
+            return self.push_fault(own, format, own, cause);
+        }
+        if !self.push_bare(own, format, true) {
+            return;
+        }
+        let (shape, symbols) = (&self.notation.shape, self.notation.symbols());
+        let values = &self.cells.values[..];
+        let grid = match values.try_into() {
+            Ok(digits) if self.notation.is_plain => return self.keep_sudoku(Sudoku(digits)),
+            _ if values.len() == shape.cells() => Grid::from_fitting(shape, symbols, values),
+            _ => {
                 let mask = |marks: &[u8]| {
                     marks.iter().rev().fold(0, |mask, &mark| mask << 1 | u64::from(mark != 0))
                 };
-                self.grids.push(Grid::from_masks(
-                    shape,
-                    symbols,
-                    marks.chunks(shape.size()).map(mask).collect(),
-                ));
+                Grid::from_masks(shape, symbols, values.chunks(shape.size()).map(mask).collect())
             }
-            Ok(values) => self.grids.push(Grid::from_fitting(shape, symbols, values)),
-        }
-    }
-
-    /// Adds the record that is one line of text.
-    pub(super) fn push_text(
-        &mut self,
-        layout: &Layout,
-        number: u64,
-        span: Range<usize>,
-        line: &[u8],
-    ) {
-        let mut values = std::mem::take(&mut self.scratch);
-        let read = if line.len() > MAX_LINE {
-            Err(Cause::TooLong)
-        } else {
-            layout.notation.read_puzzle(line, &mut values)
         };
-        self.push(
-            layout,
-            number,
-            span,
-            Format::Line,
-            read.map(|()| &values[..]).map_err(|cause| Fault::new(number, line, cause)),
-        );
-        self.scratch = values;
+        let Records { sudokus, grids, .. } = self.records;
+        grids.extend(sudokus.drain(..).map(Grid::from));
+        grids.push(grid);
     }
 
-    #[inline]
-    pub(super) fn push_sudoku(&mut self, line: u64, span: Range<usize>, puzzle: Sudoku) {
-        self.records.push(Record { line, span, format: Format::Line, is_valid: true });
-        self.sudokus.push(puzzle);
-    }
-
-    /// The common case, read without a search for the line's end: 81 cells and nothing else. It
-    /// takes such lines from `rest`, the end of `text`, and returns what is left and its number.
-    pub(super) fn push_plain_lines<'t>(
-        &mut self,
-        text: &[u8],
-        mut rest: &'t [u8],
-        mut line: u64,
-    ) -> (&'t [u8], u64) {
-        while let Some((symbols, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
-            rest.split_first_chunk::<CELLS>()
-            && let Some(puzzle) = Sudoku::from_symbols(symbols)
-        {
-            let start = text.len() - rest.len();
-            self.push_sudoku(line, start..start + CELLS, puzzle);
-            (rest, line) = (after, line + 1);
+    /// Adds the record `own`, of which the slice `faulty` is at fault.
+    pub(super) fn push_fault(&mut self, own: &[u8], format: Format, faulty: &[u8], cause: Cause) {
+        if self.push_bare(own, format, false) {
+            let line = self.line + count_lines(&own[..span_in(own, faulty).start]);
+            self.records.faults.push(Fault::new(line, faulty, cause));
         }
-        (rest, line)
     }
-}
 
-fn keep<T>(items: &mut Vec<T>, range: Range<usize>) {
-    items.truncate(range.end);
-    items.drain(..range.start.min(items.len()));
-}
+    /// Reads and adds a record that is one line of text.
+    pub(super) fn push_line(&mut self, line: &[u8]) {
+        let result = self.notation.read(line, &mut self.cells);
+        self.push(line, Format::Line, result);
+    }
 
-impl Sudoku {
-    /// The grid of exactly 81 digits and dots. There is no early exit, so this compiles to vector
-    /// code.
-    #[inline]
-    pub(crate) fn from_symbols(symbols: &[u8]) -> Option<Self> {
-        let (symbols, mut values, mut highest): (&[u8; CELLS], _, _) =
-            (symbols.try_into().ok()?, [0; CELLS], 0);
-        for (value, &symbol) in values.iter_mut().zip(symbols) {
-            *value = if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
-            highest = highest.max(*value);
+    /// Accounts for text that is no record, header or comment.
+    pub(super) fn skip(&mut self, own: &[u8]) {
+        if self.is_strict {
+            self.push(own, Format::Line, Err(Cause::Text));
+        } else if self.advance(own) {
+            self.records.skipped.push(self.line);
         }
-        (highest <= 9).then_some(Self(values))
     }
 }

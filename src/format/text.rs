@@ -1,176 +1,203 @@
-//! Plain text, line by line: what each line is, and the cells of a row.
+//! Lines, and what can be said of one before the layout and the symbols are known.
 
-use super::MAX_LINE;
-use super::error::Cause;
-use super::notation::Notation;
+use std::ops::Range;
 
-/// What a line can be, judging by the line alone.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Empty,
-    /// A comment or a ruler. It may stand anywhere, even inside a grid.
-    Ignored,
-    /// A row of a grid, sound or broken.
-    Row,
-    /// Nothing but delimiters: a row of blanks, or a spreadsheet's empty line.
-    Void,
-    Prose,
-    /// A record of its own, sound or broken.
-    Record,
+/// The longest line, table row or JSON record, without its line end.
+pub(super) const MAX_LINE: usize = 1 << 20;
+
+/// The cells of the smallest puzzle.
+pub(super) const FEWEST_CELLS: usize = 16;
+
+/// The rows of the largest grid.
+pub(super) const LARGEST_SIZE: usize = 64;
+
+/// As many columns as a spreadsheet has. The cells of a wider row are not all kept in memory.
+pub(super) const MOST_COLUMNS: usize = 1 << 14;
+
+/// What ends a field of a table or a sheet. Two in a row have an empty field between them.
+pub(super) const DELIMITERS: [u8; 3] = *b",;\t";
+
+pub(super) const SEPARATORS: &[u8] = b" \t\r\n\x0c,;:|\"'()[]{}=#/!";
+pub(super) const BLANKS: &[u8] = b".0_-*xX";
+
+/// Splits off the first line of `text`, and drops its line end.
+#[inline]
+pub(super) fn split_line(text: &[u8]) -> (&[u8], &[u8]) {
+    let (line, rest) = match memchr::memchr(b'\n', text) {
+        Some(end) => (&text[..end], &text[end + 1..]),
+        None => (text, &text[text.len()..]),
+    };
+    (line.strip_suffix(b"\r").unwrap_or(line), rest)
 }
 
-const DELIMITERS: [u8; 3] = *b",;\t";
-
-/// What a spreadsheet writes, after a `#`, in place of a value that it has lost.
-const SPREADSHEET_ERRORS: [&str; 7] = ["NAME?", "N/A", "VALUE!", "REF!", "NUM!", "DIV/0!", "NULL!"];
-
-impl Notation {
-    pub fn is_comment(&self, line: &[u8]) -> bool {
-        // A spreadsheet quotes a comment that holds its delimiter.
-        let content = line.trim_ascii_start();
-        match content.strip_prefix(b"\"").unwrap_or(content) {
-            [b'#', rest @ ..]
-                if SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error.as_bytes())) =>
-            {
-                false
-            }
-            // Three backticks fence a paste in Markdown.
-            [b'#', b' ', ..] | [b'`', b'`', b'`', ..] => line.len() <= MAX_LINE,
-            [mark @ b'#', ..] | [mark @ b'/', b'/', ..] => {
-                line.len() <= MAX_LINE && self.alphabet.is_separator(*mark)
-            }
-            _ => false,
-        }
-    }
-
-    /// `scratch` is left with the row's values if the line is a sound row.
-    pub fn kind_of(&self, line: &[u8], scratch: &mut Vec<u8>) -> Kind {
-        if line.len() > MAX_LINE {
-            return Kind::Record;
-        }
-        let line = &*self.alphabet.simplify(line);
-        if line
-            .iter()
-            .all(|byte| byte.is_ascii_whitespace() || DELIMITERS.contains(byte) || *byte == 0x1a)
-        {
-            return if self.read_row(line, scratch).is_ok() { Kind::Void } else { Kind::Empty };
-        }
-        if self.is_comment(line) || self.is_ruler(line, scratch) {
-            return Kind::Ignored;
-        }
-        if self.read_row(line, scratch).is_ok() {
-            return Kind::Row;
-        }
-        let (sound, all) = self.census(line);
-        let fences = line.iter().filter(|&byte| *byte == b'|' || DELIMITERS.contains(byte)).count();
-        let is_spaced_cells = sound == all && all >= 4 && self.alphabet.words(line).count() == all;
-        if starts_with_date(line) {
-            if sound * 3 >= self.length() { Kind::Record } else { Kind::Prose }
-        } else if sound * 4 >= all * 3
-            && all < 2 * self.size
-            && (sound * 2 > self.size || fences * 2 > self.size || is_spaced_cells)
-        {
-            Kind::Row
-        } else if self.resembles_puzzle(line) {
-            Kind::Record
-        } else {
-            Kind::Prose
-        }
-    }
-
-    fn is_ruler(&self, line: &[u8], scratch: &mut Vec<u8>) -> bool {
-        let is_stroke = |byte: &u8| {
-            b"-_*=+~".contains(byte) && self.alphabet.value(&[*byte]).is_none_or(|value| value == 0)
-        };
-        let strokes = || line.iter().filter(|byte| is_stroke(byte));
-        if strokes().count() < 3
-            || !line.iter().all(|byte| is_stroke(byte) || b" \t|.:',;".contains(byte))
-        {
-            return false;
-        }
-        let is_blanks = strokes().all(|stroke| self.ruling_blanks.contains(stroke));
-        !(is_blanks
-            && (self.read_row(line, scratch).is_ok() || self.read_puzzle(line, scratch).is_ok()))
-    }
-
-    /// Replaces `values` by those of a row: bare, spaced, or between delimiters or bars that leave
-    /// a blank cell empty.
-    pub fn read_row(&self, line: &[u8], values: &mut Vec<u8>) -> Result<(), Cause> {
-        let (line, wanted) = (&*self.alphabet.simplify(line), self.size);
-        values.clear();
-        self.push_cells(line, line, values)?;
-        let found = values.len();
-        if self.has_marks || found > wanted {
-            return Err(Cause::RowLength { found, wanted });
-        }
-        let Some(fields) = self.fenced_cells(line, found) else {
-            return if found == wanted { Ok(()) } else { Err(Cause::RowLength { found, wanted }) };
-        };
-        let mut written = std::mem::take(values).into_iter();
-        values.extend(
-            fields
-                .iter()
-                .map(|&is_written| if is_written { written.next().unwrap_or(0) } else { 0 }),
-        );
-        if fields.len() == wanted {
-            Ok(())
-        } else {
-            Err(Cause::RowLength { found: fields.len(), wanted })
-        }
-    }
-
-    /// For a row with one field for each cell and some of them empty: which are not. `written` is
-    /// the number of symbols on the line.
-    fn fenced_cells(&self, line: &[u8], written: usize) -> Option<Vec<bool>> {
-        let is_written = |field: &&[u8]| self.alphabet.words(field).next().is_some();
-        let fields: Vec<bool> = if let Some(&delimiter) =
-            DELIMITERS.iter().find(|delimiter| line.contains(delimiter))
-        {
-            let mut fields: Vec<bool> =
-                line.split(|&byte| byte == delimiter).map(|field| is_written(&field)).collect();
-            // A spreadsheet pads each row to the width of its widest.
-            while fields.len() > self.size && fields.pop_if(|is_written| !*is_written).is_some() {}
-            fields
-        } else if line.contains(&b'|') {
-            // `||` is one fence. What lies outside the outer bars is a cell, unless they are a frame.
-            let pieces: Vec<&[u8]> = line.split(|&byte| byte == b'|').collect();
-            let inner = || pieces[1..pieces.len() - 1].iter().filter(|piece| !piece.is_empty());
-            let outer = |piece: usize| {
-                Some(&pieces[piece])
-                    .filter(|piece| is_written(piece) || inner().count() + 1 < self.size)
-            };
-            outer(0)
-                .into_iter()
-                .chain(inner())
-                .chain(outer(pieces.len() - 1))
-                .map(is_written)
-                .collect()
-        } else {
-            return None;
-        };
-        let has_one_each = fields.iter().filter(|&&is_written| is_written).count() == written;
-        let has_gap = fields
-            .iter()
-            .skip_while(|&&is_written| !is_written)
-            .take(written)
-            .any(|&is_written| !is_written);
-        (has_one_each && (written < self.size || has_gap)).then_some(fields)
-    }
+pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let (line, rest) = Some(text).filter(|text| !text.is_empty()).map(split_line)?;
+        text = rest;
+        Some(line)
+    })
 }
 
-/// A date is all digits and blanks, and so would pass for a broken row.
-pub(super) fn starts_with_date(line: &[u8]) -> bool {
-    let word = line.trim_ascii().split(|byte| b" T,;\t".contains(byte)).next().unwrap_or_default();
-    let parts: Vec<&[u8]> = word.split(|byte| b"-./".contains(byte)).take(4).collect();
-    let is_year = |part: &[u8]| matches!(part, [b'1', b'9', _, _] | [b'2', b'0', _, _]);
-    let is_short = |part: &[u8]| (1..=2).contains(&part.len());
-    matches!(parts[..], [a, b, c] if is_short(b) && (is_year(a) && is_short(c) || is_short(a) && is_year(c)))
+/// The length of `text` up to its last line feed.
+pub(super) fn whole_lines(text: &[u8]) -> usize {
+    memchr::memrchr(b'\n', text).map_or(0, |feed| feed + 1)
+}
+
+pub(super) fn count_lines(text: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', text).count() as u64
+}
+
+/// Where `part`, which is a slice of `text`, lies in it.
+#[inline]
+pub(super) fn span_in(text: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// `line` without white space, or the byte order mark of a file that was joined to another.
+pub(super) fn trimmed(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
+}
+
+/// Whether `line` has only white space, delimiters and the end-of-file mark of DOS.
+pub(super) fn is_empty(line: &[u8]) -> bool {
+    let is_filler = |byte: &u8| b" \x0c\x1a".contains(byte) || DELIMITERS.contains(byte);
+    line.len() <= MAX_LINE && trimmed(line).iter().all(is_filler)
+}
+
+/// Whether `line` is what `solve` prints in place of a grid. A spreadsheet may have padded it.
+pub(super) fn is_verdict(line: &[u8]) -> bool {
+    let verdicts = ["NO SOLUTION", "MULTIPLE SOLUTIONS", "INVALID", "LIMIT REACHED"];
+    let line = trimmed(line);
+    let line = line.strip_prefix(b"\"").unwrap_or(line);
+    let mut rests = verdicts.iter().filter_map(|verdict| line.strip_prefix(verdict.as_bytes()));
+    rests.any(|rest| is_empty(rest.strip_prefix(b"\"").unwrap_or(rest)))
 }
 
 /// The closing line of qqwing and its kin, such as `5 puzzles solved in 0.002 seconds.`
 pub(super) fn is_closing_line(line: &[u8]) -> bool {
     let mut words = line.split(|&byte| byte == b' ');
-    words.next().is_some_and(|count| {
-        !count.is_empty() && count.len() < 12 && count.iter().all(u8::is_ascii_digit)
-    }) && words.next().is_some_and(|noun| noun.to_ascii_lowercase().starts_with(b"puzzle"))
+    let is_noun = |word: &[u8]| word.to_ascii_lowercase().starts_with(b"puzzle");
+    words.next().and_then(number).is_some()
+        && words.next().is_some_and(is_noun)
+        && !looks_like_puzzle(line)
+}
+
+pub(super) fn number(word: &[u8]) -> Option<u32> {
+    str::from_utf8(word).ok()?.trim().parse().ok()
+}
+
+/// A date is all digits and blanks, and so would pass for a row.
+pub(super) fn starts_with_date(line: &[u8]) -> bool {
+    let word = line.trim_ascii().split(|byte| b" T,;\t".contains(byte)).next().unwrap_or_default();
+    let parts: Vec<&[u8]> = word.split(|byte| b"-./".contains(byte)).take(4).collect();
+    let is_year = |part| matches!(number(part), Some(1900..2100));
+    let is_short = |part: &[u8]| part.len() <= 2 && matches!(number(part), Some(1..=31));
+    matches!(parts[..], [a, b, c] if is_short(b) && (is_year(a) && is_short(c) || is_short(a) && is_year(c)))
+}
+
+/// A number such as `4.3E+80`, large enough to have been a puzzle.
+pub(super) fn spreadsheet_number(text: &[u8]) -> Option<String> {
+    let is_large = |number: f64| number.is_finite() && number >= 1e10;
+    let is_scientific = |word: &&[u8]| word.windows(2).any(|it| it.eq_ignore_ascii_case(b"e+"));
+    memchr::memchr(b'+', text)?;
+    let words = words(text).filter(is_scientific).filter_map(|word| str::from_utf8(word).ok());
+    words.map(String::from).find(|word| word.parse().is_ok_and(is_large))
+}
+
+/// The runs of `text` between the usual separators.
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    static IS_SEPARATOR: [bool; 256] = {
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < SEPARATORS.len() {
+            table[SEPARATORS[index] as usize] = true;
+            index += 1;
+        }
+        table
+    };
+    text.split(|&byte| IS_SEPARATOR[usize::from(byte)]).filter(|word| !word.is_empty())
+}
+
+/// What programs write for a missing value. They are blanks wherever cells are delimited.
+pub(super) fn is_blank_word(word: &[u8]) -> bool {
+    let blanks = ["?", "-1", "null", "None", "NaN", "NA", "<NA>", "..", "--", "__"];
+    blanks.iter().any(|blank| word.eq_ignore_ascii_case(blank.as_bytes()))
+}
+
+/// The integer that `word` stands for, if it is short like a cell or a whole float such as `8.0`.
+pub(super) fn whole_number(word: &[u8]) -> Option<i8> {
+    if word.len() > 2 && !(word.contains(&b'.') && matches!(word[0], b'-' | b'0'..=b'9')) {
+        return None;
+    }
+    let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
+    (word[0] != b'.' && number.fract() == 0.0 && number.abs() < 100.0).then_some(number as i8)
+}
+
+/// Whether `word` could be one cell in some usual notation.
+pub(super) fn is_one_cell(word: &[u8]) -> bool {
+    word.len() <= 1 || is_blank_word(word) || whole_number(word).is_some()
+}
+
+/// How many of the characters of a text could be cells in some usual notation, and how many there
+/// are. A word that could be one cell counts as one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census {
+    pub cells: usize,
+    pub all: usize,
+    pub one_cell_words: usize,
+}
+
+impl Census {
+    pub fn of(text: &[u8]) -> Self {
+        let mut census = Self::default();
+        for word in words(text) {
+            let is_one_cell = is_one_cell(word);
+            let is_cell = |byte: &&u8| byte.is_ascii_digit() || BLANKS.contains(byte);
+            census.one_cell_words += usize::from(is_one_cell);
+            census.cells += if is_one_cell { 1 } else { word.iter().filter(is_cell).count() };
+            census.all += if is_one_cell { 1 } else { word.len() };
+        }
+        census
+    }
+
+    /// Three in four leave room for typing errors. Words and hexadecimal hashes stay below that.
+    pub fn is_mostly_cells(self) -> bool {
+        self.cells * 4 >= self.all * 3
+    }
+}
+
+/// Whether `text` was meant as a whole puzzle, however broken. A title, a date or a count was not.
+/// This never decides what a puzzle is, only whether a text that is none is `INVALID` or skipped.
+pub(super) fn looks_like_puzzle(text: &[u8]) -> bool {
+    /// More digits than a count or a date has.
+    const LONG_NUMBER: usize = 12;
+    /// Three rows of a 9x9, and more digits than a date with a time has.
+    const MANY_CELLS: usize = 27;
+    /// The `53..7` that is left of a puzzle is longer than the range `1..9`.
+    const SHORTEST_STUMP: usize = 5;
+
+    let is_puzzle = |word: &[u8]| {
+        let dots = word.iter().filter(|&&byte| byte == b'.').count();
+        let has_symbol = word.iter().any(u8::is_ascii_alphanumeric);
+        let is_stump = has_symbol && word.windows(2).any(|pair| pair == b"..");
+        let fewest = if is_stump { SHORTEST_STUMP } else { LONG_NUMBER };
+        let is_in_digits = word.len() >= fewest && Census::of(word).is_mostly_cells();
+        let is_in_letters = word.len() >= FEWEST_CELLS && dots * 4 >= word.len();
+        (has_symbol || dots > 0) && (is_in_digits || is_in_letters || word.len() > LARGEST_SIZE)
+    };
+    if words(text).filter(|word| word.len() >= SHORTEST_STUMP).any(is_puzzle) {
+        return true;
+    }
+    let census = Census::of(text);
+    let delimiters = text.iter().filter(|byte| DELIMITERS.contains(byte)).count();
+    let fields = census.one_cell_words.max(delimiters + 1);
+    let is_long = census.cells >= MANY_CELLS || (fields >= FEWEST_CELLS && census.cells > 1);
+    (census.is_mostly_cells() && is_long && text.iter().any(u8::is_ascii_alphanumeric))
+        || census.one_cell_words > LARGEST_SIZE
+        || spreadsheet_number(text).is_some()
+}
+
+/// Whether `line` is a record in any layout, so that it may never be taken for a title.
+pub(super) fn is_record(line: &[u8]) -> bool {
+    line.len() > MAX_LINE || is_verdict(line) || looks_like_puzzle(line)
 }

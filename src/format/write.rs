@@ -1,6 +1,6 @@
 //! Writing a grid.
 
-use super::layout::Layout;
+use super::notation::Notation;
 use crate::grid::{Shape, Sudoku, Symbols};
 
 /// How a grid is laid out.
@@ -36,12 +36,14 @@ pub fn push_sudoku(out: &mut Vec<u8>, grid: &Sudoku, format: Format) {
     }
 }
 
-impl Layout {
+impl Notation {
     /// Appends the grid of `values` in this input's symbols, and its final line feed.
     #[inline]
     pub fn push_grid(&self, out: &mut Vec<u8>, values: &[u8], format: Format) {
         match (values.try_into(), format) {
             (Ok(digits), _) if self.is_plain => push_sudoku(out, &Sudoku(digits), format),
+            // Pencilmarks have no other form.
+            _ if values.len() != self.shape.cells() => push_line(out, self.symbols(), values),
             (_, Format::Line) => push_line(out, self.symbols(), values),
             (_, Format::Grid) => {
                 values.chunks(self.shape.size()).for_each(|row| push_line(out, self.symbols(), row))

@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use crate::bench::run::{CorpusInfo, Puzzles};
-use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records};
+use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records, Refusal};
 use crate::grid::{Isomorphism, Random};
 
 pub struct Corpus {
@@ -16,29 +16,27 @@ impl Corpus {
     pub fn read(
         name: String,
         input: Input<'_>,
-        column: Option<String>,
+        hints: Hints,
         mut complain: impl FnMut(&str),
     ) -> Result<Self, ReadError> {
         let file = input.name.clone();
-        let (mut chunker, mut chunk, mut records) = (
-            Chunker::new(input, Hints { column, ..Hints::default() }),
-            Chunk::default(),
-            Records::default(),
-        );
+        let (mut chunker, mut chunk, mut records) =
+            (Chunker::new(input, hints), Chunk::default(), Records::default());
         let (mut puzzles, mut hash) = (Puzzles::default(), Sha256::new());
         while chunker.next(4096, &mut chunk)? {
-            if !chunk.layout.is_plain {
-                let why = "`bench` measures classic 9x9 clues in digits; time other puzzles with `solve --csv`".into();
-                return Err(ReadError::Unclear { name: file, why });
-            }
-            records.parse(&chunk);
+            chunk.parse(&mut records);
+            let classic = records.as_classic().map_err(|kind| ReadError::Refused {
+                name: file.clone(),
+                line: None,
+                why: Refusal::NotClassic(kind),
+            })?;
             for (record, content) in records.iter() {
                 match content {
                     Ok(_) => puzzles.lines.push(record.line),
                     Err(fault) => complain(&fault.message(&file)),
                 }
             }
-            puzzles.grids.extend(records.sudokus());
+            puzzles.grids.extend(&*classic);
         }
         if puzzles.grids.is_empty() {
             return Err(ReadError::NoRecords(file));

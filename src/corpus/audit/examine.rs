@@ -18,10 +18,12 @@ pub(super) type Fault = (FindingKind, String);
 #[derive(Default)]
 pub(super) struct Examined {
     pub file: Arc<str>,
-    pub layout: Arc<Layout>,
+    /// `None` until a chunk has been examined.
+    pub layout: Option<Arc<dyn Layout>>,
     /// The chunk, and after it each puzzle on one line.
     pub text: Vec<u8>,
     pub rows: Vec<Row>,
+    pub skipped: Vec<u64>,
     pub refusal: Option<String>,
 }
 
@@ -42,6 +44,7 @@ impl Reusable for Examined {
     fn clear(&mut self) {
         self.text.clear();
         self.rows.clear();
+        self.skipped.clear();
     }
 }
 
@@ -132,16 +135,24 @@ impl Examiner {
     }
 
     pub fn examine(&mut self, chunk: &Chunk, records: &Records, out: &mut Examined) {
-        (out.file, out.layout) = (chunk.input_name.clone(), chunk.layout.clone());
+        out.file = chunk.input_name.clone();
+        out.layout = Some(chunk.layout.clone());
+        out.skipped.extend(records.skipped());
         out.text.extend_from_slice(chunk.text());
-        if chunk.layout.is_plain {
-            self.examine_all(records.sudokus(), records, out);
+        if records.is_plain() {
+            self.examine_all(records.sudokus(), records, &*chunk.layout, out);
         } else {
-            self.examine_all(records.grids(), records, out);
+            self.examine_all(records.grids(), records, &*chunk.layout, out);
         }
     }
 
-    fn examine_all<P: Audited>(&mut self, puzzles: &[P], records: &Records, out: &mut Examined) {
+    fn examine_all<P: Audited>(
+        &mut self,
+        puzzles: &[P],
+        records: &Records,
+        layout: &dyn Layout,
+        out: &mut Examined,
+    ) {
         let (mut outcomes, mut values) = (Vec::new(), Vec::new());
         if let Some(solver) = &mut self.solver {
             if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver)) {
@@ -166,8 +177,9 @@ impl Examiner {
                     let (key, has_form) = puzzle.key(&mut self.forms);
                     (row.key, row.has_form, row.clues) = (Some(key), has_form, puzzle.clues());
                     if let Some(status) = outcomes.get(index).map(|outcome| outcome.status()) {
-                        let given =
-                            out.layout.read_solution(&out.text[row.span.clone()], &mut values);
+                        let given = layout
+                            .solution(&out.text[row.span.clone()])
+                            .map(|text| layout.notation().read_solution(&text, &mut values));
                         row.has_solution = given.is_some();
                         let objection = given.and_then(|read| match read {
                             Ok(()) => puzzle.objection_to(&values),

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::examine::{Examined, Examiner};
 use self::index::Index;
-use crate::batch::{Batch, Error, Turn};
+use crate::batch::{Batch, Error, Skipped, Turn};
 use crate::format::{Chunk, Format, Input, Layout, Records};
 use crate::solver::Solver;
 
@@ -41,6 +41,7 @@ pub struct Audit {
     others: Index,
     /// The invalid records of the other sets, which may hide a leak.
     pending: Vec<Finding>,
+    pub(crate) skipped: Skipped,
 }
 
 /// What is wrong with a record. It prints as in the findings' CSV.
@@ -113,7 +114,7 @@ impl fmt::Display for Finding {
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library keeps only the findings"))]
 pub(crate) struct Checked<'a> {
     file: &'a str,
-    layout: &'a Arc<Layout>,
+    layout: &'a Arc<dyn Layout>,
     /// As it stands in the input.
     own: &'a [u8],
     format: Format,
@@ -175,6 +176,7 @@ impl Audit {
         examine(batch, None, |examined| {
             records += examined.rows.len() as u64;
             done(records);
+            self.skipped.note(&examined.file, &examined.skipped);
             for row in &examined.rows {
                 row.key.and_then(|key| self.others.insert(key, &examined.file, row.line));
                 self.pending
@@ -191,6 +193,8 @@ impl Audit {
         take: &mut (dyn FnMut(Vec<Checked<'_>>) -> Result<(), String> + Send),
     ) -> Result<(), Error> {
         examine(batch, Some(&self.solver), |examined| {
+            let Some(layout) = &examined.layout else { return Ok(()) };
+            self.skipped.note(&examined.file, &examined.skipped);
             let mut findings = Vec::with_capacity(examined.rows.len());
             for row in &examined.rows {
                 let repeat = row
@@ -215,7 +219,7 @@ impl Audit {
             }
             let checked = examined.rows.iter().zip(&findings).map(|(row, findings)| Checked {
                 file: &examined.file,
-                layout: &examined.layout,
+                layout,
                 own: &examined.text[row.span.clone()],
                 format: row.format,
                 clues: row.key.map(|_| row.clues),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use indicatif::HumanCount;
 
 use super::{Checked, Finding, FindingKind};
-use crate::format::{Format, Layout, push_text_cell};
+use crate::batch::Skipped;
+use crate::format::{Format, Layout, push_json, push_text_cell};
 
 const KINDS: [(FindingKind, &str); 8] = [
     (FindingKind::Invalid, "invalid"),
@@ -30,12 +31,23 @@ pub(crate) struct Streams {
     pub clean: Option<Vec<u8>>,
 }
 
+/// A finding as an object of the JSON output.
+#[derive(serde::Serialize)]
+struct JsonFinding<'a> {
+    file: &'a str,
+    line: u64,
+    finding: String,
+    detail: &'a str,
+    puzzle: &'a str,
+}
+
 /// It prints as the summary.
 #[derive(Default)]
 pub(crate) struct Report {
     pub streams: Streams,
     pub records: u64,
     pub findings: u64,
+    pub skipped: Skipped,
     has_other_set: bool,
     clean: u64,
     with_solution: u64,
@@ -43,7 +55,7 @@ pub(crate) struct Report {
     by_clues: BTreeMap<usize, u64>,
     by_kind: [(u64, Vec<Finding>); KINDS.len()],
     solution_columns: Vec<String>,
-    last_layout: Option<Arc<Layout>>,
+    last_layout: Option<Arc<dyn Layout>>,
     clean_format: Option<Format>,
 }
 
@@ -56,7 +68,9 @@ impl Report {
 
     /// It fails if the clean records of two inputs cannot share a file.
     pub fn add(&mut self, checked: &Checked<'_>) -> Result<(), String> {
-        if self.last_layout.as_ref().is_none_or(|last| !Arc::ptr_eq(last, checked.layout)) {
+        let is_new =
+            self.last_layout.as_ref().is_none_or(|last| !Arc::ptr_eq(last, checked.layout));
+        if is_new && checked.clues.is_some() {
             self.begin_input(checked.layout).map_err(|why| format!("{}: {why}", checked.file))?;
         }
         self.records += 1;
@@ -75,18 +89,18 @@ impl Report {
             {
                 out.push(b'\n');
             }
-            checked.layout.push_record(out, checked.own);
+            checked.layout.push_record(out, checked.own, &[]);
         }
         Ok(())
     }
 
-    fn begin_input(&mut self, layout: &Arc<Layout>) -> Result<(), &'static str> {
+    fn begin_input(&mut self, layout: &Arc<dyn Layout>) -> Result<(), &'static str> {
         let column =
             layout.solution_column().filter(|column| !self.solution_columns.contains(column));
         self.solution_columns.extend(column);
         match (self.last_layout.replace(layout.clone()), &mut self.streams.clean) {
-            (None, Some(out)) => out.extend(layout.own_header().iter().flatten()),
-            (Some(last), Some(_)) => layout.check_joins(&last)?,
+            (None, Some(out)) => out.extend(layout.header(&[]).iter().flatten()),
+            (Some(last), Some(_)) => layout.check_joins(&*last)?,
             (_, None) => {}
         }
         Ok(())
@@ -108,12 +122,11 @@ impl Report {
             out.push(b'\n');
         }
         if let Some(out) = &mut self.streams.json {
-            let [file, detail, puzzle] = [&**file, detail, puzzle].map(serde_json::Value::from);
-            let comma = if self.findings == 0 { "" } else { "," };
-            let members = format!(
-                r#""file": {file}, "line": {line}, "finding": "{kind}", "detail": {detail}, "puzzle": {puzzle}"#
+            out.extend(if self.findings == 0 { "\n  " } else { ",\n  " }.bytes());
+            push_json(
+                out,
+                &JsonFinding { file, line: *line, finding: kind.to_string(), detail, puzzle },
             );
-            out.extend(format!("{comma}\n  {{{members}}}").bytes());
         }
         self.findings += 1;
     }
@@ -154,6 +167,7 @@ impl fmt::Display for Report {
             [self.records, self.clean, self.records - self.clean, self.with_solution]
                 .map(HumanCount);
         writeln!(f, "Records: {records}, of which {clean} clean and {faulty} with findings")?;
+        write!(f, "{}", self.skipped)?;
         match self.solution_columns.join(" or ") {
             _ if self.with_solution == 0 => writeln!(f, "Solutions: none given")?,
             columns if columns.is_empty() => writeln!(f, "Solutions: {with_solution} given")?,

@@ -1,6 +1,7 @@
 //! Broken records, and what they may not do to their neighbours.
 
 use super::*;
+use crate::format::text::MAX_LINE;
 use crate::grid::Sudoku;
 
 #[test]
@@ -172,7 +173,7 @@ fn a_puzzle_that_a_spreadsheet_rounded_is_named_as_such() {
 fn a_stray_quote_or_a_broken_object_costs_no_neighbour() {
     assert_eq!(
         read(format!("note,puzzle\n\"open,{A}\nb,{B}\n5\" c,{C}\n")),
-        [at(2, A), at(3, B), at(4, C)]
+        [at(2, &error::Cause::OpenQuote.to_string()), at(3, B), at(4, C)]
     );
     let records = contents(format!("{{\"p\": \"{A}\n{{\"p\": \"{B}\"}}\n{{\"q\": 1}}\n"));
     assert!(
@@ -261,6 +262,6 @@ fn a_broken_record_passes_for_no_title_comment_solution_or_other_puzzle() {
 fn symbols_that_may_start_at_zero_are_not_guessed() {
     let from_zero: String =
         A.bytes().map(|byte| char::from(byte - u8::from(byte != b'.'))).collect();
-    assert!(try_read(from_zero).unwrap_err().contains("--symbols 0-8"));
-    assert!(try_read("2013132.01323..1").unwrap_err().contains("--symbols 0-3"));
+    assert!(try_read(from_zero).unwrap_err().contains("could be 1-9 or 0-8"));
+    assert!(try_read("2013132.01323..1").unwrap_err().contains("could be 1-4 or 0-3"));
 }

@@ -246,16 +246,16 @@ fn letter_case_changes_no_value() {
 }
 
 #[test]
-fn two_readings_are_an_error_that_names_the_flag() {
+fn two_readings_are_an_error_that_gives_the_cause() {
     let without_zero_or_g = grid_of(4).to_string().replace('G', ".");
-    for (text, flag) in [
-        (without_zero_or_g.clone(), "--symbols"),
-        ("..5.2..4.3.......5..6....1.....5.26.".into(), "--box 2x3 or --box 3x2"),
-        (format!("a,b\n{A},{B}\n"), "--column"),
-        (format!("id,solution\n1,{FULL}\n"), "--column"),
-        (format!("7,{},3\n", spread(A, ",")), "--column"),
+    for (text, cause) in [
+        (without_zero_or_g.clone(), "could be 1-9A-G or 0-9A-F"),
+        ("..5.2..4.3.......5..6....1.....5.26.".into(), "boxes can lie either way"),
+        (format!("a,b\n{A},{B}\n"), "could both hold"),
+        (format!("id,solution\n1,{FULL}\n"), "seem to be solutions"),
+        (format!("7,{},3\n", spread(A, ",")), "any of the columns 1 to 3"),
     ] {
-        assert!(try_read(&text).unwrap_err().contains(flag), "{text}");
+        assert!(try_read(&text).unwrap_err().contains(cause), "{text}");
     }
     let hinted = |text: String, hints| {
         read_hinted(text.as_bytes(), 99, 9, false, hints).map_err(|error| error.to_string())

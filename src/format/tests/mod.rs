@@ -43,7 +43,7 @@ fn read_hinted(
         Chunker::new(Input { is_live, ..Input::new("in", Trickle { bytes, step }) }, hints);
     let (mut chunk, mut records, mut all) = (Chunk::default(), Records::default(), Vec::new());
     while chunker.next(size, &mut chunk)? {
-        records.parse(&chunk);
+        chunk.parse(&mut records);
         all.extend(records.iter_grids().map(|(record, content)| match content {
             Ok(grid) => format!("{}: {grid}", record.line),
             Err(fault) => format!("{}: {}", fault.line, fault.cause),

@@ -35,9 +35,9 @@ proptest! {
         let size = shape.size();
         let values: Vec<u8> = (0..shape.cells()).map(|cell| (((cell / size + cell) % size + 1) * random.below(2)) as u8).collect();
         let grid = Grid::from_values(shape.clone(), &values).unwrap();
-        let layout = Layout::new(shape.clone(), Notation::new(Alphabet::new(grid.symbols().clone()), false), Container::Text { has_grids: false });
+        let notation = Notation::new(shape.clone(), Alphabet::new(grid.symbols().clone()), false);
         let mut text = Vec::new();
-        layout.push_grid(&mut text, &values, [Format::Line, Format::Grid, Format::Pretty][format]);
+        notation.push_grid(&mut text, &values, [Format::Line, Format::Grid, Format::Pretty][format]);
         let hints = Hints { shape: Some(shape), symbols: Some(grid.symbols().clone()), ..Hints::default() };
         let records = read_hinted(&text, 4096, 1, false, hints).unwrap();
         prop_assert!(records.len() == 1 && records[0].ends_with(&grid.to_string()), "{:?}", records);

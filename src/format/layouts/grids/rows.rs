@@ -1,0 +1,227 @@
+//! What a line among grids is, and the cells of a row.
+
+use super::Grids;
+use crate::format::alphabet::{Alphabet, characters};
+use crate::format::cells::{self, Cells};
+use crate::format::error::Cause;
+use crate::format::notation::read_puzzle;
+use crate::format::text::{
+    DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_record, number, starts_with_date,
+};
+
+/// What a line is, judging by the line alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Kind {
+    Empty,
+    /// A comment, a ruler or a bracket. It may stand anywhere, even inside a grid.
+    Ignored,
+    Row,
+    BrokenRow,
+    /// Nothing but delimiters: a row of blanks, or a spreadsheet's empty line.
+    Void,
+    /// A row with one clue, in its first cell. A sheet may number its grids so.
+    Number(u8),
+    /// The row 0, 1, 2 and so on, which may be the names that pandas gives to columns.
+    Names,
+    Prose,
+    /// A record of its own, sound or broken.
+    Record,
+}
+
+impl Kind {
+    pub fn is_row(self) -> bool {
+        matches!(self, Self::Row | Self::BrokenRow) || self.is_doubtful()
+    }
+
+    /// Whether it is a row that may also stand between grids.
+    pub fn is_doubtful(self) -> bool {
+        matches!(self, Self::Void | Self::Number(_) | Self::Names)
+    }
+}
+
+impl Grids {
+    pub fn kind_of(&self, line: &[u8]) -> Kind {
+        self.classify(line, &mut Cells::default())
+    }
+
+    /// The same, with `cells` to work in.
+    pub(super) fn classify(&self, line: &[u8], cells: &mut Cells) -> Kind {
+        let (alphabet, size) = (&self.notation.alphabet, self.size());
+        // A row is at most its candidates, with a fence and a space or two for each cell.
+        let is_long_word = |word: &[u8]| word.len() > 4 * size;
+        if line.len() > MAX_LINE || line.is_empty() {
+            return if line.is_empty() { Kind::Empty } else { Kind::Record };
+        }
+        let line = &*alphabet.simplify(line);
+        if alphabet.is_comment(line) {
+            return Kind::Ignored;
+        }
+        if let Some(kind) = self.kind_of_ruler(line, cells) {
+            return kind;
+        }
+        if self.is_among_lines && alphabet.words(line).any(is_long_word) {
+            return Kind::Record;
+        }
+        cells.clear();
+        let is_row =
+            read_row(alphabet, self.margin, line, cells).is_ok() && !starts_with_date(line);
+        let is_in_sheet = !self.is_among_lines && DELIMITERS.iter().any(|it| line.contains(it));
+        let has_one_word = || alphabet.words(line).count() == 1;
+        match &cells.values[..] {
+            _ if is_empty(line) => {
+                if is_row && is_in_sheet {
+                    Kind::Void
+                } else {
+                    Kind::Empty
+                }
+            }
+            &[first @ 1..=u8::MAX, ref rest @ ..]
+                if is_row && is_in_sheet && has_one_word() && rest.iter().all(|&it| it == 0) =>
+            {
+                Kind::Number(first)
+            }
+            values if is_row && is_in_sheet && values.iter().copied().eq(0..size as u8) => {
+                Kind::Names
+            }
+            _ if is_row => Kind::Row,
+            _ if line.iter().all(|byte| b"[](){},; \t".contains(byte)) => Kind::Ignored,
+            _ => self.kind_of_other(line, cells),
+        }
+    }
+
+    /// For a line that is no sound row of clues.
+    fn kind_of_other(&self, line: &[u8], cells: &mut Cells) -> Kind {
+        let (alphabet, size) = (&self.notation.alphabet, self.size());
+        if read_candidates(alphabet, line, cells) {
+            return Kind::Row;
+        }
+        let words = alphabet.words(without_trailer(alphabet, line));
+        let (mut sound, mut letters, mut all) = (0, 0, 0);
+        for word in words.clone() {
+            // A word counts as one cell if it is one, or if it is a list of candidates.
+            let is_one = alphabet.cell(word).is_some()
+                || (words.clone().nth(size / 2).is_some()
+                    && word.len() <= size
+                    && number(word).is_some());
+            for character in characters(word).take(if is_one { 1 } else { usize::MAX }) {
+                let is_sound = is_one || alphabet.character(character).is_some();
+                sound += usize::from(is_sound);
+                letters += usize::from(!is_sound && character[0].is_ascii_alphabetic());
+                all += 1;
+            }
+        }
+        let fences = line.iter().filter(|&byte| *byte == b'|' || DELIMITERS.contains(byte)).count();
+        let word_count = words.clone().count();
+        let is_title_number = word_count == 1
+            && all < size
+            && words.clone().all(|it| it[0] != b'0' && number(it).is_some());
+        // More than half a row, with a typing error or two, or with a sign for blanks that is not known.
+        let has_length =
+            sound * 2 > size || fences * 2 > size || (word_count == sound && sound >= 4);
+        let has_errors =
+            sound * 4 >= all * 3 || (letters <= 1 && fences + 1 >= size && word_count > 1);
+        let has_odd_blanks = all == size && letters == 0;
+        if ((has_length && has_errors) || has_odd_blanks)
+            && all.max(fences / 2) < 2 * size
+            && !is_title_number
+            && !starts_with_date(line)
+        {
+            Kind::BrokenRow
+        } else if is_record(line) || (self.is_among_lines && !is_closing_line(line)) {
+            Kind::Record
+        } else {
+            Kind::Prose
+        }
+    }
+
+    /// `None` if `line` is no ruler. Nor is it one if its strokes are the input's blanks.
+    fn kind_of_ruler(&self, line: &[u8], cells: &mut Cells) -> Option<Kind> {
+        let alphabet = &self.notation.alphabet;
+        if !is_ruler(alphabet, line) {
+            return None;
+        }
+        let is_blanks =
+            line.iter().all(|byte| !STROKES.contains(byte) || self.stroke_blanks.contains(byte));
+        let is_row = is_blanks && read_row(alphabet, self.margin, line, cells).is_ok();
+        match !is_row && read_puzzle(alphabet, line, cells).is_ok() {
+            true => Some(if is_blanks { Kind::Record } else { Kind::Prose }),
+            false => (!is_row).then_some(Kind::Ignored),
+        }
+    }
+
+    /// Whether `line`, which stands within a grid, is none of its rows.
+    pub(super) fn is_passed_over(&self, line: &[u8]) -> bool {
+        let is_surely_row =
+            line.iter().any(u8::is_ascii_digit) && !line.iter().any(|it| b"#/`".contains(it));
+        !is_surely_row && matches!(self.kind_of(line), Kind::Empty | Kind::Ignored)
+    }
+}
+
+const STROKES: &[u8] = b"-_*=+~";
+
+pub(super) fn is_ruler(alphabet: &Alphabet, line: &[u8]) -> bool {
+    let is_stroke = |byte: &u8| {
+        STROKES.contains(byte) && alphabet.character(&[*byte]).is_none_or(|value| value == 0)
+    };
+    line.iter().all(|byte| is_stroke(byte) || b" \t|.:',;".contains(byte))
+        && line.iter().filter(|byte| is_stroke(byte)).count() >= 3
+}
+
+/// `line` without a remark such as `#1` after it.
+pub(super) fn without_trailer<'t>(alphabet: &Alphabet, line: &'t [u8]) -> &'t [u8] {
+    let is_trailer =
+        |pair: &[u8]| matches!(pair, [b' ' | b'\t', b'#']) && alphabet.is_separator(b'#');
+    line.windows(2).position(is_trailer).map_or(line, |end| line[..end].trim_ascii_end())
+}
+
+/// Adds the cells of a row, and tells whether any is an empty field. A spreadsheet pads each row
+/// with empty fields to the width of its widest, after the `margin` on its left.
+pub(super) fn read_row(
+    alphabet: &Alphabet,
+    margin: usize,
+    line: &[u8],
+    cells: &mut Cells,
+) -> Result<bool, Cause> {
+    let size = alphabet.size;
+    let is_bare = || line.iter().all(|&byte| byte.is_ascii() && !alphabet.is_separator(byte));
+    if line.len() == size && !alphabet.symbols.is_spaced() && is_bare() {
+        return cells.extend(alphabet, line, line.chunks(1), true).map(|()| false);
+    }
+    let line = &*alphabet.simplify(line);
+    let row = without_trailer(alphabet, line);
+    let is_padding = |fields: &[&[u8]]| fields.iter().all(|field| field.is_empty());
+    let has_padding = row.iter().filter(|byte| DELIMITERS.contains(byte)).count() >= size;
+    let split = match has_padding.then(|| cells::fields(alphabet, row)).flatten() {
+        Some(fields)
+            if fields.len() >= margin + size
+                && is_padding(&fields[..margin])
+                && is_padding(&fields[margin + size..])
+                && fields.iter().all(|field| alphabet.cell(field).is_some()) =>
+        {
+            cells::Split { texts: fields[margin..][..size].to_vec(), is_packed: false }
+        }
+        _ => cells::split(alphabet, line, row, size).map_err(|cause| match cause {
+            Cause::Length { found, wanted } => Cause::RowLength { found, wanted },
+            cause => cause,
+        })?,
+    };
+    cells.extend(alphabet, line, split.texts.iter().copied(), split.is_packed)?;
+    Ok(split.texts.iter().any(|text| text.is_empty()))
+}
+
+/// The number of fields of a row.
+pub(super) fn width(alphabet: &Alphabet, line: &[u8]) -> usize {
+    let line = alphabet.simplify(line);
+    let row = without_trailer(alphabet, &line);
+    let is_fence = |byte: &&u8| **byte == b'|' || DELIMITERS.contains(byte);
+    let end = memchr::memrchr(b']', row).unwrap_or(row.len());
+    1 + row[..end].iter().filter(is_fence).count()
+}
+
+/// Adds the places of a row that lists each cell's candidates, and tells whether it is one.
+pub(super) fn read_candidates(alphabet: &Alphabet, line: &[u8], cells: &mut Cells) -> bool {
+    let line = alphabet.simplify(line);
+    let lists: Vec<&[u8]> =
+        alphabet.words(without_trailer(alphabet, &line)).take(alphabet.size + 1).collect();
+    lists.len() == alphabet.size && cells.extend_by_candidates(alphabet, &lists)
+}

@@ -1,0 +1,152 @@
+//! Grids in a spreadsheet, which writes an empty line just as it writes a row of blanks.
+//!
+//! The grids must be equally far apart. Each pair of gaps, above the first grid and between two, is
+//! a reading. It fits if only empty rows and titles fall into its gaps. If several fit, those in
+//! which clues clash, or a puzzle cannot be proper, are dropped, and exactly one must be left.
+
+use super::cutter::Line;
+use super::rows::Kind;
+use crate::format::error::{Gaps, Refusal};
+
+/// No wider gap between grids is looked for.
+const WIDEST_GAP: usize = 100;
+
+/// The number of lines up to the first empty one.
+pub(super) fn stretch_length(lines: &[Line<'_>]) -> usize {
+    1 + lines[1..].iter().take_while(|line| line.gap == 0).count()
+}
+
+/// Whether two whole grids stand without an empty row, so that the sheet cannot have gaps.
+pub(super) fn has_touching_grids(lines: &[Line<'_>], size: usize) -> bool {
+    lines
+        .split(|line| matches!(line.kind, Kind::Void | Kind::Prose))
+        .any(|run| run.len() >= 2 * size)
+}
+
+pub(super) struct Sheet<'a, 't> {
+    pub lines: &'a [Line<'t>],
+    pub size: usize,
+    /// Whether it has more lines than these.
+    pub goes_on: bool,
+    /// Its gaps, if earlier lines have shown them.
+    pub gaps_so_far: Option<Gaps>,
+    pub given_gaps: Option<Gaps>,
+}
+
+pub(super) struct Reading {
+    pub gaps: Gaps,
+    /// The first line of each grid.
+    pub starts: Vec<usize>,
+}
+
+impl Sheet<'_, '_> {
+    /// `None` if the lines are no sheet, or if no reading fits.
+    pub fn read(
+        &self,
+        has_no_clash: impl Fn(&[Line<'_>]) -> bool,
+    ) -> Result<Option<Reading>, Refusal> {
+        let (lines, size) = (self.lines, self.size);
+        if self.gaps_so_far.is_none() && !lines.iter().any(|line| line.kind.is_doubtful()) {
+            return Ok(None);
+        }
+        let mut fitting = self.fitting();
+        if let Some(given) =
+            self.given_gaps.and_then(|gaps| self.reading(self.gaps_so_far.unwrap_or(gaps)))
+        {
+            return Ok(Some(given));
+        }
+        let obeys_rules =
+            |it: &Reading| it.starts.iter().all(|&start| has_no_clash(&lines[start..][..size]));
+        // Any rows at all can be cut into grids that touch, so that reading needs some proof.
+        let needs_proof = |it: &Reading| it.gaps.between == 0 && it.starts.len() > 1;
+        if fitting.len() > 1 || fitting.iter().any(needs_proof) {
+            let (sound, clashing): (Vec<_>, Vec<_>) = fitting.into_iter().partition(obeys_rules);
+            // In a long sheet of touching grids, the cutter looks for a lost row itself.
+            let is_proved = |it: &Reading| {
+                has_touching_grids(lines, size) && (!self.goes_on || it.gaps.above > 0)
+            };
+            let proved = clashing.into_iter().filter(|it| !needs_proof(it) || is_proved(it));
+            fitting = if sound.is_empty() { proved.collect() } else { sound };
+        }
+        if fitting.iter().any(|it| !self.has_empty_pair(it)) {
+            fitting.retain(|it| !self.has_empty_pair(it));
+        }
+        match &fitting[..] {
+            [first, second, ..] => Err(Refusal::TwoSpacings([first.gaps, second.gaps])),
+            _ => Ok(fitting.pop()),
+        }
+    }
+
+    /// Whether a band has two empty rows. They could trade places, so no proper puzzle has them.
+    fn has_empty_pair(&self, reading: &Reading) -> bool {
+        let grids = reading.starts.iter().map(|&start| &self.lines[start..][..self.size]);
+        let mut bands = grids.flat_map(|grid| grid.chunks(self.size.isqrt()));
+        bands.any(|band| band.iter().filter(|row| row.kind == Kind::Void).count() > 1)
+    }
+
+    /// The readings that fit, and that differ in their grids.
+    fn fitting(&self) -> Vec<Reading> {
+        if let Some(gaps) = self.gaps_so_far {
+            return self.reading(gaps).into_iter().collect();
+        }
+        let mut gaps = self.lines.split(|line| !is_filler(line)).map(<[_]>::len);
+        let top = gaps.next().unwrap_or(0);
+        let widest = gaps.max().unwrap_or(0).min(WIDEST_GAP);
+        let mut all: Vec<Reading> = Vec::new();
+        for above in (top + 1).saturating_sub(self.size)..=top {
+            for reading in (0..=widest).filter_map(|between| self.reading(Gaps { above, between }))
+            {
+                if all.iter().all(|other| other.starts != reading.starts) {
+                    all.push(reading);
+                }
+            }
+        }
+        all
+    }
+
+    fn reading(&self, gaps: Gaps) -> Option<Reading> {
+        let (lines, size) = (self.lines, self.size);
+        let last = lines.iter().rposition(|line| !matches!(line.kind, Kind::Void | Kind::Prose))?;
+        let (mut starts, mut numbers) = (Vec::new(), Vec::new());
+        let (mut end, mut start) = (0, gaps.above);
+        while end <= last {
+            let gap = &lines[end..start.min(lines.len())];
+            if !gap.iter().all(is_filler) {
+                return None;
+            }
+            let Some(grid) = lines.get(start..start.saturating_add(size)) else {
+                if self.goes_on { break } else { return None }
+            };
+            if grid.iter().any(|it| it.kind == Kind::Prose)
+                || grid.iter().all(|it| it.kind == Kind::Void)
+            {
+                return None;
+            }
+            numbers.push(gap.iter().filter(|it| it.kind != Kind::Void).map(|it| it.kind).collect());
+            starts.push(start);
+            end = start + size;
+            start = end.saturating_add(gaps.between);
+        }
+        (!starts.is_empty() && self.are_titles(&numbers)).then_some(Reading { gaps, starts })
+    }
+
+    /// Whether the rows that each gap has, other than empty ones, can all be titles. Rows that may be
+    /// numbers or names must then stand above every grid, and the numbers must count up.
+    fn are_titles(&self, gaps: &[Vec<Kind>]) -> bool {
+        let gaps = &gaps[usize::from(self.gaps_so_far.is_some())..];
+        let offsets = (0..).zip(gaps).flat_map(|(index, gap)| {
+            gap.iter().filter_map(move |kind| match kind {
+                Kind::Number(number) => Some(i32::from(*number) - index),
+                _ => None,
+            })
+        });
+        let has_titles = gaps.iter().skip(1).flatten().any(|kind| kind.is_doubtful())
+            || offsets.clone().next().is_some();
+        offsets.clone().min() == offsets.max()
+            && (!has_titles || gaps.iter().all(|gap| !gap.is_empty()))
+    }
+}
+
+fn is_filler(line: &Line<'_>) -> bool {
+    line.kind.is_doubtful() || line.kind == Kind::Prose
+}

@@ -1,0 +1,495 @@
+//! A JSON document of any size, whose records are the values at one depth.
+//!
+//! In `{"sets": [{"puzzles": [A, B]}]}` the records are at depth 4. A [`Walker`] steps through the
+//! brackets and keys above that depth. Each key, and each value at that depth, is parsed whole by
+//! `serde_json`, so no more than one record is in memory.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use super::json_lines::{DEEPEST, JsonLines, is_grid, leaves};
+use crate::format::columns::{is_called, names_puzzles, names_solutions};
+use crate::format::error::{InputFormat, Refusal};
+use crate::format::hints::Hints;
+use crate::format::json_text::{Object, cause_of, contents};
+use crate::format::layout::{
+    Added, Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Stop,
+    Verdict,
+};
+use crate::format::notation::{Change, Notation};
+use crate::format::records::Sink;
+use crate::format::sizes::fit_puzzles;
+use crate::format::text::{MAX_LINE, count_lines, is_record, lines, span_in, split_line, trimmed};
+use crate::format::write::Format;
+
+#[derive(Clone, PartialEq)]
+enum Step {
+    Index(usize),
+    Key(String),
+}
+
+/// The keys of `path`, joined by dots.
+fn keys(path: &[Step]) -> String {
+    let keys = path.iter().filter_map(|step| match step {
+        Step::Key(key) => Some(key.as_str()),
+        Step::Index(_) => None,
+    });
+    keys.collect::<Vec<_>>().join(".")
+}
+
+/// Steps from value to value. A comma too many or too few changes no puzzle, so it passes.
+#[derive(Default)]
+struct Walker {
+    /// To the value that it is at, or has just passed.
+    path: Vec<Step>,
+    /// How much of the text it has passed.
+    at: usize,
+    is_at_value: bool,
+}
+
+enum Next<'t> {
+    /// The first byte of a value.
+    Value(u8),
+    /// A line outside the document.
+    Text(&'t [u8]),
+    /// The text ends first.
+    Nothing,
+}
+
+impl Walker {
+    fn next<'t>(&mut self, text: &'t [u8], more: More) -> Result<Next<'t>, Stop> {
+        while let Some(&byte) = text.get(self.at) {
+            let rest = &text[self.at..];
+            match (self.path.last_mut(), byte) {
+                (_, b' ' | b'\t' | b'\r' | b'\n') => self.at += 1,
+                _ if self.is_at_value => return Ok(Next::Value(byte)),
+                (_, b',') => self.at += 1,
+                (Some(Step::Index(_)), b']') | (Some(Step::Key(_)), b'}') => {
+                    self.path.pop();
+                    self.at += 1;
+                }
+                (Some(Step::Index(index)), _) => {
+                    *index += 1;
+                    self.is_at_value = true;
+                }
+                (Some(Step::Key(_)), _) => {
+                    if !self.take_key(text, more)? {
+                        return Ok(Next::Nothing);
+                    }
+                }
+                (None, b'[' | b'{') => self.is_at_value = true,
+                (None, 0xef) if rest.starts_with("\u{feff}".as_bytes()) => self.at += 3,
+                (None, _) if rest.contains(&b'\n') => {
+                    let (line, after) = split_line(rest);
+                    self.at = text.len() - after.len();
+                    return Ok(Next::Text(line));
+                }
+                _ if rest.len() > MAX_LINE => return Err(Stop(self.at, Refusal::LongValue)),
+                _ => return Ok(Next::Nothing),
+            }
+        }
+        match more == More::End && !self.path.is_empty() {
+            true => Err(malformed(self.at.saturating_sub(1), "the document is cut short".into())),
+            false => Ok(Next::Nothing),
+        }
+    }
+
+    /// Passes a key and its colon, unless the text ends first.
+    fn take_key(&mut self, text: &[u8], more: More) -> Result<bool, Stop> {
+        let Some(key) = self.value(text, more)? else { return Ok(false) };
+        match text[self.at + key.len()..].trim_ascii_start() {
+            [] if more != More::End => return Ok(false),
+            [b':', value @ ..] if key.starts_with(b"\"") => self.at = text.len() - value.len(),
+            _ => return Err(malformed(self.at, "expected a key and a colon".into())),
+        }
+        self.path.pop();
+        self.path.push(Step::Key(
+            serde_json::from_str(&String::from_utf8_lossy(key)).unwrap_or_default(),
+        ));
+        self.is_at_value = true;
+        Ok(true)
+    }
+
+    /// The value that it is at, unless the text ends first.
+    fn value<'t>(&self, text: &'t [u8], more: More) -> Result<Option<&'t [u8]>, Stop> {
+        let rest = &text[self.at..text.len().min(self.at + MAX_LINE + 1)];
+        let mut values =
+            serde_json::Deserializer::from_slice(rest).into_iter::<serde::de::IgnoredAny>();
+        match values.next() {
+            // A number at the very end may go on.
+            Some(Ok(_)) if values.byte_offset() < rest.len() => {
+                Ok(Some(&rest[..values.byte_offset()]))
+            }
+            Some(Err(error))
+                if !error.is_eof() || (more == More::End && rest.len() <= MAX_LINE) =>
+            {
+                let line = lines(rest).nth(error.line().saturating_sub(1)).unwrap_or(rest);
+                let at = span_in(text, line).start + error.column().saturating_sub(1);
+                Err(malformed(at.min(text.len() - 1), cause_of(&error)))
+            }
+            _ if rest.len() > MAX_LINE => Err(Stop(self.at, Refusal::LongValue)),
+            _ => Ok(None),
+        }
+    }
+
+    fn pass(&mut self, value: &[u8]) {
+        self.at += value.len();
+        self.is_at_value = false;
+    }
+
+    fn enter(&mut self, bracket: u8) {
+        self.path.push(if bracket == b'[' { Step::Index(0) } else { Step::Key(String::new()) });
+        self.pass(&[bracket]);
+    }
+
+    /// The next value at `depth`, or single value above it, or line outside the document.
+    fn next_at<'t>(
+        &mut self,
+        depth: usize,
+        text: &'t [u8],
+        more: More,
+    ) -> Result<Option<(&'t [u8], bool)>, Stop> {
+        loop {
+            match self.next(text, more)? {
+                Next::Nothing => return Ok(None),
+                Next::Text(line) => return Ok(Some((line, false))),
+                Next::Value(bracket @ (b'[' | b'{')) if self.path.len() < depth => {
+                    self.enter(bracket)
+                }
+                Next::Value(_) => {
+                    let value = self.value(text, more)?;
+                    value.iter().for_each(|value| self.pass(value));
+                    return Ok(value.map(|value| (value, true)));
+                }
+            }
+        }
+    }
+}
+
+/// The chunker, which knows the lines, fills in the column.
+fn malformed(at: usize, cause: String) -> Stop {
+    Stop(at, Refusal::Json { column: 0, cause })
+}
+
+/// The first grids of a document.
+#[derive(Default)]
+struct Survey {
+    puzzles: Vec<Vec<Step>>,
+    full_grids: Vec<Vec<Step>>,
+    broken: Vec<Vec<Step>>,
+    error: Option<Stop>,
+}
+
+impl Survey {
+    fn of(text: &[u8], more: More, hints: &Hints) -> Self {
+        let (mut survey, mut walker) = (Self::default(), Walker::default());
+        survey.error = survey.walk(&mut walker, text, more, hints).err();
+        survey
+    }
+
+    fn walk(
+        &mut self,
+        walker: &mut Walker,
+        text: &[u8],
+        more: More,
+        hints: &Hints,
+    ) -> Result<(), Stop> {
+        while self.puzzles.len().max(self.full_grids.len()).max(self.broken.len())
+            < SAMPLE_RECORDS / 4
+        {
+            let byte = match walker.next(text, more)? {
+                Next::Value(byte) => byte,
+                Next::Text(_) => continue,
+                Next::Nothing => break,
+            };
+            let may_enter = b"[{".contains(&byte) && walker.path.len() < DEEPEST;
+            let value = match byte {
+                b'{' if may_enter => None,
+                b'[' if may_enter => walker.value(text, more).unwrap_or(None),
+                _ => walker.value(text, more)?,
+            };
+            let json = String::from_utf8_lossy(value.unwrap_or_default());
+            if value.is_some() && is_grid(&json, hints) {
+                let is_solution = names_solutions(&keys(&walker.path));
+                let list = match fit_puzzles(&[&contents(&json)], hints) {
+                    None => &mut self.broken,
+                    Some(fit) if fit.has_blanks() && !is_solution => &mut self.puzzles,
+                    Some(_) => &mut self.full_grids,
+                };
+                list.push(walker.path.clone());
+            } else if may_enter {
+                walker.enter(byte);
+                continue;
+            }
+            let Some(value) = value else { break };
+            walker.pass(value);
+        }
+        Ok(())
+    }
+
+    /// The grids that show where the records are.
+    fn grids(&self) -> &[Vec<Step>] {
+        [&self.puzzles, &self.full_grids, &self.broken]
+            .into_iter()
+            .find(|it| !it.is_empty())
+            .map_or(&[], |it| it)
+    }
+}
+
+/// The records are the items of the innermost list that holds several of `grids`. An object counts
+/// as such a list only outside every array, and only if its keys are no names of columns. Failing
+/// that, they are the items of the outermost array, or else the whole value.
+fn depth_of_records(grids: &[Vec<Step>]) -> usize {
+    let first = &grids[0];
+    let outermost = first.iter().position(|step| matches!(step, Step::Index(_)));
+    let is_column = |step: &Step| matches!(step, Step::Key(key) if !key.contains(char::is_numeric) && (names_puzzles(key) || names_solutions(key)));
+    let forks = grids.windows(2).filter_map(|pair| {
+        let fork = pair[0].iter().zip(&pair[1]).position(|(a, b)| a != b)?;
+        let is_list = match &pair[0][fork] {
+            Step::Index(_) => true,
+            step => {
+                outermost.is_none_or(|array| fork < array)
+                    && !is_column(step)
+                    && !is_column(&pair[1][fork])
+            }
+        };
+        (is_list && fork < first.len()).then_some(fork)
+    });
+    forks.chain(outermost).max().map_or(0, |fork| fork + 1)
+}
+
+struct Document {
+    records: JsonLines,
+    hints: Hints,
+    depth: usize,
+    /// The keys of the list that surely holds the records.
+    list: Option<String>,
+    /// If the records are bare grids, a column can only name their list.
+    wanted_list: Option<String>,
+    /// What is said if the document turns out to have no record.
+    refusal: Refusal,
+}
+
+pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
+    let (hints, alphabet) = (opening.hints, opening.alphabet);
+    let is_bracket = |line: &[u8]| matches!(trimmed(line), [b'[' | b'{', ..]);
+    let first =
+        lines(opening.all).find(|it| is_bracket(it) || (!alphabet.is_comment(it) && is_record(it)));
+    let Some(first) = first.filter(|line| is_bracket(line)) else { return Ok(Verdict::No) };
+    let text = &opening.all[opening.start_of(first)..];
+    let more = if opening.extent == Extent::Whole { More::End } else { More::Text };
+    let is_named = hints.format == Some(InputFormat::Json);
+    let survey = Survey::of(text, more, hints);
+    if !is_named && is_other_layout(opening, first, &survey) {
+        return Ok(Verdict::No);
+    }
+    let grids = survey.grids();
+    if !opening.is_final()
+        && survey.error.is_none()
+        && (grids.len() < 2 || opening.extent == Extent::FirstRecord)
+    {
+        return Ok(Verdict::Wait);
+    }
+    let is_surely_json =
+        is_named || matches!(trimmed(first), b"{" | [b'{', b'"', ..] | [b'[', b'{', b'"', ..]);
+    if grids.is_empty() && !(is_surely_json && survey.error.is_some()) {
+        return Ok(Verdict::No);
+    }
+    let document = Document::new(opening, text, more, &survey)?;
+    Ok(document
+        .map_or(Verdict::No, |it| Verdict::Yes(Found::at(opening.start_of(first), it, true))))
+}
+
+/// Whether what starts like a document is JSON Lines, or a grid in brackets that is typed like any other.
+fn is_other_layout(opening: &Opening<'_>, first: &[u8], survey: &Survey) -> bool {
+    let is_object = |line: &[u8]| {
+        serde_json::from_str::<Object<'_>>(&String::from_utf8_lossy(trimmed(line))).is_ok()
+    };
+    let mut later =
+        opening.content().filter(|line| opening.start_of(line) > opening.start_of(first));
+    let line = String::from_utf8_lossy(trimmed(first));
+    let is_whole = serde_json::from_str::<&RawValue>(&line).is_ok();
+    let leaves = if is_whole { leaves(&line, opening.hints) } else { Vec::new() };
+    if line.starts_with('{') {
+        let is_column =
+            |wanted: &String| leaves.iter().any(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        let is_one_record =
+            survey.grids().iter().all(|path| path.iter().all(|step| matches!(step, Step::Key(_))));
+        let is_one_record =
+            (is_one_record && survey.puzzles.len() <= 1) || survey.grids().len() <= 1;
+        return ((is_whole || survey.error.is_some()) && later.take(SAMPLE_RECORDS).any(is_object))
+            || (is_whole
+                && (is_one_record || opening.hints.column.as_ref().is_some_and(is_column)));
+    }
+    let has_lists_below =
+        is_whole && later.next().is_some_and(|line| trimmed(line).starts_with(b"["));
+    let is_one_cell_each =
+        opening.content().nth(2).is_some_and(|line| trimmed(line).len() <= "null,".len());
+    let is_bare_grid = survey.grids().first().is_some_and(Vec::is_empty) && !is_one_cell_each;
+    // In Python, the lists of a grid may have a comma after their last item, or `None` for a blank.
+    let is_python = survey.error.is_some() && survey.grids().is_empty() && !line.contains('{');
+    is_bare_grid
+        || is_python
+        || (has_lists_below
+            && survey.puzzles.first().is_none_or(|path| path.len() < 2)
+            && !line.contains('{'))
+}
+
+impl Document {
+    fn new(
+        opening: &Opening<'_>,
+        text: &[u8],
+        more: More,
+        survey: &Survey,
+    ) -> Result<Option<Self>, Refusal> {
+        let mut hints = opening.hints.clone();
+        let no_grid = [Vec::new()];
+        let grids = if survey.grids().is_empty() { &no_grid } else { survey.grids() };
+        let (first, depth) = (&grids[0], depth_of_records(grids));
+        let list = keys(&first[..depth.saturating_sub(1)]);
+        let is_bare = first.len() == depth;
+        let wanted_list = hints.column.take_if(|_| is_bare);
+
+        let (mut walker, mut samples) = (Walker::default(), Vec::new());
+        while samples.len() < SAMPLE_RECORDS
+            && let Ok(Some((value, is_value))) = walker.next_at(depth, text, more)
+        {
+            let is_in_list =
+                walker.path.len() == depth && keys(&walker.path[..depth.saturating_sub(1)]) == list;
+            let is_sample = grids.iter().any(|it| it.starts_with(&walker.path))
+                || matches!(walker.path.last(), Some(Step::Index(_)));
+            samples.extend(
+                (is_value && is_in_list && is_sample).then(|| String::from_utf8_lossy(value)),
+            );
+        }
+        // A document that is malformed before any record only needs a layout to say where.
+        samples.extend(
+            (samples.is_empty() && survey.error.is_some())
+                .then(|| Cow::from(format!("\"{}\"", ".".repeat(opening.alphabet.size.pow(2))))),
+        );
+        let of_records = Opening { hints: &hints, ..*opening };
+        let Some(records) = JsonLines::new(samples.iter().map(|sample| &**sample), &of_records)?
+        else {
+            return Ok(None);
+        };
+        // Full grids under a key may be the solutions of a list that comes later.
+        let is_sure = survey.full_grids.first() != Some(first)
+            || list.is_empty()
+            || hints.column.is_some()
+            || (names_puzzles(&list) && !names_solutions(&list));
+        let refusal = match wanted_list.clone() {
+            Some(wanted) => Refusal::NoColumn { wanted, known: vec![format!("{:?}", keys(first))] },
+            None => Refusal::OnlySolutions(format!(
+                "{:?}",
+                if is_bare { &list } else { &records.choice.puzzles }
+            )),
+        };
+        Ok(Some(Self {
+            records,
+            hints,
+            depth,
+            list: is_sure.then_some(list),
+            wanted_list,
+            refusal,
+        }))
+    }
+
+    /// Whether the value at `path` is a record. Another list than the known one holds records if its
+    /// first grid is a puzzle. `other` has the keys of the last such list, and that finding.
+    fn is_record(&self, path: &[Step], value: &[u8], other: &mut Option<(String, bool)>) -> bool {
+        let Some((last, above)) = path.split_last() else { return true };
+        if let Some(wanted) = &self.wanted_list {
+            return is_called(&keys(path), wanted);
+        }
+        let (list, value) = (keys(above), String::from_utf8_lossy(value));
+        let has_grid =
+            || leaves(&value, &self.hints).iter().any(|(_, leaf)| is_grid(leaf, &self.hints));
+        let is_known = path.len() == self.depth && self.list.as_ref() == Some(&list);
+        match last {
+            // Among records with keys, the keys of other things have no number in them.
+            Step::Key(key) => {
+                !names_solutions(key)
+                    && (is_known && (key.contains(char::is_numeric) || has_grid())
+                        || (!names_solutions(&list) && self.records.has_puzzle(&value)))
+            }
+            Step::Index(_) if is_known => true,
+            Step::Index(_) if names_solutions(&list) => false,
+            Step::Index(_) => {
+                other.take_if(|(known, _)| *known != list);
+                if other.is_none() && has_grid() {
+                    let mut cells = Default::default();
+                    let has_puzzle = self.records.has_puzzle(&value);
+                    if !has_puzzle && self.records.read(value.as_bytes(), &mut cells).is_err() {
+                        return true;
+                    }
+                    *other = Some((list, has_puzzle));
+                }
+                other.as_ref().is_some_and(|(_, has_puzzles)| *has_puzzles)
+            }
+        }
+    }
+}
+
+impl Layout for Document {
+    fn notation(&self) -> &Notation {
+        self.records.notation()
+    }
+
+    fn has_lines(&self) -> bool {
+        false
+    }
+
+    fn cutter(self: Arc<Self>) -> Cutter {
+        let (mut walker, mut other, mut has_records) = (Walker::default(), None, false);
+        Box::new(move |text, more, pieces| {
+            while let Some((own, is_value)) = walker.next_at(self.depth, text, more)? {
+                let is_record = is_value && self.is_record(&walker.path, own, &mut other);
+                has_records |= is_record;
+                let kind = match is_value {
+                    _ if is_record => PieceKind::Records,
+                    true => PieceKind::Skipped,
+                    false => PieceKind::Titles,
+                };
+                pieces.push(Piece { span: span_in(text, own), kind });
+            }
+            if more == More::End && !has_records {
+                return Err(Stop(0, self.refusal.clone()));
+            }
+            Ok(std::mem::take(&mut walker.at))
+        })
+    }
+
+    /// A bare grid in rows is answered in rows.
+    fn parse(&self, own: &[u8], sink: &mut Sink<'_>) {
+        let is_in_rows = self.records.choice.puzzles.is_empty()
+            && count_lines(own) as usize + 1 >= self.notation().shape.size();
+        let result = self.records.read(own, &mut sink.cells);
+        sink.push(own, if is_in_rows { Format::Grid } else { Format::Line }, result);
+    }
+
+    fn columns(&self) -> String {
+        self.records.columns()
+    }
+
+    fn solution_column(&self) -> Option<String> {
+        self.records.solution_column()
+    }
+
+    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
+        self.records.solution(own)
+    }
+
+    fn header(&self, _: &[Added]) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
+        self.records.push_record(out, own, added);
+    }
+
+    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        self.records.changed(own, change)
+    }
+}

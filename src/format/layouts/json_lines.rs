@@ -1,0 +1,271 @@
+//! JSON Lines: one value on each line. The records of a JSON document are read and written the same.
+//!
+//! A column is a *leaf* of a record: a grid or a single value, named by the keys and the indices
+//! that lead to it, such as `metadata.puzzle` or `input.0.content`.
+
+use std::borrow::Cow;
+
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::format::cells::Cells;
+use crate::format::columns::{Choice, Column, choose};
+use crate::format::error::{Cause, InputFormat, Refusal};
+use crate::format::hints::Hints;
+use crate::format::json_text::{Object, cause_of, contents, items, push_json};
+use crate::format::layout::{Added, Found, Layout, Opening, SAMPLE_RECORDS, Verdict};
+use crate::format::notation::{Change, Notation, is_full};
+use crate::format::records::Sink;
+use crate::format::sizes::fit_puzzles;
+use crate::format::text::{
+    FEWEST_CELLS, LARGEST_SIZE, MAX_LINE, is_empty, is_verdict, lines, looks_like_puzzle, span_in,
+    trimmed, words,
+};
+use crate::format::write::Format;
+
+/// No puzzle is looked for under more keys and indices than this.
+pub(super) const DEEPEST: usize = 12;
+
+pub(super) struct JsonLines {
+    pub choice: Choice<String>,
+    hints: Hints,
+}
+
+pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
+    let is_named = opening.hints.format == Some(InputFormat::Jsonl);
+    let starts_value = |line: &&[u8]| is_named || trimmed(line).starts_with(b"{");
+    let texts =
+        opening.content().filter(starts_value).map(|line| String::from_utf8_lossy(trimmed(line)));
+    let is_value = |text: &Cow<'_, str>| serde_json::from_str::<&RawValue>(text).is_ok();
+    let samples: Vec<Cow<'_, str>> = texts.filter(is_value).take(SAMPLE_RECORDS).collect();
+    let Some(layout) = JsonLines::new(samples.iter().map(|sample| &**sample), opening)? else {
+        return Ok(Verdict::No);
+    };
+    if layout.choice.is_open {
+        return Ok(Verdict::Wait);
+    }
+    let first = opening.content().find(|line| line.iter().any(|byte| b"{[\"".contains(byte)));
+    Ok(Verdict::Yes(Found::at(first.map_or(0, |line| opening.start_of(line)), layout, true)))
+}
+
+/// Whether `value` was meant as one grid, and not as a list of grids or as anything else.
+pub(super) fn is_grid(value: &str, hints: &Hints) -> bool {
+    is_grid_within(value, hints, 2)
+}
+
+/// A grid is at most two lists deep: its rows and their cells.
+fn is_grid_within(value: &str, hints: &Hints, lists: usize) -> bool {
+    if !value.starts_with('[') {
+        return !value.starts_with('{') && looks_like_puzzle(&contents(value));
+    }
+    if lists == 0 || value.contains('{') {
+        return false;
+    }
+    let rows = items(value);
+    let length = |row: &&&str| match row.as_bytes() {
+        [b'[', ..] => items(row).len(),
+        text if words(text).count() == 1 => text.len().saturating_sub(2),
+        text => words(text).count(),
+    };
+    let is_square = rows.iter().filter(|row| length(row) == rows.len()).count() * 2 > rows.len();
+    if is_square && (4..=LARGEST_SIZE).contains(&rows.len()) {
+        // Sixteen lists of 16 cells may be sixteen 4x4 puzzles.
+        let texts: Vec<&[u8]> = rows.iter().map(|row| row.as_bytes()).collect();
+        return rows.len() < FEWEST_CELLS
+            || !fit_puzzles(&texts, hints).is_some_and(|fit| fit.has_whole_puzzles(hints));
+    }
+    let is_deeper = |row: &&str| row.starts_with('[') && row[1..].contains('[');
+    let has_grid = rows.iter().any(|row| {
+        is_deeper(row) || (row.len() >= FEWEST_CELLS && is_grid_within(row, hints, lists - 1))
+    });
+    !has_grid && looks_like_puzzle(value.as_bytes())
+}
+
+/// The leaves of `record`, with their names.
+pub(super) fn leaves<'t>(record: &'t str, hints: &Hints) -> Vec<(String, &'t str)> {
+    /// Far more than a record has columns. A long list has the rest.
+    const MOST_LEAVES: usize = 1000;
+
+    let (mut leaves, mut open) = (Vec::new(), vec![(String::new(), record, 0)]);
+    while let Some((name, value, depth)) = open.pop().filter(|_| leaves.len() < MOST_LEAVES) {
+        let children = if depth < DEEPEST && !(value.starts_with('[') && is_grid(value, hints)) {
+            children(value)
+        } else {
+            Vec::new()
+        };
+        if children.is_empty() {
+            leaves.push((name.clone(), value));
+        }
+        // Only the first items of a list can be columns.
+        let most = if value.starts_with('[') { SAMPLE_RECORDS } else { MOST_LEAVES };
+        for (key, child) in children.into_iter().take(most).rev() {
+            open.push((if depth == 0 { key } else { format!("{name}.{key}") }, child, depth + 1));
+        }
+    }
+    leaves
+}
+
+fn children(value: &str) -> Vec<(String, &str)> {
+    match value.as_bytes().first() {
+        Some(b'{') => {
+            let object: Object<'_> = serde_json::from_str(value).unwrap_or_default();
+            object.0.into_iter().map(|(key, value)| (key, value.get())).collect()
+        }
+        Some(b'[') => (0..).map(|index: usize| index.to_string()).zip(items(value)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The one value that `name` leads to. A key may have dots of its own.
+fn find<'t>(value: &'t str, name: &str) -> Option<&'t str> {
+    if name.is_empty() {
+        return Some(value);
+    }
+    let mut found =
+        children(value).into_iter().filter_map(|(key, child)| match name.strip_prefix(&key)? {
+            "" => Some(child),
+            rest => find(child, rest.strip_prefix('.')?),
+        });
+    found.next().filter(|_| found.next().is_none())
+}
+
+impl JsonLines {
+    /// `None` if `samples` hold nothing like a puzzle.
+    pub fn new<'t>(
+        samples: impl Iterator<Item = &'t str>,
+        opening: &Opening<'_>,
+    ) -> Result<Option<Self>, Refusal> {
+        let mut columns: Vec<(String, Vec<Cow<'_, [u8]>>)> = Vec::new();
+        for (name, value) in samples.flat_map(|sample| leaves(sample, opening.hints)) {
+            match columns.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, samples)) => samples.push(contents(value)),
+                None => columns.push((name, vec![contents(value)])),
+            }
+        }
+        let column = |(number, (name, samples)): (usize, (String, Vec<_>))| {
+            Column::new(name.clone(), Some(name), number, &samples, opening)
+        };
+        let columns: Vec<Column<String>> = (1..).zip(columns).map(column).collect();
+        Ok(choose(&columns, opening)?.map(|choice| Self { choice, hints: opening.hints.clone() }))
+    }
+
+    pub fn read(&self, own: &[u8], cells: &mut Cells) -> Result<(), Cause> {
+        if own.len() > MAX_LINE || is_verdict(own) {
+            return self.notation().read(own, cells);
+        }
+        let (record, name) = (String::from_utf8_lossy(trimmed(own)), &self.choice.puzzles);
+        let Some(value) = find(&record, name) else {
+            return Err(match serde_json::from_str::<&RawValue>(&record) {
+                Ok(_) => Cause::NoKey(name.clone()),
+                Err(error) => Cause::Json { column: error.column(), cause: cause_of(&error) },
+            });
+        };
+        let text = contents(value);
+        self.notation().read(&text, cells).map_err(|cause| cause.within(own, &text))?;
+        let is_full = is_full(&cells.values, self.notation().shape.size());
+        match is_full && self.hints.column.is_none() && self.has_puzzle(&record) {
+            true => Err(Cause::Shifted),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether any leaf of `record` is a grid with blanks.
+    pub fn has_puzzle(&self, record: &str) -> bool {
+        let mut cells = Cells::default();
+        leaves(record, &self.hints).into_iter().any(|(_, value)| {
+            self.notation().read(&contents(value), &mut cells).is_ok() && cells.values.contains(&0)
+        })
+    }
+
+    /// `value` with its grid changed. An array stays one if its cells can trade places.
+    fn changed_value(&self, value: &str, change: Change<'_>) -> Option<String> {
+        let changed = String::from_utf8(self.notation().changed(&contents(value), change)?).ok()?;
+        let is_array =
+            changed.starts_with('[') && serde_json::from_str::<&RawValue>(&changed).is_ok();
+        if value.starts_with('[') && is_array {
+            Some(changed)
+        } else {
+            serde_json::to_string(&changed).ok()
+        }
+    }
+}
+
+impl Layout for JsonLines {
+    fn notation(&self) -> &Notation {
+        &self.choice.notation
+    }
+
+    fn parse(&self, text: &[u8], sink: &mut Sink<'_>) {
+        for line in
+            lines(text).filter(|it| !is_empty(it) && !self.notation().alphabet.is_comment(it))
+        {
+            let result = self.read(line, &mut sink.cells);
+            sink.push(line, Format::Line, result);
+        }
+    }
+
+    fn columns(&self) -> String {
+        format!("JSON {}", self.choice.puzzles)
+    }
+
+    fn solution_column(&self) -> Option<String> {
+        self.choice.solutions.first().map(|name| format!("{name:?}"))
+    }
+
+    /// A key that the opening lacked may yet hold solutions.
+    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
+        let Some(name) = self.choice.solutions.first() else {
+            return self.notation().solution_beside(own).map(Cow::from);
+        };
+        let record = String::from_utf8_lossy(trimmed(own));
+        Some(find(&record, name).map(contents).unwrap_or_default().into_owned().into())
+    }
+
+    fn header(&self, _: &[Added]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// With columns added, a record that is no object goes under the key `input`.
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
+        // No JSON string has a line end in it, so this changes no value.
+        let own = lines(own).map(trimmed).collect::<Vec<_>>().join(&b' ');
+        if added.is_empty() {
+            out.extend(own);
+        } else {
+            let own = String::from_utf8_lossy(&own);
+            let input = RawValue::from_string(own.to_string()).or_else(|_| to_raw_value(&own));
+            let values: Vec<Box<RawValue>> = added
+                .iter()
+                .flat_map(|added| match &*added.value {
+                    "" => to_raw_value(&()),
+                    number if added.is_number => RawValue::from_string(number.into()),
+                    text => to_raw_value(text),
+                })
+                .collect();
+            let wrapped = || Object(input.iter().map(|input| ("input".into(), &**input)).collect());
+            let mut object = serde_json::from_str(&own).unwrap_or_else(|_| wrapped());
+            object.0.extend(
+                added.iter().zip(&values).map(|(added, value)| (added.name.into(), &**value)),
+            );
+            push_json(out, &object);
+        }
+        out.push(b'\n');
+    }
+
+    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        let Choice { puzzles, solutions, notation, .. } = &self.choice;
+        let mut record = String::from_utf8_lossy(trimmed(own)).into_owned();
+        let late = solutions.is_empty().then(|| notation.solution_beside(own)).flatten();
+        let is_late =
+            |(_, value): &(String, &str)| late.is_some_and(|late| *contents(value) == *late);
+        let late = late
+            .and_then(|_| leaves(&record, &self.hints).into_iter().find(is_late))
+            .map(|(name, _)| name);
+        for name in solutions.iter().chain([puzzles]).chain(&late) {
+            let Some(value) = find(&record, name) else { continue };
+            if let Some(changed) = self.changed_value(value, change) {
+                record.replace_range(span_in(record.as_bytes(), value.as_bytes()), &changed);
+            }
+        }
+        Some(record.into_bytes())
+    }
+}

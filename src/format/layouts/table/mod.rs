@@ -1,0 +1,327 @@
+//! A table by RFC 4180, with commas, semicolons or tabs. `opening` finds its header and its columns.
+
+mod opening;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::opening::{Body, next_row, puzzle_text};
+use crate::format::cells::Cells;
+use crate::format::columns::{Choice, choose};
+use crate::format::csv_cell::{self, is_formula, push_row};
+use crate::format::error::{Cause, InputFormat, Refusal};
+use crate::format::layout::{
+    Added, Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, Verdict,
+};
+use crate::format::notation::{Change, Notation, is_full, read_puzzle};
+use crate::format::records::Sink;
+use crate::format::text::{
+    DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_verdict, looks_like_puzzle, split_line,
+    trimmed, whole_lines,
+};
+use crate::format::write::Format;
+use crate::grid::{CELLS, Sudoku};
+
+struct Table {
+    delimiter: u8,
+    width: usize,
+    /// The line of column names, if there is one.
+    header: Option<Vec<u8>>,
+    /// Each key is one column, or one column for each cell.
+    choice: Choice<Range<usize>>,
+    /// Whether the user chose the column, and so means it even if it holds full grids.
+    is_chosen: bool,
+}
+
+pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
+    let hints = opening.hints;
+    let is_asked_for = hints.column.is_some() || hints.format == Some(InputFormat::Table);
+    let is_first = opening.extent == Extent::FirstRecord;
+    let (mut refusal, mut loose, mut may_become_one) = (None, None, false);
+    // Bars, colons and spaces also part the words of a line. They make a table only if the user
+    // names a column, or if only columns can tell a puzzle's cells from the numbers beside them.
+    for delimiter in DELIMITERS.into_iter().chain(*b"|: ") {
+        let is_usual = DELIMITERS.contains(&delimiter);
+        let may_be_one_column = is_asked_for && delimiter == b',';
+        if (!is_usual && loose.is_some())
+            || !(may_be_one_column || opening.text.contains(&delimiter))
+        {
+            continue;
+        }
+        let body = Body::new(opening, delimiter);
+        may_become_one |= is_usual && is_first && body.is_unfinished;
+        if body.rows.is_empty() || (body.width < 2 && !may_be_one_column) {
+            continue;
+        }
+        let choice = match body.columns(opening).and_then(|columns| choose(&columns, opening)) {
+            Ok(Some(choice)) => choice,
+            Ok(None) => continue,
+            Err(why) => {
+                refusal = refusal.or(Some(why));
+                continue;
+            }
+        };
+        let has_numbers_beside = choice.puzzles.len() > 1 && choice.puzzles.len() < body.width;
+        let has_syntax = body.header.is_some() || body.has_quotes || is_asked_for;
+        let verdict = |choice| body.verdict(opening, delimiter, choice);
+        match (is_usual || is_asked_for || has_numbers_beside, choice.is_exact) {
+            (true, true) => return Ok(verdict(choice)),
+            // With the wrong delimiter, a cell has other words beside its puzzle.
+            (true, false) if has_syntax && loose.is_none() => loose = Some(verdict(choice)),
+            _ => {}
+        }
+    }
+    match (refusal, loose) {
+        (Some(why), loose) if loose.is_none() || hints.column.is_none() => Err(why),
+        (_, Some(verdict)) => Ok(verdict),
+        _ => Ok(if may_become_one { Verdict::Wait } else { Verdict::No }),
+    }
+}
+
+impl Body<'_> {
+    fn verdict(
+        &self,
+        opening: &Opening<'_>,
+        delimiter: u8,
+        choice: Choice<Range<usize>>,
+    ) -> Verdict {
+        // Without a header, nothing shows that the first row has all its columns.
+        if choice.is_open || (opening.extent == Extent::FirstRecord && self.header.is_none()) {
+            return Verdict::Wait;
+        }
+        let is_certain = choice.is_certain || self.header.is_some() || choice.puzzles.len() == 1;
+        let header = self.header.map(<[u8]>::to_vec);
+        let is_chosen = opening.hints.column.is_some();
+        let table = Table { delimiter, width: self.width, header, choice, is_chosen };
+        let titles_end = self.header.map_or(self.start, |header| opening.start_of(header));
+        Verdict::Yes(Found { titles_end, ..Found::at(self.start, table, is_certain) })
+    }
+}
+
+impl Table {
+    fn cells<'t>(&self, row: &'t [u8]) -> csv_cell::Row<'t> {
+        csv_cell::split_row(row, self.delimiter, usize::MAX)
+    }
+
+    /// An id such as `#7` before the puzzle does not make a row a comment.
+    fn is_comment(&self, line: &[u8]) -> bool {
+        let is_id = match trimmed(line) {
+            [b'#', b' ', ..] | [b'"', b'#', b' ', ..] => false,
+            [b'#', b'0'..=b'9', ..] => true,
+            line => {
+                line.contains(&self.delimiter) && looks_like_puzzle(line)
+                    || self.cells(line).width == self.width
+            }
+        };
+        !(is_id && self.choice.puzzles.start > 0)
+    }
+
+    fn next_row<'t>(&self, text: &'t [u8], more: More) -> Option<opening::Split<'t>> {
+        let is_comment =
+            |line: &[u8]| self.notation().alphabet.is_comment(line) && self.is_comment(line);
+        // A row may have a few cells too many. Far more are a sign of quotes that pair up wrongly.
+        next_row(text, self.delimiter, 2 * self.width, more == More::End, is_comment)
+    }
+
+    /// The common case: 81 digits and dots with a blank among them, and nothing else in their cell.
+    #[inline]
+    fn plain_puzzle(&self, row: &[u8], has_quotes: bool) -> Option<Sudoku> {
+        let Choice { notation, puzzles, has_rival, .. } = &self.choice;
+        if !notation.is_plain
+            || puzzles.len() > 1
+            || *has_rival
+            || self.delimiter == b' '
+            || row.len() > MAX_LINE
+        {
+            return None;
+        }
+        let mut start = 0;
+        for _ in 0..puzzles.start {
+            start += memchr::memchr(self.delimiter, &row[start..])? + 1;
+        }
+        if matches!(row.first()?, b'#' | b'/' | b' ')
+            || (has_quotes && row[..start].contains(&b'"'))
+        {
+            return None;
+        }
+        let (symbols, after) = match row[start..].strip_prefix(b"\"") {
+            Some(quoted) => (quoted.get(..CELLS)?, quoted[CELLS..].strip_prefix(b"\"")?),
+            None => row[start..].split_at_checked(CELLS)?,
+        };
+        let puzzle = Sudoku::from_symbols(symbols)?;
+        (after.first().is_none_or(|&next| next == self.delimiter) && puzzle.clues() < CELLS)
+            .then_some(puzzle)
+    }
+
+    fn read(&self, own: &[u8], row: &csv_cell::Row<'_>, cells: &mut Cells) -> Result<(), Cause> {
+        let Choice { notation, puzzles, has_rival, .. } = &self.choice;
+        let text = puzzle_text(&row.cells, puzzles).ok_or(Cause::NoColumn(puzzles.end))?;
+        let has_surplus = row.cells.iter().skip(self.width).any(|cell| !is_empty(cell));
+        let has_shifted = row.width < self.width || has_surplus;
+        let shifted = Cause::Width { found: row.width, wanted: self.width };
+        if has_shifted && (puzzles.len() > 1 || *has_rival) {
+            return Err(shifted);
+        }
+        notation.read(&text, cells).map_err(|cause| cause.within(own, &text))?;
+        if !is_full(&cells.values, notation.shape.size()) {
+            return Ok(());
+        }
+        let is_puzzle = |cell: &Cow<'_, [u8]>| {
+            let mut other = Cells::default();
+            read_puzzle(&notation.alphabet, cell, &mut other).is_ok() && other.values.contains(&0)
+        };
+        match !self.is_chosen && row.cells.iter().any(is_puzzle) {
+            true => Err(Cause::Shifted),
+            false if has_shifted => Err(shifted),
+            false => Ok(()),
+        }
+    }
+
+    fn parse_row(&self, own: &[u8], sink: &mut Sink<'_>) {
+        if own.len() > MAX_LINE || is_verdict(own) {
+            return sink.push_line(own);
+        }
+        let row = self.cells(own);
+        let is_header =
+            self.header.as_deref().is_some_and(|header| trimmed(own) == trimmed(header));
+        let is_empty = is_empty(own)
+            || (row.width == row.cells.len() && row.cells.iter().all(|it| is_empty(it)));
+        if is_header
+            || is_empty
+            || (self.notation().alphabet.is_comment(own) && self.is_comment(own))
+        {
+            return;
+        }
+        match self.read(own, &row, &mut sink.cells) {
+            Err(_) if is_closing_line(own) => sink.skip(own),
+            result => sink.push(own, Format::Line, result),
+        }
+    }
+
+    /// Appends a row, padded or folded to the table's width so that `added` keep to their columns.
+    /// One that the header has already takes that column's place.
+    fn push_with(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added], text: fn(&Added) -> &str) {
+        let mut cells = self.cells(own).cells;
+        if cells.len() > self.width {
+            let surplus = cells.split_off(self.width - 1).join(&self.delimiter);
+            cells.push(surplus.into());
+        }
+        cells.resize(self.width, Cow::Borrowed(b""));
+        cells.extend(added.iter().map(|added| text(added).as_bytes().into()));
+        push_row(
+            out,
+            cells,
+            if DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' },
+        );
+    }
+}
+
+impl Layout for Table {
+    fn notation(&self) -> &Notation {
+        &self.choice.notation
+    }
+
+    fn cutter(self: Arc<Self>) -> Cutter {
+        Box::new(move |text, more, pieces| {
+            // Only a quote can make a row longer than its line.
+            let mut end = 0;
+            loop {
+                let Some(quote) = memchr::memchr(b'"', &text[end..]) else {
+                    end = text.len();
+                    break;
+                };
+                end += whole_lines(&text[end..end + quote]);
+                let Some(row) = self.next_row(&text[end..], more) else { break };
+                end = text.len() - row.rest.len();
+            }
+            pieces.extend((end > 0).then_some(Piece { span: 0..end, kind: PieceKind::Records }));
+            Ok(end)
+        })
+    }
+
+    fn parse(&self, mut text: &[u8], sink: &mut Sink<'_>) {
+        let has_quotes = text.contains(&b'"');
+        while !text.is_empty() {
+            let (line, after_line) = split_line(text);
+            let row = has_quotes.then(|| self.next_row(text, More::End)).flatten();
+            text = row.as_ref().map_or(after_line, |row| row.rest);
+            match row {
+                Some(row) if row.has_open_quote => {
+                    sink.push(line, Format::Line, Err(Cause::OpenQuote))
+                }
+                Some(row) if row.own.len() > line.len() => self.parse_row(row.own, sink),
+                _ => match self.plain_puzzle(line, has_quotes) {
+                    Some(puzzle) => sink.push_sudoku(line, text, puzzle),
+                    None => self.parse_row(line, sink),
+                },
+            }
+        }
+    }
+
+    fn columns(&self) -> String {
+        format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, &self.header))
+    }
+
+    fn solution_column(&self) -> Option<String> {
+        let column = self.choice.solutions.first()?.start;
+        let names = self.header.as_ref().map(|header| self.cells(header).cells).unwrap_or_default();
+        let quoted = |name: &Cow<'_, [u8]>| format!("{:?}", String::from_utf8_lossy(name));
+        Some(names.get(column).map_or((column + 1).to_string(), quoted))
+    }
+
+    /// A column that the opening left empty may yet hold solutions.
+    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
+        let Some(columns) = self.choice.solutions.first() else {
+            return self.notation().solution_beside(own).map(Cow::from);
+        };
+        Some(puzzle_text(&self.cells(own).cells, columns).unwrap_or_default().into_owned().into())
+    }
+
+    fn header(&self, added: &[Added]) -> Option<Vec<u8>> {
+        let (header, mut line) = (self.header.as_ref()?, Vec::new());
+        match added {
+            [] => self.push_record(&mut line, header, added),
+            _ => self.push_with(&mut line, header, added, |added| added.name),
+        }
+        Some(line)
+    }
+
+    /// A cell that a spreadsheet would run gets an apostrophe.
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
+        if !added.is_empty() {
+            return self.push_with(out, own, added, |added| &added.value);
+        }
+        let cells = self.cells(own).cells;
+        if cells.iter().any(|cell| is_formula(cell)) {
+            return push_row(out, cells, self.delimiter);
+        }
+        out.extend_from_slice(own);
+        out.push(b'\n');
+    }
+
+    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        let Choice { notation, puzzles, solutions, .. } = &self.choice;
+        let mut cells = self.cells(own).cells;
+        let late = solutions.is_empty().then(|| notation.solution_beside(own)).flatten();
+        let late = late.and_then(|late| cells.iter().position(|cell| cell.trim_ascii() == late));
+        for columns in
+            solutions.iter().cloned().chain([puzzles.clone()]).chain(late.map(|at| at..at + 1))
+        {
+            let Some(text) =
+                puzzle_text(&cells, &columns).and_then(|it| notation.changed(&it, change))
+            else {
+                continue;
+            };
+            let parts = text.split(|&byte| columns.len() > 1 && byte == b',');
+            cells[columns.clone()]
+                .iter_mut()
+                .zip(parts)
+                .for_each(|(cell, part)| *cell = part.to_vec().into());
+        }
+        let mut row = Vec::new();
+        push_row(&mut row, cells, self.delimiter);
+        row.pop();
+        Some(row)
+    }
+}
