@@ -139,16 +139,24 @@ pub(super) fn split<'t>(
     if has_even_groups && has_even_rows(alphabet, part) { Ok(split) } else { Err(Cause::Uneven) }
 }
 
-/// A puzzle that is written with the right number of rows must have as many cells in each.
+/// Whether the rows of a puzzle have equally many cells. A bracket or a line end ends a row if there
+/// are as many as the puzzle has rows. A second kind of delimiter, as in `1,2;3,4`, always does.
 fn has_even_rows(alphabet: &Alphabet, text: &[u8]) -> bool {
-    let row_end = if text.contains(&b']') { b']' } else { b'\n' };
+    let count = |fence: &u8| memchr::memchr_iter(*fence, text).count();
+    let mut fences: Vec<u8> = DELIMITERS.into_iter().filter(|fence| count(fence) > 0).collect();
+    fences.sort_by_key(count);
+    let row_end = match fences[..] {
+        _ if text.contains(&b']') => b']',
+        [rarer, _, ..] if !text.contains(&b'\n') => rarer,
+        _ => b'\n',
+    };
     let length = |row: &[u8]| match fields(alphabet, row.strip_prefix(b",").unwrap_or(row)) {
         Some(fields) if alphabet.words(row).count() != alphabet.size => fields.len(),
         _ => alphabet.words(row).count(),
     };
     let rows = text.split(|&byte| byte == row_end).map(length).filter(|&length| length > 0);
     !text.contains(&row_end)
-        || rows.clone().count() != alphabet.size
+        || (rows.clone().count() != alphabet.size && !DELIMITERS.contains(&row_end))
         || rows.clone().min() == rows.max()
 }
 
@@ -159,6 +167,7 @@ pub(super) fn fields<'t>(alphabet: &Alphabet, text: &'t [u8]) -> Option<Vec<&'t 
         // A list in brackets may break its lines anywhere, and have a comma after it.
         Some(fence) if text.contains(&b']') => {
             let end = memchr::memrchr(b']', text)?;
+            let end = if alphabet.words(&text[end..]).next().is_some() { text.len() } else { end };
             text[..end].split(|byte| byte == fence).take(MOST_COLUMNS).collect()
         }
         Some(fence) => {
@@ -184,7 +193,7 @@ fn between_bars<'t>(alphabet: &Alphabet, row: &'t [u8]) -> Option<Vec<&'t [u8]>>
     if pieces.iter().any(|piece| piece.contains(&b' ')) {
         pieces.retain(|piece| !piece.is_empty());
     }
-    let is_framed = pieces.len() + 2 > alphabet.size;
+    let is_framed = pieces.len() + 2 > alphabet.size || (alphabet.size == 4 && row.contains(&b' '));
     let is_cell = |piece: &&[u8]| !is_framed || !text::is_empty(piece);
     let [first, last] = [first, last].map(|piece| Some(piece).filter(is_cell));
     Some(first.into_iter().chain(pieces).chain(last).collect())

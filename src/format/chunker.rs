@@ -52,6 +52,8 @@ pub struct Chunker<'a> {
     offset: u64,
     line: u64,
     column: usize,
+    /// The pieces that the cutter has already found in it, and the length that it has done with.
+    surplus: Option<(Vec<Piece>, usize)>,
     /// The bytes of an overlong line that were read and not kept.
     dropped: u64,
     /// It is reported after the records that come before it.
@@ -78,6 +80,7 @@ impl<'a> Chunker<'a> {
             offset: 0,
             line: 1,
             column: 0,
+            surplus: None,
             dropped: 0,
             failure: None,
         }
@@ -96,12 +99,25 @@ impl<'a> Chunker<'a> {
         chunk.pieces.clear();
         chunk.extend(&self.carry);
         let mut length = if self.cutter.is_none() { self.open(chunk)? } else { 0 };
-        if length == 0 && self.cutter.is_some() {
+        if let Some(surplus) = self.surplus.take() {
+            (chunk.pieces, length) = surplus;
+        } else if length == 0 && self.cutter.is_some() {
             // What lies well before the part is not parsed, so it may come in large chunks.
             let is_before_part = self.offset + (4 * Self::READ_SIZE as u64) < self.input.part.start;
             let wanted =
                 if is_before_part { 2 * Self::READ_SIZE } else { records * Self::BYTES_PER_RECORD };
-            length = self.cut(wanted, chunk)?;
+            length = self.cut(wanted.max(2 * chunk.len), chunk)?;
+        }
+        // Grids are cut many at a time, and may be too slow to solve for one thread to take them all.
+        let next = chunk
+            .pieces
+            .get(records.max(1))
+            .filter(|it| it.span.end <= length && self.dropped == 0);
+        if let Some(start) = next.map(|piece| piece.span.start).filter(|&start| start > 0) {
+            let mut pieces = chunk.pieces.split_off(records.max(1));
+            pieces.iter_mut().for_each(|piece| piece.move_back(start));
+            self.surplus = Some((pieces, length - start));
+            length = start;
         }
         chunk.input_name.clone_from(&self.name);
         chunk.layout.clone_from(&self.layout);

@@ -105,7 +105,7 @@ impl<K> Column<K> {
             Some(fit) => fit.sound.len() == samples.len(),
             None => content != Content::BrokenPuzzles && !texts.clone().any(is_missing),
         };
-        let is_exact = fit.as_ref().is_none_or(|fit| {
+        let is_exact = fit.as_ref().is_some_and(|fit| {
             fit.sound.iter().any(|(index, values)| Census::of(long[*index]).all <= values.len())
         });
         Self { key, name, number, content, fit, samples: samples.len(), is_flawless, is_exact }
@@ -143,6 +143,7 @@ pub(super) struct Choice<K> {
     pub solutions: Vec<K>,
     /// Whether another column holds puzzles too.
     pub has_rival: bool,
+    pub has_sound_puzzle: bool,
     pub is_exact: bool,
     pub is_certain: bool,
     /// Whether more records could change the choice.
@@ -200,6 +201,7 @@ pub(super) fn choose<K: Clone>(
         puzzles: puzzles.key.clone(),
         solutions: solutions.iter().map(|it| it.key.clone()).collect(),
         has_rival: others.clone().any(|it| it.content == Content::Puzzles),
+        has_sound_puzzle: puzzles.fit.is_some(),
         is_exact: puzzles.is_exact,
         is_certain: puzzles.fit.as_ref().is_none_or(|fit| fit.has_whole_puzzles(hints)),
         is_open,

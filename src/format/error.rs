@@ -87,6 +87,10 @@ pub enum Refusal {
     Margin { first: usize, last: usize },
     #[error("it has no column {wanted:?}; its columns are {}", known.join(", "))]
     NoColumn { wanted: String, known: Vec<String> },
+    #[error(
+        "it is a table of {0} columns, and none of its first rows has them all and a whole puzzle"
+    )]
+    NoWholeRow(usize),
     #[error("it is not a table, so it has no column {0:?}")]
     NoTable(String),
     #[error("its column {0:?} holds nothing like a puzzle")]
@@ -96,7 +100,7 @@ pub enum Refusal {
     #[error("an empty row of a sheet can be a gap or a row of blanks, and from here on the gaps could be {}, or {}", .0[0], .0[1])]
     TwoSpacings([Gaps; 2]),
     #[error(
-        "the grids of this sheet are not equally far apart from here on, or one has lost or gained a row; mend it, or put a title above each grid"
+        "the grids of this sheet are not equally far apart from here on, or one has lost or gained a row; mend it, or write a sign for each blank"
     )]
     UnevenSheet,
     #[error(

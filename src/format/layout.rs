@@ -101,6 +101,13 @@ pub(super) struct Piece {
     pub kind: PieceKind,
 }
 
+impl Piece {
+    /// For when the first `length` bytes of its text are dropped.
+    pub fn move_back(&mut self, length: usize) {
+        self.span = self.span.start.saturating_sub(length)..self.span.end.saturating_sub(length);
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub(super) enum PieceKind {
     /// For [`Layout::parse`].
@@ -154,7 +161,6 @@ pub trait Layout: Send + Sync {
     }
 
     /// What a message calls the column of solutions.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reports it"))]
     fn solution_column(&self) -> Option<String> {
         None
     }
@@ -185,7 +191,6 @@ pub trait Layout: Send + Sync {
 
     /// A valid record that is not a grid in rows, with its puzzle and its solutions changed. A
     /// solution that cannot be read stays as it is.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shuffles files"))]
     fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
         self.notation().changed(own, change)
     }

@@ -217,7 +217,11 @@ fn locate<'t>(alphabet: &Alphabet, text: &'t [u8]) -> Result<(&'t [u8], Split<'t
     for part in parts(alphabet, text) {
         let read = split(part).and_then(|split| {
             read_split(alphabet, text, &split, &mut cells)?;
-            Ok(split)
+            if split.texts.iter().any(|cell| cell.is_empty()) {
+                Err(Cause::Uneven)
+            } else {
+                Ok(split)
+            }
         });
         match read {
             Ok(split) if is_full(&cells.values, size) => full = full.or(Some((part, split))),
@@ -271,7 +275,11 @@ fn parts<'t>(alphabet: &Alphabet, text: &'t [u8]) -> impl Iterator<Item = &'t [u
     let runs = std::iter::from_fn(move || {
         let (first, length) = words.next()?;
         let mut span = span_in(text, first);
-        while let Some((word, _)) = words.next_if(|next| length.is_some() && next.1 == length) {
+        // Cells on a line of their own are a row of the same grid, however many they are.
+        while let Some((word, _)) = words.next_if(|&(word, next)| {
+            let is_row = || text[..span_in(text, word).start].ends_with(b"\n") && next.is_some();
+            length.is_some() && (next == length || is_row())
+        }) {
             span.end = span_in(text, word).end;
         }
         Some(&text[span])

@@ -190,8 +190,12 @@ pub(super) fn looks_like_puzzle(text: &[u8]) -> bool {
     }
     let census = Census::of(text);
     let delimiters = text.iter().filter(|byte| DELIMITERS.contains(byte)).count();
-    let fields = census.one_cell_words.max(delimiters + 1);
-    let is_long = census.cells >= MANY_CELLS || (fields >= FEWEST_CELLS && census.cells > 1);
+    let fields = delimiters + 1;
+    let is_small_grid = text.contains(&b'\n') && census.cells + 1 >= FEWEST_CELLS;
+    let has_many_fields = fields.max(census.one_cell_words) * 4 >= FEWEST_CELLS * 3;
+    let is_long = census.cells >= MANY_CELLS
+        || is_small_grid
+        || (has_many_fields && census.one_cell_words > 1);
     (census.is_mostly_cells() && is_long && text.iter().any(u8::is_ascii_alphanumeric))
         || census.one_cell_words > LARGEST_SIZE
         || spreadsheet_number(text).is_some()

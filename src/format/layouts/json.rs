@@ -118,20 +118,21 @@ impl Walker {
         let mut values =
             serde_json::Deserializer::from_slice(rest).into_iter::<serde::de::IgnoredAny>();
         match values.next() {
-            // A number at the very end may go on.
+            // A number at the very end may go on, be it whole so far or not.
             Some(Ok(_)) if values.byte_offset() < rest.len() => {
-                Ok(Some(&rest[..values.byte_offset()]))
+                return Ok(Some(&rest[..values.byte_offset()]));
             }
-            Some(Err(error))
-                if !error.is_eof() || (more == More::End && rest.len() <= MAX_LINE) =>
-            {
+            Some(Err(error)) => {
                 let line = lines(rest).nth(error.line().saturating_sub(1)).unwrap_or(rest);
-                let at = span_in(text, line).start + error.column().saturating_sub(1);
-                Err(malformed(at.min(text.len() - 1), cause_of(&error)))
+                let at = span_in(rest, line).start + error.column().saturating_sub(1);
+                let is_at_end = error.is_eof() || at + 1 >= rest.len();
+                if !is_at_end || (more == More::End && rest.len() <= MAX_LINE) {
+                    return Err(malformed(self.at + at.min(rest.len() - 1), cause_of(&error)));
+                }
             }
-            _ if rest.len() > MAX_LINE => Err(Stop(self.at, Refusal::LongValue)),
-            _ => Ok(None),
+            _ => {}
         }
+        if rest.len() > MAX_LINE { Err(Stop(self.at, Refusal::LongValue)) } else { Ok(None) }
     }
 
     fn pass(&mut self, value: &[u8]) {
@@ -186,6 +187,10 @@ impl Survey {
     fn of(text: &[u8], more: More, hints: &Hints) -> Self {
         let (mut survey, mut walker) = (Self::default(), Walker::default());
         survey.error = survey.walk(&mut walker, text, more, hints).err();
+        // A broken grid is a record too, if it stands as deep as the first sound one.
+        if let Some(depth) = survey.puzzles.first().map(Vec::len) {
+            survey.puzzles.extend(survey.broken.drain(..).filter(|path| path.len() == depth));
+        }
         survey
     }
 
@@ -214,8 +219,9 @@ impl Survey {
             if value.is_some() && is_grid(&json, hints) {
                 let is_solution = names_solutions(&keys(&walker.path));
                 let list = match fit_puzzles(&[&contents(&json)], hints) {
+                    _ if is_solution => &mut self.full_grids,
                     None => &mut self.broken,
-                    Some(fit) if fit.has_blanks() && !is_solution => &mut self.puzzles,
+                    Some(fit) if fit.has_blanks() => &mut self.puzzles,
                     Some(_) => &mut self.full_grids,
                 };
                 list.push(walker.path.clone());
@@ -231,7 +237,7 @@ impl Survey {
 
     /// The grids that show where the records are.
     fn grids(&self) -> &[Vec<Step>] {
-        [&self.puzzles, &self.full_grids, &self.broken]
+        [&self.puzzles, &self.broken, &self.full_grids]
             .into_iter()
             .find(|it| !it.is_empty())
             .map_or(&[], |it| it)
@@ -286,20 +292,20 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         return Ok(Verdict::No);
     }
     let grids = survey.grids();
-    if !opening.is_final()
-        && survey.error.is_none()
-        && (grids.len() < 2 || opening.extent == Extent::FirstRecord)
-    {
+    let is_open = !opening.is_final() && survey.error.is_none() && survey.puzzles.len() < 2;
+    if is_open || opening.extent == Extent::FirstRecord {
         return Ok(Verdict::Wait);
     }
     let is_surely_json =
         is_named || matches!(trimmed(first), b"{" | [b'{', b'"', ..] | [b'[', b'{', b'"', ..]);
-    if grids.is_empty() && !(is_surely_json && survey.error.is_some()) {
+    if grids.is_empty() && !is_surely_json {
         return Ok(Verdict::No);
     }
-    let document = Document::new(opening, text, more, &survey)?;
-    Ok(document
-        .map_or(Verdict::No, |it| Verdict::Yes(Found::at(opening.start_of(first), it, true))))
+    match Document::new(opening, text, more, &survey)? {
+        Some(document) => Ok(Verdict::Yes(Found::at(opening.start_of(first), document, true))),
+        None if is_surely_json => Err(Refusal::NotInLayout(InputFormat::Json)),
+        None => Ok(Verdict::No),
+    }
 }
 
 /// Whether what starts like a document is JSON Lines, or a grid in brackets that is typed like any other.
@@ -315,10 +321,7 @@ fn is_other_layout(opening: &Opening<'_>, first: &[u8], survey: &Survey) -> bool
     if line.starts_with('{') {
         let is_column =
             |wanted: &String| leaves.iter().any(|(name, _)| name.eq_ignore_ascii_case(wanted));
-        let is_one_record =
-            survey.grids().iter().all(|path| path.iter().all(|step| matches!(step, Step::Key(_))));
-        let is_one_record =
-            (is_one_record && survey.puzzles.len() <= 1) || survey.grids().len() <= 1;
+        let is_one_record = survey.grids().len() <= 1;
         return ((is_whole || survey.error.is_some()) && later.take(SAMPLE_RECORDS).any(is_object))
             || (is_whole
                 && (is_one_record || opening.hints.column.as_ref().is_some_and(is_column)));

@@ -49,34 +49,31 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
 
 /// Whether `value` was meant as one grid, and not as a list of grids or as anything else.
 pub(super) fn is_grid(value: &str, hints: &Hints) -> bool {
-    is_grid_within(value, hints, 2)
-}
-
-/// A grid is at most two lists deep: its rows and their cells.
-fn is_grid_within(value: &str, hints: &Hints, lists: usize) -> bool {
     if !value.starts_with('[') {
         return !value.starts_with('{') && looks_like_puzzle(&contents(value));
     }
-    if lists == 0 || value.contains('{') {
+    if value.contains('{') {
         return false;
     }
     let rows = items(value);
+    if rows.iter().any(|row| row.starts_with('[') && row[1..].contains('[')) {
+        return false;
+    }
     let length = |row: &&&str| match row.as_bytes() {
         [b'[', ..] => items(row).len(),
         text if words(text).count() == 1 => text.len().saturating_sub(2),
         text => words(text).count(),
     };
-    let is_square = rows.iter().filter(|row| length(row) == rows.len()).count() * 2 > rows.len();
+    let is_square =
+        rows.iter().filter(|row| length(row).abs_diff(rows.len()) <= 1).count() * 2 > rows.len();
     if is_square && (4..=LARGEST_SIZE).contains(&rows.len()) {
         // Sixteen lists of 16 cells may be sixteen 4x4 puzzles.
         let texts: Vec<&[u8]> = rows.iter().map(|row| row.as_bytes()).collect();
         return rows.len() < FEWEST_CELLS
             || !fit_puzzles(&texts, hints).is_some_and(|fit| fit.has_whole_puzzles(hints));
     }
-    let is_deeper = |row: &&str| row.starts_with('[') && row[1..].contains('[');
-    let has_grid = rows.iter().any(|row| {
-        is_deeper(row) || (row.len() >= FEWEST_CELLS && is_grid_within(row, hints, lists - 1))
-    });
+
+    let has_grid = rows.iter().any(|row| row.len() >= FEWEST_CELLS && is_grid(row, hints));
     !has_grid && looks_like_puzzle(value.as_bytes())
 }
 

@@ -42,6 +42,8 @@ pub(in crate::format) struct GridCutter {
     is_continued: bool,
     /// The gaps of that block, if it is a sheet.
     gaps: Option<Gaps>,
+    /// Whether a sheet has had no reading. Two of its later grids then do not show equal gaps.
+    is_uneven: bool,
     /// The pieces of the held lines that were given out in a pause.
     given: Vec<Piece>,
     is_holding_rows: bool,
@@ -72,7 +74,14 @@ impl Window<'_, '_> {
 
 impl GridCutter {
     pub fn new(grids: Arc<Grids>) -> Self {
-        Self { grids, is_continued: false, gaps: None, given: Vec::new(), is_holding_rows: false }
+        Self {
+            grids,
+            is_continued: false,
+            gaps: None,
+            is_uneven: false,
+            given: Vec::new(),
+            is_holding_rows: false,
+        }
     }
 
     pub fn is_holding_rows(&self) -> bool {
@@ -94,16 +103,17 @@ impl GridCutter {
             return Err(Stop(given.span.start, Refusal::AnsweredTooSoon));
         }
         out.extend(pieces.iter().skip(self.given.len()).cloned());
-        taken?;
+        if let Err(Stop(at, why)) = taken {
+            let is_in_doubt = self.given.len() > pieces.len();
+            return Err(Stop(at, if is_in_doubt { Refusal::AnsweredTooSoon } else { why }));
+        }
 
         let length = held.first().map_or(text.len(), |line| span_in(text, line.text).start);
         if pieces.len() > self.given.len() {
             self.given = pieces;
         }
         self.given.drain(..settled);
-        for Piece { span, .. } in &mut self.given {
-            *span = span.start.saturating_sub(length)..span.end.saturating_sub(length);
-        }
+        self.given.iter_mut().for_each(|piece| piece.move_back(length));
         self.is_holding_rows = !held.is_empty();
         Ok(length)
     }
@@ -155,6 +165,7 @@ impl GridCutter {
         let mut trial = Self {
             is_continued: self.is_continued,
             gaps: self.gaps,
+            is_uneven: self.is_uneven,
             ..Self::new(self.grids.clone())
         };
         while let Some(first) = held.first() {
@@ -182,6 +193,7 @@ impl GridCutter {
         let longest = WINDOW_GRIDS * size;
         let was_continued = std::mem::take(&mut self.is_continued);
         let gaps = self.gaps.take();
+        self.is_uneven &= lines[0].gap == 0;
         if !lines[0].kind.is_row() {
             let is_record = lines[0].kind == Kind::Record;
             window.push(0..1, if is_record { PieceKind::Line } else { PieceKind::Skipped });
@@ -192,20 +204,27 @@ impl GridCutter {
         let has_gaps = block[1..].iter().any(|line| line.gap > 0);
         // Titles at equal distances show where a sheet's grids are, so the whole stretch goes first.
         let stretch = sheet::stretch_length(lines);
-        for length in [stretch, length].into_iter().filter(|_| !has_gaps) {
-            let sheet = &lines[..length.min(longest)];
-            if let Some(taken) = self.take_sheet(window, sheet, length > longest, gaps)? {
-                return Ok(taken);
-            }
+        let sheet = &lines[..stretch.min(longest)];
+        if !has_gaps && let Some(taken) = self.take_sheet(window, sheet, stretch > longest, gaps)? {
+            return Ok(taken);
         }
         if block.iter().all(|line| line.kind == Kind::Void) && (length != size || was_continued) {
             // The last of a long run of empty rows may be the top of a grid.
             self.is_continued = length > longest;
             return Ok(if length > longest { longest - size } else { length });
         }
-        let has_voids = block.iter().any(|line| line.kind == Kind::Void);
-        if has_voids && !has_gaps && length >= 2 * size && !sheet::has_touching_grids(block, size) {
-            return Err(window.stop(Refusal::UnevenSheet));
+        let is_written = |line: &Line<'_>| line.kind != Kind::Void;
+        if !has_gaps && stretch != size && block.iter().any(|line| line.kind.is_doubtful()) {
+            // Nothing tells the empty rows at its edges from gaps, so its other rows must be a grid.
+            let start = block.iter().position(is_written).unwrap_or(0);
+            let end = block.iter().rposition(is_written).map_or(start, |last| last + 1);
+            if end - start > size + 1 || length > longest {
+                return Err(window.stop(Refusal::UnevenSheet));
+            }
+            let is_sound = end - start != size || self.has_no_clash(&block[start..end]);
+            let broken = PieceKind::Broken(Cause::Misaligned { rows: length, size });
+            window.push(start..end, if is_sound { PieceKind::Records } else { broken });
+            return Ok(length);
         }
         if length > longest {
             return self.take_long_block(window, block, was_continued);
@@ -224,7 +243,12 @@ impl GridCutter {
         let size = self.grids.size();
         let sheet = sheet::Sheet { lines, size, goes_on, gaps_so_far, given_gaps: self.grids.gaps };
         let reading = sheet.read(|rows| self.has_no_clash(rows)).map_err(|why| window.stop(why))?;
-        let Some(sheet::Reading { gaps, mut starts }) = reading else { return Ok(None) };
+        let is_shown =
+            |it: &sheet::Reading| !self.is_uneven || it.starts.len() > 2 || lines.len() == size;
+        let Some(sheet::Reading { gaps, mut starts }) = reading.filter(is_shown) else {
+            self.is_uneven |= lines.iter().any(|line| line.kind == Kind::Void);
+            return Ok(None);
+        };
         let mut taken = lines.len();
         if goes_on {
             // The grids at the end are left to the next window, which sees what comes after them.
@@ -297,18 +321,15 @@ impl GridCutter {
             window.push_grids(1..rows, size);
             return Ok(());
         }
-        let heights = block.chunk_by(|_, next| next.gap == 0).map(<[_]>::len);
-        let is_regular = heights.clone().min() == heights.clone().max();
-        let has_no_clash = || block.chunks(size).all(|rows| self.has_no_clash(rows));
-        if rows.is_multiple_of(size) && (is_regular || has_no_clash()) {
+        let is_sound = |rows| self.has_gaps_at_bands(rows) || self.has_no_clash(rows);
+        if rows.is_multiple_of(size) && block.chunks(size).all(is_sound) {
             window.push_grids(0..rows, size);
             return Ok(());
         }
 
         // Under a third of a grid is another's surplus.
         let count = ((rows + size - size.div_ceil(3)) / size).max(1);
-        let band = heights.max().filter(|&band| band < size).unwrap_or(1);
-        let is_one_fault = [1, band].contains(&rows.abs_diff(count * size));
+        let is_one_fault = [1, self.grids.band_height()].contains(&rows.abs_diff(count * size));
         let doubtful = self.doubtful_grids(block, count, is_one_fault);
         if was_continued && doubtful.start == 0 {
             return Err(window.stop(Refusal::AnsweredTooSoon));
@@ -339,12 +360,19 @@ impl GridCutter {
         is_one_fault: bool,
     ) -> std::ops::Range<usize> {
         let (size, last) = (self.grids.size(), count - 1);
-        let latest =
-            block.chunks(size).take(last).take_while(|rows| self.has_no_clash(rows)).count();
-        let from_bottom = block.rchunks(size).take(last).take_while(|rows| self.has_no_clash(rows));
+        let is_sound = |rows: &&[Line<'_>]| self.has_gaps_at_bands(rows) && self.has_no_clash(rows);
+        let latest = block.chunks(size).take(last).take_while(is_sound).count();
+        let from_bottom = block.rchunks(size).take(last).take_while(is_sound);
         let earliest = last - from_bottom.count();
         let margin = if is_one_fault && earliest <= latest { 0 } else { DOUBTFUL_GRIDS };
         earliest.min(latest).saturating_sub(margin)..count.min(earliest.max(latest) + 1 + margin)
+    }
+
+    /// Whether a grid has empty lines only between its bands, or else between all of its rows.
+    fn has_gaps_at_bands(&self, rows: &[Line<'_>]) -> bool {
+        let mut bands = rows.chunks(self.grids.band_height());
+        rows[1..].iter().all(|row| row.gap > 0)
+            || bands.all(|band| band[1..].iter().all(|row| row.gap == 0))
     }
 
     /// Whether the clues of a grid's rows obey the rules. A row that cannot be read counts as blank.
@@ -361,36 +389,37 @@ impl GridCutter {
     }
 }
 
-/// The number of lines in the first block. Prose that stands where a row is due counts as a row.
+/// The number of lines in the first block. Two parts that each leave rows over belong together if
+/// those rows fit into one grid. Any prose between them then counts as a broken row.
 fn block_length(lines: &[Line<'_>], size: usize) -> usize {
-    let run_at = |start: usize| {
-        1 + lines[start + 1..].iter().take_while(|it| it.kind.is_row() && it.gap == 0).count()
-    };
-    let is_band = |height: usize| height * 2 <= size;
-    let first = run_at(0);
-    let (mut length, mut band_gap) = (first, None);
+    let mut length = part_length(lines, size);
     loop {
-        let prose =
-            lines[length..].iter().take(size).take_while(|it| it.kind == Kind::Prose).count();
-        let Some(next) = lines.get(length + prose).filter(|it| it.kind.is_row()) else {
-            return length;
-        };
-        let (filled, height) = (length % size, run_at(length + prose));
-        let goes_on = if prose > 0 {
-            let replaces_a_row = filled + prose + height <= size;
-            let is_inserted = filled + height == size && band_gap.is_none();
-            let is_among_touching = height > size + 1;
-            filled > 0
-                && filled + prose < size
-                && (replaces_a_row || is_inserted || is_among_touching)
-        } else {
-            let is_next_band =
-                is_band(first) && is_band(height) && next.gap <= *band_gap.get_or_insert(next.gap);
-            is_next_band || (filled > 0 && filled + height == size)
-        };
-        if !goes_on {
+        let prose = lines[length..].iter().take_while(|line| line.kind == Kind::Prose).count();
+        let next = part_length(&lines[length + prose..], size);
+        let (own_rest, next_rest) = (length % size, next % size);
+        let is_in_sheet =
+            lines[..length + prose + next].iter().any(|line| line.kind == Kind::Void) && prose > 0;
+        if own_rest == 0 || next_rest == 0 || is_in_sheet || own_rest + next_rest.max(prose) > size
+        {
             return length;
         }
-        length += prose + height;
+        length += prose + next;
     }
+}
+
+/// The number of rows in the first run. If that is a band, the runs after it count too, up to the
+/// first wider gap or the first whole grid.
+fn part_length(lines: &[Line<'_>], size: usize) -> usize {
+    let mut runs = lines
+        .chunk_by(|a, b| a.kind.is_row() && b.kind.is_row() && b.gap == 0)
+        .take_while(|run| run[0].kind.is_row())
+        .peekable();
+    let first = runs.next().map_or(0, <[_]>::len);
+    let is_band = first < size && first <= size / 2 + 1;
+    let band_gap = runs.peek().filter(|_| is_band).map_or(0, |run| run[0].gap);
+    // The last band of a 4x4 and the first of the next are as tall as a grid.
+    let goes_on = |run: &&[Line<'_>]| {
+        run[0].gap <= band_gap && (size == 4 || !run.len().is_multiple_of(size))
+    };
+    first + runs.take_while(goes_on).map(<[_]>::len).sum::<usize>()
 }

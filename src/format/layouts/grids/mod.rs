@@ -8,6 +8,7 @@ mod cutter;
 mod rows;
 mod sheet;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(super) use self::cutter::GridCutter;
@@ -29,8 +30,12 @@ pub(super) struct Grids {
     notation: Notation,
     /// The empty columns to the left of a sheet's grids.
     margin: usize,
+    /// The columns of most of its rows.
+    width: usize,
     /// Those of `-`, `_` and `*` that the input uses for blanks. A line of the others is a ruler.
     stroke_blanks: Vec<u8>,
+    /// Whether it writes a sign for each blank, so that a row of empty fields is only a gap.
+    has_blank_signs: bool,
     /// Between puzzles on single lines, prose is a broken record. Between grids it is a title.
     is_among_lines: bool,
     gaps: Option<Gaps>,
@@ -43,7 +48,9 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         line.len() >= 3 && !is_ruler && !alphabet.is_comment(line) && !starts_with_date(line)
     };
     let is_prose = |line: &&[u8]| {
-        line.contains(&b' ') && !line.contains(&b'.') && !Census::of(line).is_mostly_cells()
+        line.contains(&b' ')
+            && line.iter().filter(|it| it.is_ascii_lowercase()).count() * 2 > line.len()
+            && !Census::of(line).is_mostly_cells()
     };
     let samples = lines(opening.text).filter(is_sample).skip_while(is_prose);
     let samples: Vec<&[u8]> = samples.take(2 * LARGEST_SIZE).collect();
@@ -81,7 +88,7 @@ fn recognise_size(
     size: usize,
 ) -> Result<Option<Verdict>, Refusal> {
     let hints = opening.hints;
-    let margins = margins(opening.alphabet, samples, size);
+    let (margins, width) = margins(opening.alphabet, samples, size);
     let given = hints.column.as_ref().map(|column| number(column.as_bytes())?.checked_sub(1));
     let margin = given.flatten().map_or(*margins.start(), |margin| margin as usize);
     let read = |alphabet: &Alphabet, line: &[u8], cells: &mut Cells| {
@@ -96,7 +103,7 @@ fn recognise_size(
         |index: usize| fit.sound.binary_search_by_key(&index, |(index, _)| *index).is_ok();
     let written = (0..samples.len()).filter(|&index| !is_empty(samples[index]));
     let could_be_row = |&index: &usize| {
-        let census = Census::of(samples[index]);
+        let census = Census::of(&opening.alphabet.simplify(samples[index]));
         is_sound(index) || (census.is_mostly_cells() && census.all * 2 > size)
     };
     let rows = written.clone().filter(|&index| is_sound(index));
@@ -122,12 +129,16 @@ fn recognise_size(
         }
         _ => {}
     }
-    let row_bytes: Vec<u8> = rows.flat_map(|index| samples[index]).copied().collect();
+    // The first may be a header that numbers the columns from 0.
+    let is_example = |&index: &usize| !samples[index].starts_with(b"0,1,2,3");
+    let example =
+        rows.filter(is_example).map(|index| samples[index]).collect::<Vec<_>>().join(&b' ');
     let grids = Grids {
         margin,
+        width,
         is_among_lines: false,
         gaps: hints.gaps,
-        ..Grids::among_lines(fit.notation(hints)?, &row_bytes)
+        ..Grids::among_lines(fit.notation(hints)?, &example)
     };
     let is_certain = hints.size().is_some() || !may_be_4x4_lines(&fit);
     Ok(Some(Verdict::Yes(Found::at(0, grids, is_certain))))
@@ -142,9 +153,9 @@ fn may_be_4x4_lines(fit: &Fit) -> bool {
     fit.size() == 16 && fit.sound.iter().flat_map(|(_, values)| values).all(|&value| value <= 4)
 }
 
-/// How many empty columns a sheet may have to the left of its grids. A row with one entry may be a
+/// How many empty columns a sheet may have to the left of its grids, and its width. A row with one entry may be a
 /// title, and one of another width than most is broken, so neither counts.
-fn margins(alphabet: &Alphabet, samples: &[&[u8]], size: usize) -> std::ops::RangeInclusive<usize> {
+fn margins(alphabet: &Alphabet, samples: &[&[u8]], size: usize) -> (RangeInclusive<usize>, usize) {
     let rows = samples.iter().filter(|line| DELIMITERS.iter().any(|it| line.contains(it)));
     let rows =
         rows.filter(|line| alphabet.words(line).count() > 1 && Census::of(line).is_mostly_cells());
@@ -153,12 +164,13 @@ fn margins(alphabet: &Alphabet, samples: &[&[u8]], size: usize) -> std::ops::Ran
     let width = rows.get(rows.len() / 2).map_or(0, Vec::len);
     rows.retain(|row| row.len() == width);
     let is_used = |column: &usize| rows.iter().any(|row| !row[*column].is_empty());
-    match ((0..width).find(is_used), (0..width).rfind(is_used)) {
+    let margins = match ((0..width).find(is_used), (0..width).rfind(is_used)) {
         (Some(first), Some(last)) if width > size && last - first < size => {
             (last + 1).saturating_sub(size)..=first.min(width - size)
         }
         _ => 0..=0,
-    }
+    };
+    (margins, width)
 }
 
 impl Grids {
@@ -171,12 +183,25 @@ impl Grids {
         let is_used = |stroke: &u8| {
             alphabet.words(example).any(|word| word.contains(stroke) && is_cells(word))
         };
+        let has_blank_signs = alphabet.words(example).any(|word| alphabet.cell(word) == Some(0));
         let stroke_blanks = b"-_*".iter().copied().filter(is_used).collect();
-        Self { notation, margin: 0, stroke_blanks, is_among_lines: true, gaps: None }
+        Self {
+            notation,
+            margin: 0,
+            width: 0,
+            stroke_blanks,
+            has_blank_signs,
+            is_among_lines: true,
+            gaps: None,
+        }
     }
 
     fn size(&self) -> usize {
         self.notation.alphabet.size
+    }
+
+    fn band_height(&self) -> usize {
+        self.notation.shape.box_size().map_or(1, |(rows, _)| rows)
     }
 
     /// Replaces `cells` by those of the grid `own`. A fault comes with its line.

@@ -69,7 +69,10 @@ impl Grids {
         let has_one_word = || alphabet.words(line).count() == 1;
         match &cells.values[..] {
             _ if is_empty(line) => {
-                if is_row && is_in_sheet {
+                if is_in_sheet
+                    && !self.has_blank_signs
+                    && (is_row || width(alphabet, line) + 1 == self.width)
+                {
                     Kind::Void
                 } else {
                     Kind::Empty
@@ -78,7 +81,11 @@ impl Grids {
             &[first @ 1..=u8::MAX, ref rest @ ..]
                 if is_row && is_in_sheet && has_one_word() && rest.iter().all(|&it| it == 0) =>
             {
-                Kind::Number(first)
+                if self.has_blank_signs {
+                    Kind::Prose
+                } else {
+                    Kind::Number(first)
+                }
             }
             values if is_row && is_in_sheet && values.iter().copied().eq(0..size as u8) => {
                 Kind::Names
@@ -114,12 +121,13 @@ impl Grids {
         let word_count = words.clone().count();
         let is_title_number = word_count == 1
             && all < size
-            && words.clone().all(|it| it[0] != b'0' && number(it).is_some());
+            && words.clone().all(|it| it[0] != b'0' && number(it).is_some())
+            && (fences * 2 <= size || fences + 1 == self.width);
         // More than half a row, with a typing error or two, or with a sign for blanks that is not known.
         let has_length =
             sound * 2 > size || fences * 2 > size || (word_count == sound && sound >= 4);
-        let has_errors =
-            sound * 4 >= all * 3 || (letters <= 1 && fences + 1 >= size && word_count > 1);
+        let has_errors = sound * 4 >= all * 3
+            || (letters <= 1 && fences + 1 >= size && (word_count > 1 || all == 1));
         let has_odd_blanks = all == size && letters == 0;
         if ((has_length && has_errors) || has_odd_blanks)
             && all.max(fences / 2) < 2 * size

@@ -17,7 +17,7 @@ pub(super) fn stretch_length(lines: &[Line<'_>]) -> usize {
 }
 
 /// Whether two whole grids stand without an empty row, so that the sheet cannot have gaps.
-pub(super) fn has_touching_grids(lines: &[Line<'_>], size: usize) -> bool {
+fn has_touching_grids(lines: &[Line<'_>], size: usize) -> bool {
     lines
         .split(|line| matches!(line.kind, Kind::Void | Kind::Prose))
         .any(|run| run.len() >= 2 * size)
@@ -107,7 +107,7 @@ impl Sheet<'_, '_> {
     fn reading(&self, gaps: Gaps) -> Option<Reading> {
         let (lines, size) = (self.lines, self.size);
         let last = lines.iter().rposition(|line| !matches!(line.kind, Kind::Void | Kind::Prose))?;
-        let (mut starts, mut numbers) = (Vec::new(), Vec::new());
+        let (mut starts, mut between) = (Vec::new(), Vec::new());
         let (mut end, mut start) = (0, gaps.above);
         while end <= last {
             let gap = &lines[end..start.min(lines.len())];
@@ -122,28 +122,34 @@ impl Sheet<'_, '_> {
             {
                 return None;
             }
-            numbers.push(gap.iter().filter(|it| it.kind != Kind::Void).map(|it| it.kind).collect());
+            between.push(gap);
             starts.push(start);
             end = start + size;
             start = end.saturating_add(gaps.between);
         }
-        (!starts.is_empty() && self.are_titles(&numbers)).then_some(Reading { gaps, starts })
+        (!starts.is_empty() && self.are_titles(&between)).then_some(Reading { gaps, starts })
     }
 
-    /// Whether the rows that each gap has, other than empty ones, can all be titles. Rows that may be
-    /// numbers or names must then stand above every grid, and the numbers must count up.
-    fn are_titles(&self, gaps: &[Vec<Kind>]) -> bool {
+    /// Whether the written rows in `gaps` can all be titles. Those stand equally far above their
+    /// grids. Rows that may be numbers or names must stand above every grid, and numbers count up.
+    fn are_titles(&self, gaps: &[&[Line<'_>]]) -> bool {
         let gaps = &gaps[usize::from(self.gaps_so_far.is_some())..];
+        let distance = |gap: &&[Line<'_>]| gap.iter().rev().position(|it| it.kind != Kind::Void);
+        // A title at the very top is not among the lines.
+        let first = gaps.first().map(|gap| distance(gap).unwrap_or(gap.len()));
+        let is_even = gaps.iter().filter_map(distance).all(|distance| Some(distance) == first);
+
         let offsets = (0..).zip(gaps).flat_map(|(index, gap)| {
-            gap.iter().filter_map(move |kind| match kind {
-                Kind::Number(number) => Some(i32::from(*number) - index),
+            gap.iter().filter_map(move |line| match line.kind {
+                Kind::Number(number) => Some(i32::from(number) - index),
                 _ => None,
             })
         });
-        let has_titles = gaps.iter().skip(1).flatten().any(|kind| kind.is_doubtful())
-            || offsets.clone().next().is_some();
-        offsets.clone().min() == offsets.max()
-            && (!has_titles || gaps.iter().all(|gap| !gap.is_empty()))
+        let has_later_names =
+            gaps.iter().skip(1).any(|gap| gap.iter().any(|it| it.kind == Kind::Names));
+        let needs_all = has_later_names || offsets.clone().next().is_some();
+        let has_all = gaps.iter().all(|gap| distance(gap).is_some());
+        is_even && offsets.clone().min() == offsets.max() && (has_all || !needs_all)
     }
 }
 

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::opening::{Body, next_row, puzzle_text};
+use self::opening::{Body, next_row, puzzle_text, starts_with_id};
 use crate::format::cells::Cells;
 use crate::format::columns::{Choice, choose};
 use crate::format::csv_cell::{self, is_formula, push_row};
@@ -37,42 +37,55 @@ struct Table {
 pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let hints = opening.hints;
     let is_asked_for = hints.column.is_some() || hints.format == Some(InputFormat::Table);
-    let is_first = opening.extent == Extent::FirstRecord;
-    let (mut refusal, mut loose, mut may_become_one) = (None, None, false);
-    // Bars, colons and spaces also part the words of a line. They make a table only if the user
-    // names a column, or if only columns can tell a puzzle's cells from the numbers beside them.
-    for delimiter in DELIMITERS.into_iter().chain(*b"|: ") {
-        let is_usual = DELIMITERS.contains(&delimiter);
-        let may_be_one_column = is_asked_for && delimiter == b',';
-        if (!is_usual && loose.is_some())
-            || !(may_be_one_column || opening.text.contains(&delimiter))
-        {
-            continue;
-        }
-        let body = Body::new(opening, delimiter);
-        may_become_one |= is_usual && is_first && body.is_unfinished;
-        if body.rows.is_empty() || (body.width < 2 && !may_be_one_column) {
-            continue;
-        }
+    let may_be_one_column = is_asked_for || opening.text.contains(&b'"');
+    let split_at = |delimiters: &[u8]| -> Vec<Body<'_>> {
+        let is_used = |it: &&u8| opening.text.contains(it) || (**it == b',' && may_be_one_column);
+        delimiters.iter().filter(is_used).map(|&delimiter| Body::new(opening, delimiter)).collect()
+    };
+    // Commas come last, because a cell of another table may list a puzzle's cells with them.
+    let mut bodies = split_at(b"\t;,");
+    let may_become_one =
+        bodies.iter().any(|body| body.is_unfinished) && opening.extent == Extent::FirstRecord;
+    if bodies.iter().any(Body::has_named_columns) {
+        bodies.retain(Body::has_named_columns);
+    } else if bodies.iter().any(|body| body.has_quotes) {
+        bodies.retain(|body| body.has_quotes);
+    } else if !may_become_one && bodies.iter().all(|body| body.width < 2) {
+        bodies.splice(0..0, split_at(b"|: "));
+    }
+
+    let (mut refusal, mut loose) = (None, None);
+    for body in bodies.iter().filter(|it| !it.rows.is_empty() && (it.width > 1 || is_asked_for)) {
         let choice = match body.columns(opening).and_then(|columns| choose(&columns, opening)) {
             Ok(Some(choice)) => choice,
-            Ok(None) => continue,
-            Err(why) => {
-                refusal = refusal.or(Some(why));
+            other => {
+                refusal = refusal.or(other.err());
                 continue;
             }
         };
-        let has_numbers_beside = choice.puzzles.len() > 1 && choice.puzzles.len() < body.width;
-        let has_syntax = body.header.is_some() || body.has_quotes || is_asked_for;
-        let verdict = |choice| body.verdict(opening, delimiter, choice);
-        match (is_usual || is_asked_for || has_numbers_beside, choice.is_exact) {
-            (true, true) => return Ok(verdict(choice)),
-            // With the wrong delimiter, a cell has other words beside its puzzle.
-            (true, false) if has_syntax && loose.is_none() => loose = Some(verdict(choice)),
-            _ => {}
+        // Bars, colons and spaces also part the words of a line. They make a table only if the user
+        // names a column, or if only columns can tell a puzzle's cells from the numbers beside them.
+        let has_cell_columns = choice.puzzles.len() > 1;
+        let has_numbers_beside = has_cell_columns && choice.puzzles.len() < body.width;
+        if !(DELIMITERS.contains(&body.delimiter) || is_asked_for || has_numbers_beside) {
+            continue;
+        }
+        // With the wrong delimiter, a cell has other words beside its puzzle.
+        if choice.is_exact && !(has_cell_columns && loose.is_some()) {
+            return Ok(body.verdict(opening, choice));
+        }
+        if loose.is_none()
+            && (body.header.is_some()
+                || body.has_quotes
+                || is_asked_for
+                || !choice.has_sound_puzzle)
+        {
+            loose = Some(body.verdict(opening, choice));
         }
     }
-    match (refusal, loose) {
+    let unread = bodies.iter().find(|body| loose.is_none() && body.would_be_misread_as_lines());
+    match (refusal.or(unread.map(|body| Refusal::NoWholeRow(body.width))), loose) {
+        (Some(_), _) if opening.extent == Extent::FirstRecord => Ok(Verdict::Wait),
         (Some(why), loose) if loose.is_none() || hints.column.is_none() => Err(why),
         (_, Some(verdict)) => Ok(verdict),
         _ => Ok(if may_become_one { Verdict::Wait } else { Verdict::No }),
@@ -80,12 +93,20 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
 }
 
 impl Body<'_> {
-    fn verdict(
-        &self,
-        opening: &Opening<'_>,
-        delimiter: u8,
-        choice: Choice<Range<usize>>,
-    ) -> Verdict {
+    fn has_named_columns(&self) -> bool {
+        self.header.is_some() && self.width > 1
+    }
+
+    /// A row of several lines would be several records, and an id could stand in for a lost cell.
+    fn would_be_misread_as_lines(&self) -> bool {
+        let has_long_row = self.width > 1 && self.rows.iter().any(|row| row.own.contains(&b'\n'));
+        has_long_row
+            || (self.header.is_some()
+                && self.width >= CELLS
+                && DELIMITERS.contains(&self.delimiter))
+    }
+
+    fn verdict(&self, opening: &Opening<'_>, choice: Choice<Range<usize>>) -> Verdict {
         // Without a header, nothing shows that the first row has all its columns.
         if choice.is_open || (opening.extent == Extent::FirstRecord && self.header.is_none()) {
             return Verdict::Wait;
@@ -93,7 +114,8 @@ impl Body<'_> {
         let is_certain = choice.is_certain || self.header.is_some() || choice.puzzles.len() == 1;
         let header = self.header.map(<[u8]>::to_vec);
         let is_chosen = opening.hints.column.is_some();
-        let table = Table { delimiter, width: self.width, header, choice, is_chosen };
+        let table =
+            Table { delimiter: self.delimiter, width: self.width, header, choice, is_chosen };
         let titles_end = self.header.map_or(self.start, |header| opening.start_of(header));
         Verdict::Yes(Found { titles_end, ..Found::at(self.start, table, is_certain) })
     }
@@ -108,7 +130,7 @@ impl Table {
     fn is_comment(&self, line: &[u8]) -> bool {
         let is_id = match trimmed(line) {
             [b'#', b' ', ..] | [b'"', b'#', b' ', ..] => false,
-            [b'#', b'0'..=b'9', ..] => true,
+            line if starts_with_id(line) => true,
             line => {
                 line.contains(&self.delimiter) && looks_like_puzzle(line)
                     || self.cells(line).width == self.width
@@ -160,7 +182,7 @@ impl Table {
         let has_surplus = row.cells.iter().skip(self.width).any(|cell| !is_empty(cell));
         let has_shifted = row.width < self.width || has_surplus;
         let shifted = Cause::Width { found: row.width, wanted: self.width };
-        if has_shifted && (puzzles.len() > 1 || *has_rival) {
+        if (puzzles.len() > 1 && row.width != self.width) || (has_shifted && *has_rival) {
             return Err(shifted);
         }
         notation.read(&text, cells).map_err(|cause| cause.within(own, &text))?;

@@ -11,6 +11,7 @@ use crate::format::text::{
     FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, looks_like_puzzle,
     number, split_line, trimmed,
 };
+use crate::grid::CELLS;
 
 /// The first row of a text.
 pub(super) struct Split<'t> {
@@ -50,6 +51,11 @@ pub(super) fn next_row(
     }
 }
 
+/// An id such as `#7` does not make a row a comment.
+pub(super) fn starts_with_id(line: &[u8]) -> bool {
+    matches!(trimmed(line), [b'#', b'0'..=b'9', ..] | [b'"', b'#', b'0'..=b'9', ..])
+}
+
 /// The text of the puzzle in `columns`, with commas between its cells if each has a column.
 pub(super) fn puzzle_text<'t>(
     cells: &'t [Cow<'_, [u8]>],
@@ -62,7 +68,7 @@ pub(super) fn puzzle_text<'t>(
 }
 
 pub(super) struct Row<'t> {
-    own: &'t [u8],
+    pub own: &'t [u8],
     cells: Vec<Cow<'t, [u8]>>,
     /// Whether it has something like a puzzle.
     is_data: bool,
@@ -113,7 +119,12 @@ impl<'t> Row<'t> {
 
     fn may_be_header(&self) -> bool {
         let words = self.names().filter(|name| name.contains(char::is_alphabetic)).count();
-        let is_names = words * 2 >= self.cells.len() && !self.has_values() && !is_verdict(self.own);
+        let is_remark =
+            self.own.starts_with(b"#") && self.names().skip(1).any(|name| name.contains(' '));
+        let is_names = words * 2 >= self.cells.len()
+            && !self.has_values()
+            && !is_verdict(self.own)
+            && !is_remark;
         is_names
             || self.counts_up()
             || (self.has_known_name()
@@ -124,6 +135,7 @@ impl<'t> Row<'t> {
 /// The opening of an input, split at one delimiter.
 #[derive(Default)]
 pub(super) struct Body<'t> {
+    pub delimiter: u8,
     pub width: usize,
     pub header: Option<&'t [u8]>,
     names: Vec<String>,
@@ -141,9 +153,11 @@ impl<'t> Body<'t> {
         /// Titles, comments and broken rows that may come before the samples.
         const MOST_ROWS: usize = 8 * SAMPLE_RECORDS;
 
-        let (mut body, mut rows, mut text) = (Self::default(), Vec::<Row<'t>>::new(), opening.text);
-        let is_comment =
-            |line: &[u8]| opening.alphabet.is_comment(line) && !looks_like_puzzle(line);
+        let (mut body, mut rows, mut text) =
+            (Self { delimiter, ..Self::default() }, Vec::<Row<'t>>::new(), opening.text);
+        let is_comment = |line: &[u8]| {
+            opening.alphabet.is_comment(line) && !looks_like_puzzle(line) && !starts_with_id(line)
+        };
         let mut samples = 0;
         while !text.is_empty() && samples < SAMPLE_RECORDS && rows.len() < MOST_ROWS {
             let Some(split) =
@@ -169,10 +183,26 @@ impl<'t> Body<'t> {
         let rows_of = |width: usize| widths.clone().filter(|&other| other == width).count();
         let has_header = |width: usize| above.iter().any(|row| row.cells.len() == width);
         let width = widths.clone().max_by_key(|&width| (rows_of(width), has_header(width), width));
-        let Some(width) = width.filter(|&width| rows_of(width) * 2 >= samples) else { return body };
+        let Some(mut width) = width else { return body };
+        // With a column for each cell, a row that has lost one would be read with its id for a cell.
+        let wide_header = above.iter().rfind(|row| row.cells.len() >= CELLS && row.may_be_header());
+        let has_end_delimiter = |row: &Row<'_>| {
+            row.cells.iter().position(|cell| cell.is_empty()) == Some(row.cells.len() - 1)
+        };
+        match wide_header.map(|header| (header.cells.len(), has_end_delimiter(header))) {
+            Some((named, has_end))
+                if rows_of(named) > 0
+                    || !(width == named + 1 || (has_end && width + 1 == named)) =>
+            {
+                width = named
+            }
+            _ if rows_of(width) * 2 >= samples
+                || below.iter().any(|row| row.own.contains(&b'\n')) => {}
+            _ => return body,
+        }
 
         // One line may end in a delimiter that the other lacks.
-        let ends_in_delimiter = below[0].cells.last().is_some_and(|cell| cell.is_empty());
+        let ends_in_delimiter = has_end_delimiter(&below[0]);
         let is_header = |row: &&Row<'_>| match row.cells.len() {
             own if own == width => row.may_be_header(),
             own => {
@@ -199,9 +229,8 @@ impl<'t> Body<'t> {
         body.header = header.map(|row| row.own);
         body.names = header.iter().flat_map(|row| row.names()).collect();
         rows.retain(|row| row.is_data && row.cells.len() == width);
-        body.has_quotes = rows.iter().any(|row| {
-            row.own.starts_with(b"\"") || row.own.windows(2).any(|it| it == [delimiter, b'"'])
-        });
+        let is_beside_quote = |pair: &[u8]| pair == [delimiter, b'"'] || pair == [b'"', delimiter];
+        body.has_quotes = rows.iter().any(|row| row.own.windows(2).any(is_beside_quote));
         body.rows = rows;
         body
     }
@@ -218,7 +247,7 @@ impl<'t> Body<'t> {
         runs.sort_by_key(|run| run.start);
         for run in runs {
             let cells = column(run.clone());
-            if cells.is_sound() {
+            if cells.is_sound() || (self.header.is_some() && run.len() >= CELLS) {
                 all.extend((next..run.start).map(|index| column(index..index + 1)));
                 all.push(cells);
                 next = next.max(run.end);
@@ -270,8 +299,9 @@ impl<'t> Body<'t> {
             let asked: Vec<usize> = (start..=end - cells).filter(is_asked_for).collect();
             start += usize::from(!run.len().is_multiple_of(cells) && self.is_index(start));
             // Empty columns at the end are padding, unless blanks are empty too.
-            let has_empty_blanks =
-                (start..start + cells).flat_map(|it| self.values(it)).any(<[u8]>::is_empty);
+            let has_empty_blanks = (start..end - (end - start) % cells)
+                .flat_map(|it| self.values(it))
+                .any(<[u8]>::is_empty);
             while !has_empty_blanks
                 && end > start + cells
                 && self.values(end - 1).all(<[u8]>::is_empty)
