@@ -75,6 +75,25 @@ fn text(criterion: &mut Criterion) {
     }
 }
 
+/// The time from opening an input to having its first record cut out.
+fn recognising(criterion: &mut Criterion) {
+    let table = format!("id,puzzle\n{}", DATASETS[0].1.replace('\n', ",1\n"));
+    let samples: [(&str, &[u8]); 6] = [
+        ("lines", DATASETS[0].1.as_bytes()),
+        ("table", table.as_bytes()),
+        ("sheet", include_bytes!("../tests/cases/wild/sheet-three-rows-apart.csv")),
+        ("json", include_bytes!("../tests/cases/wild/json-indent-grids.json")),
+        ("pencilmarks", include_bytes!("../tests/cases/wild/forum-pencilmark-grid.txt")),
+        ("16x16", include_bytes!("../tests/cases/forms/16x16-1-G.txt")),
+    ];
+    for (name, text) in samples {
+        measure(criterion, ["recognise", name], 1, || {
+            let mut chunker = Chunker::new(Input::new("bench", text), Hints::default());
+            chunker.next(1, &mut Chunk::default()).expect("the text is sound")
+        });
+    }
+}
+
 fn other_shapes(criterion: &mut Criterion) {
     let grid: Grid =
         include_str!("../tests/cases/forms/16x16-1-G.txt").parse().expect("it is sound");
@@ -160,6 +179,6 @@ criterion_group! {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_millis(1500))
         .sample_size(20);
-    targets = solving, other_shapes, text, corpus_tools, hooks, pipeline
+    targets = solving, other_shapes, text, recognising, corpus_tools, hooks, pipeline
 }
 criterion_main!(benches);

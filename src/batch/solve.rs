@@ -67,7 +67,9 @@ impl Job for SolveJob {
             let (mut solver, pool) = (self.solver.clone(), pool.as_ref());
             let (mut of_sudokus, mut of_grids) = (Vec::new(), Vec::new());
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                let mut worker = Worker { job: self, pool, solver: &mut solver, chunk, records };
+                let notation = chunk.layout.notation();
+                let mut worker =
+                    Worker { job: self, pool, solver: &mut solver, chunk, notation, records };
                 if let Some(read) = self.read_hooks {
                     let (records, puzzles) = &records.read_lines(chunk.text(), read);
                     Worker { records, ..worker }.work(puzzles, &mut of_grids, turn)
@@ -100,6 +102,7 @@ struct Worker<'a> {
     pool: Option<&'a rayon::ThreadPool>,
     solver: &'a mut Solver,
     chunk: &'a Chunk,
+    notation: &'a Notation,
     records: &'a Records,
 }
 
@@ -123,12 +126,12 @@ impl Worker<'_> {
             Some(pool) => pool.install(|| P::solve(puzzles, self.solver, Reach::Pool, outcomes)),
             None => P::solve(puzzles, self.solver, Reach::Batch, outcomes),
         }
-        let csv = csv.then(|| CsvRows::new(file, layout.notation()));
+        let csv = csv.then(|| CsvRows::new(file, self.notation));
         for (record, content) in self.records.iter() {
             if *answer == Some(Answer::Appended) {
                 let own = self.chunk.text_as_row(self.records, record, content.ok());
                 let results = content.map_or(vec!["invalid".into()], |index| {
-                    appended(&puzzles[index], layout.notation(), &outcomes[index])
+                    appended(&puzzles[index], self.notation, &outcomes[index])
                 });
                 layout.push_record(
                     &mut turn.output.answers,
@@ -176,7 +179,7 @@ impl Worker<'_> {
         solved: Option<(&P, &mut Outcome<P::Solution>)>,
         turn: &mut Turn<'_, '_, Results>,
     ) {
-        let notation = self.chunk.layout.notation();
+        let notation = self.notation;
         let format = self.job.format(record.format);
         turn.output.begin_answer(format);
         match solved {

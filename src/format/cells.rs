@@ -114,7 +114,7 @@ pub(super) fn split<'t>(
         let mut inner = fields.iter().skip_while(|field| field.is_empty()).take(word_count);
         fields.len() == wanted || inner.any(|field| field.is_empty())
     });
-    let is_float = |word: &[u8]| matches!(word, [b'0'..=b'9', b'.', b'0', ..]) && word.len() == 3;
+    let is_float = |word: &[u8]| word.ends_with(b".0") && text::whole_number(word).is_some();
     let single_cells = words.clone().filter(|word| word.len() == 1 || is_float(word)).count();
     let is_delimited = word_count == wanted
         || alphabet.symbols.is_spaced()

@@ -87,11 +87,12 @@ pub(super) fn number(word: &[u8]) -> Option<u32> {
     str::from_utf8(word).ok()?.trim().parse().ok()
 }
 
-/// A date is all digits and blanks, and so would pass for a row.
+/// A date is all digits and blanks, and so would pass for a row. Only one of this century counts: no
+/// row has its zero beside dots or dashes, but `24.5.1938` is a row like any other.
 pub(super) fn starts_with_date(line: &[u8]) -> bool {
     let word = line.trim_ascii().split(|byte| b" T,;\t".contains(byte)).next().unwrap_or_default();
     let parts: Vec<&[u8]> = word.split(|byte| b"-./".contains(byte)).take(4).collect();
-    let is_year = |part| matches!(number(part), Some(1900..2100));
+    let is_year = |part| matches!(number(part), Some(2000..2100));
     let is_short = |part: &[u8]| part.len() <= 2 && matches!(number(part), Some(1..=31));
     matches!(parts[..], [a, b, c] if is_short(b) && (is_year(a) && is_short(c) || is_short(a) && is_year(c)))
 }

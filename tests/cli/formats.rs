@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn each_sample_file_has_its_expected_answers() {
-    for (group, status, at_least) in [("forms", 0, 29), ("bad", 1, 6)] {
+    for (group, at_least) in [("forms", 29), ("bad", 6), ("wild", 29)] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group);
         let names = std::fs::read_dir(&folder)
             .unwrap()
@@ -18,18 +18,33 @@ fn each_sample_file_has_its_expected_answers() {
             let read =
                 |name: &str| std::fs::read_to_string(folder.join(format!("{name}.expected")));
             let expected = read(&name).or_else(|_| read("default")).unwrap();
+            let faults = expected.matches("INVALID").count();
             let from_file = run(&format!("solve -q --format line tests/cases/{group}/{name}"), "");
             let from_pipe =
                 run("solve -q --format line -s sat", std::fs::read(folder.join(&name)).unwrap());
             for run in [from_file, from_pipe] {
                 assert_eq!(
                     (run.status, &run.out, run.err.lines().count()),
-                    (status, &expected, status as usize),
+                    (i32::from(faults > 0), &expected, faults),
                     "{name}: {}",
                     run.err
                 );
             }
         }
+    }
+}
+
+#[test]
+fn each_example_of_the_manual_is_read() {
+    let blocks = include_str!("../../docs/formats.md").split("```").skip(1).step_by(2);
+    let examples: Vec<&str> = blocks
+        .filter_map(|block| block.strip_prefix("text").or(block.strip_prefix("json")))
+        .collect();
+    assert_eq!(examples.len(), 6);
+    let both = answers("canon", "1..4..1..1..4..1\n.2.44...2..3..2.");
+    for example in examples {
+        let forms = answers("canon", example);
+        assert!(!forms.is_empty() && both.starts_with(&forms), "{example}");
     }
 }
 

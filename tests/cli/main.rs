@@ -8,6 +8,8 @@ mod csv_rows;
 mod files;
 mod formats;
 mod hooks;
+mod misreads;
+mod refusals;
 mod shapes;
 mod shards;
 mod streaming;

@@ -52,6 +52,10 @@ impl Grids {
         if line.len() > MAX_LINE || line.is_empty() {
             return if line.is_empty() { Kind::Empty } else { Kind::Record };
         }
+        let is_cell = |byte: &u8| matches!(byte, b'.' | b'1'..=b'9');
+        if self.notation.is_plain && line.len() == size && line.iter().all(is_cell) {
+            return Kind::Row;
+        }
         let line = &*alphabet.simplify(line);
         if alphabet.is_comment(line) {
             return Kind::Ignored;

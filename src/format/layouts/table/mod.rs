@@ -44,8 +44,9 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     };
     // Commas come last, because a cell of another table may list a puzzle's cells with them.
     let mut bodies = split_at(b"\t;,");
+    let is_first = opening.extent == Extent::FirstRecord;
     let may_become_one =
-        bodies.iter().any(|body| body.is_unfinished) && opening.extent == Extent::FirstRecord;
+        bodies.iter().any(|it| it.is_unfinished && (is_first || it.rows.is_empty()));
     if bodies.iter().any(Body::has_named_columns) {
         bodies.retain(Body::has_named_columns);
     } else if bodies.iter().any(|body| body.has_quotes) {
@@ -85,7 +86,7 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     }
     let unread = bodies.iter().find(|body| loose.is_none() && body.would_be_misread_as_lines());
     match (refusal.or(unread.map(|body| Refusal::NoWholeRow(body.width))), loose) {
-        (Some(_), _) if opening.extent == Extent::FirstRecord => Ok(Verdict::Wait),
+        (Some(_), _) if is_first => Ok(Verdict::Wait),
         (Some(why), loose) if loose.is_none() || hints.column.is_none() => Err(why),
         (_, Some(verdict)) => Ok(verdict),
         _ => Ok(if may_become_one { Verdict::Wait } else { Verdict::No }),
@@ -263,7 +264,7 @@ impl Layout for Table {
     }
 
     fn parse(&self, mut text: &[u8], sink: &mut Sink<'_>) {
-        let has_quotes = text.contains(&b'"');
+        let has_quotes = memchr::memchr(b'"', text).is_some();
         while !text.is_empty() {
             let (line, after_line) = split_line(text);
             let row = has_quotes.then(|| self.next_row(text, More::End)).flatten();
