@@ -57,6 +57,7 @@ fn on_refusal(why: &Refusal) -> Option<String> {
             "say which with --gaps {},{} or --gaps {},{}",
             first.above, first.between, second.above, second.between
         ),
+        Refusal::UnevenSheet => "if it is sound, give its spacing with --gaps".into(),
         Refusal::TwoColumns(_) | Refusal::Margin { .. } => "say which with --column".into(),
         Refusal::FullGrids { full: column, .. } | Refusal::OnlySolutions(column) => {
             format!("to take the full grids as the puzzles, give --column {column}")

@@ -50,6 +50,7 @@ impl Alphabet {
         Some(alphabet)
     }
 
+    #[inline]
     pub fn is_separator(&self, byte: u8) -> bool {
         self.table[usize::from(byte)] == SEPARATOR
     }

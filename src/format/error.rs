@@ -100,7 +100,7 @@ pub enum Refusal {
     #[error("an empty row of a sheet can be a gap or a row of blanks, and from here on the gaps could be {}, or {}", .0[0], .0[1])]
     TwoSpacings([Gaps; 2]),
     #[error(
-        "the grids of this sheet are not equally far apart from here on, or one has lost or gained a row; mend it, or write a sign for each blank"
+        "the grids of this sheet are not equally far apart from here on, or one has lost or gained a row"
     )]
     UnevenSheet,
     #[error(

@@ -214,7 +214,8 @@ fn locate<'t>(alphabet: &Alphabet, text: &'t [u8]) -> Result<(&'t [u8], Split<'t
         whole => whole,
     };
     let (mut puzzle, mut full, mut broken) = (None, None, None);
-    for part in parts(alphabet, text) {
+    // In a long text, sixteen cells are more likely a row of a broken 16x16 than a 4x4.
+    for part in parts(alphabet, text).filter(|_| size > 4 || text.len() < 200) {
         let read = split(part).and_then(|split| {
             read_split(alphabet, text, &split, &mut cells)?;
             if split.texts.iter().any(|cell| cell.is_empty()) {

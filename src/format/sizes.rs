@@ -5,7 +5,7 @@ use super::cells::Cells;
 use super::error::{Cause, Refusal};
 use super::hints::Hints;
 use super::notation::{Notation, is_full, read_puzzle};
-use super::text::{Census, DELIMITERS, LARGEST_SIZE, is_empty, words};
+use super::text::{Census, DELIMITERS, LARGEST_SIZE, words};
 use crate::grid::Symbols;
 
 /// The sizes to try, in this order. Those without square boxes need a hint, and are tried so that
@@ -90,7 +90,10 @@ pub(super) fn fit(
     let (mut all, mut sound) = (Cells::default(), Vec::new());
     for index in readable {
         can_read(&alphabet, samples[index], &mut cells);
-        if !is_empty(samples[index]) {
+        // The empty fields beside a title, or of a gap, are no blanks.
+        if words(samples[index]).count() > 1
+            || !samples[index].iter().any(|it| DELIMITERS.contains(it))
+        {
             all.append(&cells);
         }
         sound.push((index, cells.values.clone()));

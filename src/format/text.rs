@@ -59,9 +59,9 @@ pub(super) fn trimmed(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()
 }
 
-/// Whether `line` has only white space, delimiters and the end-of-file mark of DOS.
+/// Whether `line` has only white space, delimiters, quotes and the end-of-file mark of DOS.
 pub(super) fn is_empty(line: &[u8]) -> bool {
-    let is_filler = |byte: &u8| b" \x0c\x1a".contains(byte) || DELIMITERS.contains(byte);
+    let is_filler = |byte: &u8| b" \"\x0c\x1a".contains(byte) || DELIMITERS.contains(byte);
     line.len() <= MAX_LINE && trimmed(line).iter().all(is_filler)
 }
 
@@ -127,7 +127,9 @@ pub(super) fn is_blank_word(word: &[u8]) -> bool {
 
 /// The integer that `word` stands for, if it is short like a cell or a whole float such as `8.0`.
 pub(super) fn whole_number(word: &[u8]) -> Option<i8> {
-    if word.len() > 2 && !(word.contains(&b'.') && matches!(word[0], b'-' | b'0'..=b'9')) {
+    if word.len() > 2
+        && !(word.iter().any(|it| b".+".contains(it)) && matches!(word[0], b'-' | b'0'..=b'9'))
+    {
         return None;
     }
     let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;

@@ -51,6 +51,15 @@ fn gaps_numbers_and_an_empty_top_row_do_not_shift_a_sheet() {
 }
 
 #[test]
+fn a_stray_empty_line_or_sign_does_not_shift_a_sheet() {
+    let sheet = include_str!("../cases/wild/sheet-three-rows-apart.csv");
+    let expected = answers("solve", sheet);
+    for (plain, stray) in [("\n", "\n\n"), ("\n", "\n  \n"), (",,", ",NaN,"), (",6,", ",6E+00,")] {
+        assert_eq!(answers("solve", sheet.replacen(plain, stray, 1)), expected, "{stray:?}");
+    }
+}
+
+#[test]
 fn floats_and_empty_cells_are_cells() {
     let floats: String = apart(PUZZLE, ",", "")
         .chars()

@@ -90,10 +90,11 @@ pub fn write_sheet(dice: &mut Dice) -> Sample {
         style.blank = "";
     }
     let (margin, padding) = (dice.pick(&[0, 0, 0, 0, 1, 2]), dice.pick(&[0, 0, 0, 0, 0, 1]));
+    let quote = if dice.one_in(10) { "\"" } else { "" };
     let line = |cells: &[String]| {
         let empty = size.saturating_sub(cells.len()) * usize::from(cells.len() <= 1) + padding;
         let cells = [&vec![String::new(); margin], cells, &vec![String::new(); empty]].concat();
-        cells.join(delimiter) + "\n"
+        format!("{quote}{}{quote}\n", cells.join(&format!("{quote}{delimiter}{quote}")))
     };
     let (above, between) = (dice.pick(&[0, 0, 0, 1, 2]), dice.pick(&[0, 1, 1, 1, 2, 3, 9]));
     let title_form = dice.below(8);
@@ -128,7 +129,8 @@ pub fn write_sheet(dice: &mut Dice) -> Sample {
 /// Whether some equal gaps divide `text` into grids. A sheet that has lost or gained a row and still
 /// does is a sound file of other puzzles, which no reader can tell from one without damage.
 fn is_sound_sheet(text: &str, size: usize) -> bool {
-    let lines: Vec<&str> = text.lines().map(|line| line.trim_matches([',', ';', '\t'])).collect();
+    let lines: Vec<&str> =
+        text.lines().map(|line| line.trim_matches([',', ';', '\t', '"'])).collect();
     let is_prose = |line: &str| line.contains(' ');
     let may_be_gap = |line: &str| line.is_empty() || is_prose(line) || line.parse::<u32>().is_ok();
     let fits = |above: usize, between: usize| {

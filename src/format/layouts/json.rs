@@ -302,9 +302,11 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         return Ok(Verdict::No);
     }
     match Document::new(opening, text, more, &survey)? {
+        Some(document) if document.records.choice.is_open && survey.error.is_none() => {
+            Ok(Verdict::Wait)
+        }
         Some(document) => Ok(Verdict::Yes(Found::at(opening.start_of(first), document, true))),
-        None if is_surely_json => Err(Refusal::NotInLayout(InputFormat::Json)),
-        None => Ok(Verdict::No),
+        None => Err(Refusal::NotInLayout(InputFormat::Json)),
     }
 }
 

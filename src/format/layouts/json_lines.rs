@@ -69,7 +69,7 @@ pub(super) fn is_grid(value: &str, hints: &Hints) -> bool {
     if is_square && (4..=LARGEST_SIZE).contains(&rows.len()) {
         // Sixteen lists of 16 cells may be sixteen 4x4 puzzles.
         let texts: Vec<&[u8]> = rows.iter().map(|row| row.as_bytes()).collect();
-        return rows.len() < FEWEST_CELLS
+        return rows.len() + 1 < FEWEST_CELLS
             || !fit_puzzles(&texts, hints).is_some_and(|fit| fit.has_whole_puzzles(hints));
     }
 

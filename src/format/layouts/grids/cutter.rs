@@ -9,8 +9,8 @@
 
 use std::sync::Arc;
 
-use super::rows::{Kind, read_row};
-use super::{Grids, sheet};
+use super::rows::{Grids, Kind, Line, read_row};
+use super::sheet;
 use crate::format::cells::Cells;
 use crate::format::error::{Cause, Gaps, Refusal};
 use crate::format::layout::{More, Piece, PieceKind, Stop};
@@ -26,15 +26,6 @@ const WINDOW_BYTES: usize = 4 * MAX_LINE;
 const PROOF_GRIDS: usize = 24;
 /// By the same odds, a fault is no further than this from the first clash that it causes.
 const DOUBTFUL_GRIDS: usize = 8;
-
-/// A line that is not empty or ignored.
-#[derive(Clone, Copy)]
-pub(super) struct Line<'t> {
-    pub text: &'t [u8],
-    pub kind: Kind,
-    /// The empty lines just above it.
-    pub gap: usize,
-}
 
 pub(in crate::format) struct GridCutter {
     grids: Arc<Grids>,
@@ -201,11 +192,18 @@ impl GridCutter {
         }
         let length = block_length(lines, size);
         let block = &lines[..length.min(longest)];
-        let has_gaps = block[1..].iter().any(|line| line.gap > 0);
+        let has_bands = |rows: &[Line<'_>]| {
+            rows[1..].iter().any(|row| row.gap > 0) && self.has_gaps_at_bands(rows)
+        };
+        let is_in_bands =
+            block.chunks_exact(size).filter(|rows| has_bands(rows)).count() * 2 * size
+                > block.len();
         // Titles at equal distances show where a sheet's grids are, so the whole stretch goes first.
-        let stretch = sheet::stretch_length(lines);
+        let stretch = length - 1 + sheet::stretch_length(&lines[length - 1..]);
         let sheet = &lines[..stretch.min(longest)];
-        if !has_gaps && let Some(taken) = self.take_sheet(window, sheet, stretch > longest, gaps)? {
+        if !is_in_bands
+            && let Some(taken) = self.take_sheet(window, sheet, stretch > longest, gaps)?
+        {
             return Ok(taken);
         }
         if block.iter().all(|line| line.kind == Kind::Void) && (length != size || was_continued) {
@@ -214,7 +212,7 @@ impl GridCutter {
             return Ok(if length > longest { longest - size } else { length });
         }
         let is_written = |line: &Line<'_>| line.kind != Kind::Void;
-        if !has_gaps && stretch != size && block.iter().any(|line| line.kind.is_doubtful()) {
+        if !is_in_bands && stretch != size && block.iter().any(|line| line.kind.is_doubtful()) {
             // Nothing tells the empty rows at its edges from gaps, so its other rows must be a grid.
             let start = block.iter().position(is_written).unwrap_or(0);
             let end = block.iter().rposition(is_written).map_or(start, |last| last + 1);
@@ -243,10 +241,13 @@ impl GridCutter {
         let size = self.grids.size();
         let sheet = sheet::Sheet { lines, size, goes_on, gaps_so_far, given_gaps: self.grids.gaps };
         let reading = sheet.read(|rows| self.has_no_clash(rows)).map_err(|why| window.stop(why))?;
-        let is_shown =
-            |it: &sheet::Reading| !self.is_uneven || it.starts.len() > 2 || lines.len() == size;
+        let is_shown = |it: &sheet::Reading| {
+            !self.is_uneven
+                || lines.len() == size
+                || (it.starts.len() > 2 && self.has_no_clash(&lines[it.starts[0]..][..size]))
+        };
         let Some(sheet::Reading { gaps, mut starts }) = reading.filter(is_shown) else {
-            self.is_uneven |= lines.iter().any(|line| line.kind == Kind::Void);
+            self.is_uneven |= lines.iter().any(|line| line.kind.is_doubtful());
             return Ok(None);
         };
         let mut taken = lines.len();

@@ -12,11 +12,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub(super) use self::cutter::GridCutter;
-pub(super) use self::rows::Kind;
+pub(super) use self::rows::{Grids, Kind};
 use self::rows::{is_ruler, read_candidates, read_row};
 use crate::format::alphabet::{Alphabet, characters};
 use crate::format::cells::{self, Cells};
-use crate::format::error::{Cause, Gaps, Refusal};
+use crate::format::error::{Cause, Refusal};
 use crate::format::layout::{Cutter, Extent, Found, Layout, Opening, Verdict};
 use crate::format::notation::Notation;
 use crate::format::records::Sink;
@@ -25,21 +25,6 @@ use crate::format::text::{
     Census, DELIMITERS, LARGEST_SIZE, is_empty, lines, number, starts_with_date,
 };
 use crate::format::write::Format;
-
-pub(super) struct Grids {
-    notation: Notation,
-    /// The empty columns to the left of a sheet's grids.
-    margin: usize,
-    /// The columns of most of its rows.
-    width: usize,
-    /// Those of `-`, `_` and `*` that the input uses for blanks. A line of the others is a ruler.
-    stroke_blanks: Vec<u8>,
-    /// Whether it writes a sign for each blank, so that a row of empty fields is only a gap.
-    has_blank_signs: bool,
-    /// Between puzzles on single lines, prose is a broken record. Between grids it is a title.
-    is_among_lines: bool,
-    gaps: Option<Gaps>,
-}
 
 pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let Opening { hints, alphabet, .. } = *opening;
@@ -174,36 +159,6 @@ fn margins(alphabet: &Alphabet, samples: &[&[u8]], size: usize) -> (RangeInclusi
 }
 
 impl Grids {
-    /// `example` is the text of some cells, which shows the signs for blanks.
-    pub fn among_lines(notation: Notation, example: &[u8]) -> Self {
-        let alphabet = &notation.alphabet;
-        let is_cells = |word: &[u8]| {
-            Census::of(word).is_mostly_cells() && (word.len() == 1 || alphabet.cell(word).is_none())
-        };
-        let is_used = |stroke: &u8| {
-            alphabet.words(example).any(|word| word.contains(stroke) && is_cells(word))
-        };
-        let has_blank_signs = alphabet.words(example).any(|word| alphabet.cell(word) == Some(0));
-        let stroke_blanks = b"-_*".iter().copied().filter(is_used).collect();
-        Self {
-            notation,
-            margin: 0,
-            width: 0,
-            stroke_blanks,
-            has_blank_signs,
-            is_among_lines: true,
-            gaps: None,
-        }
-    }
-
-    fn size(&self) -> usize {
-        self.notation.alphabet.size
-    }
-
-    fn band_height(&self) -> usize {
-        self.notation.shape.box_size().map_or(1, |(rows, _)| rows)
-    }
-
     /// Replaces `cells` by those of the grid `own`. A fault comes with its line.
     fn read<'t>(&self, own: &'t [u8], cells: &mut Cells) -> Result<(), (&'t [u8], Cause)> {
         let (alphabet, size) = (&self.notation.alphabet, self.size());

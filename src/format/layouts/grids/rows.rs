@@ -1,12 +1,11 @@
 //! What a line among grids is, and the cells of a row.
 
-use super::Grids;
 use crate::format::alphabet::{Alphabet, characters};
 use crate::format::cells::{self, Cells};
-use crate::format::error::Cause;
-use crate::format::notation::read_puzzle;
+use crate::format::error::{Cause, Gaps};
+use crate::format::notation::{Notation, read_puzzle};
 use crate::format::text::{
-    DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_record, number, starts_with_date,
+    Census, DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_record, number, starts_with_date,
 };
 
 /// What a line is, judging by the line alone.
@@ -39,7 +38,64 @@ impl Kind {
     }
 }
 
+/// A line that is not empty or ignored.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'t> {
+    pub text: &'t [u8],
+    pub kind: Kind,
+    /// The empty lines just above it.
+    pub gap: usize,
+}
+
+/// How the rows of one input are written.
+pub(in crate::format) struct Grids {
+    pub(super) notation: Notation,
+    /// The empty columns to the left of a sheet's grids.
+    pub(super) margin: usize,
+    /// The columns of most of its rows.
+    pub(super) width: usize,
+    /// Those of `-`, `_` and `*` that the input uses for blanks. A line of the others is a ruler.
+    pub(super) stroke_blanks: Vec<u8>,
+    /// Whether it writes a sign for each blank, so that a row of empty fields is only a gap.
+    pub(super) has_blank_signs: bool,
+    /// Between puzzles on single lines, prose is a broken record. Between grids it is a title.
+    pub(super) is_among_lines: bool,
+    pub(super) gaps: Option<Gaps>,
+}
+
 impl Grids {
+    /// `example` is the text of some cells, which shows the signs for blanks.
+    pub fn among_lines(notation: Notation, example: &[u8]) -> Self {
+        let alphabet = &notation.alphabet;
+        let is_cells = |word: &[u8]| {
+            Census::of(word).is_mostly_cells() && (word.len() == 1 || alphabet.cell(word).is_none())
+        };
+        let is_used = |stroke: &u8| {
+            alphabet.words(example).any(|word| word.contains(stroke) && is_cells(word))
+        };
+        // A stray sign among empty fields does not count. Any puzzle has more blanks than this.
+        let signs = alphabet.words(example).filter(|word| alphabet.cell(word) == Some(0)).count();
+        let has_blank_signs = signs * 8 > alphabet.words(example).count();
+        let stroke_blanks = b"-_*".iter().copied().filter(is_used).collect();
+        Self {
+            notation,
+            margin: 0,
+            width: 0,
+            stroke_blanks,
+            has_blank_signs,
+            is_among_lines: true,
+            gaps: None,
+        }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.notation.alphabet.size
+    }
+
+    pub(super) fn band_height(&self) -> usize {
+        self.notation.shape.box_size().map_or(1, |(rows, _)| rows)
+    }
+
     pub fn kind_of(&self, line: &[u8]) -> Kind {
         self.classify(line, &mut Cells::default())
     }

@@ -4,8 +4,7 @@
 //! a reading. It fits if only empty rows and titles fall into its gaps. If several fit, those in
 //! which clues clash, or a puzzle cannot be proper, are dropped, and exactly one must be left.
 
-use super::cutter::Line;
-use super::rows::Kind;
+use super::rows::{Kind, Line};
 use crate::format::error::{Gaps, Refusal};
 
 /// No wider gap between grids is looked for.
@@ -57,20 +56,20 @@ impl Sheet<'_, '_> {
         }
         let obeys_rules =
             |it: &Reading| it.starts.iter().all(|&start| has_no_clash(&lines[start..][..size]));
-        // Any rows at all can be cut into grids that touch, so that reading needs some proof.
-        let needs_proof = |it: &Reading| it.gaps.between == 0 && it.starts.len() > 1;
-        if fitting.len() > 1 || fitting.iter().any(needs_proof) {
-            let (sound, clashing): (Vec<_>, Vec<_>) = fitting.into_iter().partition(obeys_rules);
-            // In a long sheet of touching grids, the cutter looks for a lost row itself.
-            let is_proved = |it: &Reading| {
-                has_touching_grids(lines, size) && (!self.goes_on || it.gaps.above > 0)
-            };
-            let proved = clashing.into_iter().filter(|it| !needs_proof(it) || is_proved(it));
-            fitting = if sound.is_empty() { proved.collect() } else { sound };
+        let is_plausible = |it: &Reading| obeys_rules(it) && !self.has_empty_pair(it);
+        if fitting.len() > 1 && fitting.iter().any(is_plausible) {
+            fitting.retain(is_plausible);
         }
-        if fitting.iter().any(|it| !self.has_empty_pair(it)) {
-            fitting.retain(|it| !self.has_empty_pair(it));
-        }
+        // Any rows at all can be cut into grids that touch, so that reading needs some proof. Rows
+        // that divide evenly as they stand are enough, if there can be no gaps.
+        let divides_evenly = |it: &Reading| {
+            has_touching_grids(lines, size)
+                && !self.goes_on
+                && it.starts.len() * size == lines.len()
+        };
+        fitting.retain(|it| {
+            it.gaps.between > 0 || it.starts.len() == 1 || divides_evenly(it) || obeys_rules(it)
+        });
         match &fitting[..] {
             [first, second, ..] => Err(Refusal::TwoSpacings([first.gaps, second.gaps])),
             _ => Ok(fitting.pop()),

@@ -47,6 +47,10 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let is_first = opening.extent == Extent::FirstRecord;
     let may_become_one =
         bodies.iter().any(|it| it.is_unfinished && (is_first || it.rows.is_empty()));
+    // What one delimiter takes for a header is none, if another finds a record in it or above it.
+    let first_rows = bodies.iter().filter(|it| it.width > 1).filter_map(|it| it.rows.first());
+    let first_row = first_rows.map(|row| opening.start_of(row.own)).min().unwrap_or(usize::MAX);
+    bodies.retain(|body| body.header.is_none() || body.start <= first_row);
     if bodies.iter().any(Body::has_named_columns) {
         bodies.retain(Body::has_named_columns);
     } else if bodies.iter().any(|body| body.has_quotes) {
@@ -56,7 +60,10 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     }
 
     let (mut refusal, mut loose) = (None, None);
-    for body in bodies.iter().filter(|it| !it.rows.is_empty() && (it.width > 1 || is_asked_for)) {
+    for body in bodies
+        .iter()
+        .filter(|it| !it.rows.is_empty() && (it.width > 1 || (is_asked_for && !may_become_one)))
+    {
         let choice = match body.columns(opening).and_then(|columns| choose(&columns, opening)) {
             Ok(Some(choice)) => choice,
             other => {
@@ -101,10 +108,10 @@ impl Body<'_> {
     /// A row of several lines would be several records, and an id could stand in for a lost cell.
     fn would_be_misread_as_lines(&self) -> bool {
         let has_long_row = self.width > 1 && self.rows.iter().any(|row| row.own.contains(&b'\n'));
+        // The rows of a 16x16 and its kin may have names above them too.
+        let may_be_sheet = (12..CELLS).contains(&self.width);
         has_long_row
-            || (self.header.is_some()
-                && self.width >= CELLS
-                && DELIMITERS.contains(&self.delimiter))
+            || (self.has_named_columns() && !may_be_sheet && DELIMITERS.contains(&self.delimiter))
     }
 
     fn verdict(&self, opening: &Opening<'_>, choice: Choice<Range<usize>>) -> Verdict {

@@ -192,7 +192,8 @@ impl<'t> Body<'t> {
         match wide_header.map(|header| (header.cells.len(), has_end_delimiter(header))) {
             Some((named, has_end))
                 if rows_of(named) > 0
-                    || !(width == named + 1 || (has_end && width + 1 == named)) =>
+                    || !((width == named + 1 && rows_of(width) > 1)
+                        || (has_end && width + 1 == named)) =>
             {
                 width = named
             }
@@ -270,7 +271,7 @@ impl<'t> Body<'t> {
             .zip(numbers.skip(1))
             .map(|(a, b)| b?.checked_sub(a?).filter(|&step| step > 0));
         let steps: Vec<u32> = steps.collect::<Option<_>>().unwrap_or_default();
-        steps.len() >= 2 && steps.iter().filter(|&&step| step == 1).count() * 2 >= steps.len()
+        steps.len() >= 2 && steps.iter().filter(|&&step| step == 1).count() * 2 > steps.len()
     }
 
     fn cell_runs(&self, opening: &Opening<'_>) -> Result<Vec<Range<usize>>, Refusal> {
@@ -287,7 +288,9 @@ impl<'t> Body<'t> {
             };
             hints.column.iter().chain(&hints.solution_column).any(is_it)
         };
-        let sizes = hints.size().map_or(vec![64, 49, 36, 25, 16, 9, 4], |size| vec![size]);
+        let mut sizes = hints.size().map_or(vec![64, 49, 36, 25, 16, 9, 4], |size| vec![size]);
+        // So wide a table has larger puzzles, even if a fault breaks the run of their columns.
+        sizes.pop_if(|size| *size == 4 && hints.size().is_none() && self.width >= CELLS - 1);
         let columns: Vec<usize> = (0..self.width).filter(holds_cells).collect();
         let mut runs = Vec::new();
         for run in columns.chunk_by(|a, b| a + 1 == *b) {
