@@ -7,7 +7,8 @@ shards=$(cd "$(dirname "$0")" && pwd)/shards.sh
 missing=$("$shards" plan "$@")
 dir=$(cd "$1" && pwd)
 if [ -n "$missing" ]; then
-    # The merge names the shards that failed.
-    parallel --quote "$shards" run "$dir" {} <<<"$missing" || true
+    # A login on another machine has none of this environment. The merge names the shards that failed.
+    parallel --quote env NINEFOLD="${NINEFOLD:-ninefold}" THREADS="${THREADS:-1}" \
+        "$shards" run "$dir" {} <<<"$missing" || true
 fi
 "$shards" merge "$dir"

@@ -29,7 +29,8 @@ fingerprint() {
 
 load() {
     [ -f "$dir/job" ] || fail "$dir holds no job"
-    mapfile -d '' job <"$dir/job"
+    local job=() field
+    while IFS= read -r -d '' field; do job+=("$field"); done <"$dir/job"
     count=${job[1]} args=("${job[@]:3}")
     cd "${job[0]}"
 }

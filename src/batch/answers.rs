@@ -1,6 +1,7 @@
 //! What a worker has to say about its records, and the wording of an answer.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::counts::Counts;
 use super::turns::{Reusable, Turn};
@@ -17,8 +18,33 @@ pub(crate) struct Results {
     pub formats: Option<(Format, Format)>,
     /// The header that these answers belong under. It outlasts a flush.
     pub header: Option<Vec<u8>>,
+    /// That of their input. It outlasts a flush too.
+    pub signature: Option<Signature>,
     /// Why the batch cannot go on from here.
     pub refusal: Option<String>,
+}
+
+/// What an input must have in common with the others to share an output with them.
+#[derive(Clone)]
+pub(crate) struct Signature {
+    file: Arc<str>,
+    text: String,
+}
+
+impl Signature {
+    pub fn new(file: &Arc<str>, text: String) -> Self {
+        Self { file: file.clone(), text }
+    }
+
+    pub fn check_joins(&self, first: &Self) -> Result<(), String> {
+        if self.text == first.text {
+            return Ok(());
+        }
+        Err(format!(
+            "{}: its columns, size or symbols differ from those of {}, and one output cannot hold both; give it a run of its own",
+            self.file, first.file
+        ))
+    }
 }
 
 impl Reusable for Results {

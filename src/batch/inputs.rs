@@ -13,7 +13,13 @@ pub(super) struct Neighbours {
     /// Set before the first chunk with a record is dealt.
     pub has_earlier: AtomicBool,
     /// The first record after the shard.
-    pub next: OnceLock<(Arc<dyn Layout>, Format)>,
+    pub next: OnceLock<Next>,
+}
+
+pub(super) struct Next {
+    pub file: Arc<str>,
+    pub layout: Arc<dyn Layout>,
+    pub format: Format,
 }
 
 /// Opens each input when the one before it has ended.
@@ -42,7 +48,11 @@ impl<'a, 'n> Inputs<'a, 'n> {
         if chunk.part.end < chunk.end() {
             chunk.parse_part(&(chunk.part.end..u64::MAX), &mut records);
             if let Some((record, _)) = records.iter().next() {
-                next.get_or_init(|| (chunk.layout.clone(), record.format));
+                next.get_or_init(|| Next {
+                    file: chunk.input_name.clone(),
+                    layout: chunk.layout.clone(),
+                    format: record.format,
+                });
             }
         }
     }

@@ -4,9 +4,9 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::answers::Results;
+use super::answers::{Results, Signature};
 use super::counts::Counts;
-use super::inputs::{Inputs, Neighbours};
+use super::inputs::{Inputs, Neighbours, Next};
 use super::pipeline::{self, Error};
 use super::turns::{Reusable, Sink, Turn};
 use crate::format::{Chunk, Format, Hints, Input, Layout, ReadError, Records};
@@ -47,6 +47,11 @@ pub trait Job: Sync {
 
     /// The line that stands above the answers to an input.
     fn header(&self, _layout: &dyn Layout) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// What must be equal for all inputs, if the output holds their own columns.
+    fn signature(&self, _layout: &dyn Layout) -> Option<String> {
         None
     }
 
@@ -110,6 +115,10 @@ impl<'a> Batch<'a> {
                 turn.output.counts.skipped.note(&chunk.input_name, records.skipped());
                 if !records.is_empty() {
                     turn.output.header = job.header(&*chunk.layout);
+                    turn.output.signature = job
+                        .signature(&*chunk.layout)
+                        .filter(|_| chunk.has_own_layout)
+                        .map(|text| Signature::new(&chunk.input_name, text));
                     let _ = worker(chunk, records, turn);
                 }
             }
@@ -127,9 +136,17 @@ impl<'a> Batch<'a> {
             }
             joint.write(results, sink)
         })?;
-        if let Some((layout, own)) = neighbours.next.get().filter(|_| has_begun) {
+        if let Some(Next { file, layout, format: own }) =
+            neighbours.next.get().filter(|_| has_begun)
+        {
             let (header, format) = (job.header(&**layout), job.format(*own));
-            let lead = Results { header, formats: Some((format, format)), ..Results::default() };
+            let signature = job.signature(&**layout).map(|text| Signature::new(file, text));
+            let lead = Results {
+                header,
+                signature,
+                formats: Some((format, format)),
+                ..Results::default()
+            };
             joint.write(&lead, sink).map_err(Error::Stopped)?;
         }
         Ok(joint.counts)
@@ -140,6 +157,7 @@ impl<'a> Batch<'a> {
 #[derive(Default)]
 struct Joint {
     header: Option<Vec<u8>>,
+    signature: Option<Signature>,
     format: Option<Format>,
     counts: Counts,
 }
@@ -148,6 +166,10 @@ impl Joint {
     fn write(&mut self, results: &Results, sink: Outlet<'_>) -> io::Result<()> {
         if let Some(why) = &results.refusal {
             return Err(io::Error::other(why.clone()));
+        }
+        if let Some(signature) = &results.signature {
+            let first = self.signature.get_or_insert_with(|| signature.clone());
+            signature.check_joins(first).map_err(io::Error::other)?;
         }
         let mut lead = Vec::new();
         if let Some((first, last)) = results.formats

@@ -13,7 +13,7 @@ mod turns;
 mod written;
 
 #[cfg(feature = "cli")]
-pub(crate) use answers::{Results, flush_if_large, refuse, verdict};
+pub(crate) use answers::{Results, Signature, flush_if_large, refuse, verdict};
 pub use counts::Counts;
 #[cfg(feature = "cli")]
 pub(crate) use job::Outlet;

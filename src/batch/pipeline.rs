@@ -5,7 +5,9 @@
 //! one thread.
 
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use super::turns::{Reusable, Sink, Turn, Turns};
@@ -56,43 +58,68 @@ impl<S: Source> Dealer<S> {
     }
 }
 
-/// Runs a batch on `threads` threads, this one included. Each calls `new_worker` once, and gives
-/// the worker one piece after another. `sink` gets their results in the order of the pieces.
+/// Runs a batch on up to `threads` threads, this one included. Each calls `new_worker` once, and
+/// gives the worker one piece after another. `sink` gets their results in the order of the pieces.
 pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, O>)>(
     threads: usize,
     source: S,
     new_worker: impl Fn() -> W + Sync,
     sink: Sink<'_, O>,
 ) -> Result<(), Error> {
-    let dealer = Mutex::new(Dealer { source, dealt: 0, end: None });
-    let turns = Turns::new(threads, sink);
-    let work = || {
-        let (mut worker, mut piece, mut size) =
-            (new_worker(), S::Piece::default(), PieceSize::FIRST);
-        let mut output = O::default();
-        while !turns.has_stopped() {
-            let Some(place) =
-                dealer.lock().ok().and_then(|mut dealer| dealer.deal(size.0, &mut piece))
-            else {
-                break;
-            };
+    let crew = Crew {
+        dealer: Mutex::new(Dealer { source, dealt: 0, end: None }),
+        turns: Turns::new(threads, sink),
+        new_worker,
+        unstarted: AtomicUsize::new(threads.saturating_sub(1)),
+        idle: AtomicUsize::new(1),
+    };
+    thread::scope(|scope| crew.work(scope));
+    crew.turns.into_result().map_err(Error::Stopped)?;
+    crew.dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
+}
+
+/// The threads of a batch. Another starts only when all have work, so a small batch has few.
+struct Crew<'s, S, O, N> {
+    dealer: Mutex<Dealer<S>>,
+    turns: Turns<'s, O>,
+    new_worker: N,
+    unstarted: AtomicUsize,
+    /// The threads that have started, and hold no piece.
+    idle: AtomicUsize,
+}
+
+impl<S: Source, O: Reusable, W, N> Crew<'_, S, O, N>
+where
+    W: FnMut(&S::Piece, &mut Turn<'_, '_, O>),
+    N: Fn() -> W + Sync,
+{
+    fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        let mut worker = (self.new_worker)();
+        let (mut piece, mut size, mut output) =
+            (S::Piece::default(), PieceSize::FIRST, O::default());
+        while !self.turns.has_stopped() {
+            let dealt =
+                self.dealer.lock().ok().and_then(|mut dealer| dealer.deal(size.0, &mut piece));
+            let Some(place) = dealt else { break };
+            if self.idle.fetch_sub(1, Relaxed) == 1 {
+                self.start_another(scope);
+            }
             let started = Instant::now();
-            let mut turn = turns.begin(place, output);
+            let mut turn = self.turns.begin(place, output);
             worker(&piece, &mut turn);
             size.adapt(started.elapsed());
             output = turn.finish();
+            self.idle.fetch_add(1, Relaxed);
         }
-    };
-    if threads > 1 {
-        pool(threads - 1)?.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work());
-            work();
-        });
-    } else {
-        work();
     }
-    turns.into_result().map_err(Error::Stopped)?;
-    dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
+
+    /// If the system has no thread to spare, those that run do all the work.
+    fn start_another<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        if self.unstarted.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok() {
+            self.idle.fetch_add(1, Relaxed);
+            let _ = thread::Builder::new().spawn_scoped(scope, || self.work(scope));
+        }
+    }
 }
 
 pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
@@ -206,7 +233,7 @@ mod tests {
     }
 
     #[test]
-    #[should_panic = "planted"]
+    #[should_panic]
     fn a_panic_in_one_worker_does_not_hang_the_others() {
         let endless = Numbers { dealt: &AtomicU64::new(0), end: u64::MAX, then_fail: false };
         let worker = |piece: &Range<u64>, _: &mut Turn<'_, '_, Vec<u64>>| {

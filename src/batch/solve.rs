@@ -58,10 +58,12 @@ impl Job for SolveJob {
             let (csv, counts) = (csv_row::HEADER.as_bytes(), &Counts::default());
             sink(Output { answers: b"", csv, messages: "", counts }).map_err(Error::Stopped)?;
         }
-        // The workers count inside a pool of their own size, where one long count can take the
+        // The workers count inside a pool, where one long count can take the
         // threads that the others leave idle.
+        // Idle threads of a pool keep looking for work, so it is no larger than the machine.
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let pool = (batch.threads > 1 && self.solver.is_counting())
-            .then(|| pipeline::pool(batch.threads))
+            .then(|| pipeline::pool(batch.threads.min(cores().max(2))))
             .transpose()?;
         let new_worker = || {
             let (mut solver, pool) = (self.solver.clone(), pool.as_ref());
@@ -86,6 +88,10 @@ impl Job for SolveJob {
     fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
         (self.answer == Some(Answer::Appended))
             .then(|| layout.header(&append::filled(&APPENDED, Vec::new())))?
+    }
+
+    fn signature(&self, layout: &dyn Layout) -> Option<String> {
+        (self.answer == Some(Answer::Appended)).then(|| layout.columns())
     }
 
     fn format(&self, own: Format) -> Format {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::advice::InOtherSet;
-use super::batch::Outputs;
 use super::exit::{self, Finished};
 use super::flags::{LabelledInputFlags, RunFlags, SolverFlags};
 use super::input::{Sources, is_standard};
+use super::output::Outputs;
 use super::progress::Progress;
 use crate::batch::Batch;
 use crate::corpus::Audit;
@@ -100,7 +100,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     audit.take_pending().iter().for_each(|finding| report.add_finding(finding));
 
     let progress = Progress::new(&inputs, args.run.quiet);
-    let mut write = |report: &mut Report, summary: &str| {
+    let write = |outputs: &mut Outputs<4>, report: &mut Report, summary: &str| {
         let Streams { csv, json, clean } = &mut report.streams;
         let [csv, json, clean] =
             [csv, json, clean].map(|text| text.as_mut().map(std::mem::take).unwrap_or_default());
@@ -111,7 +111,14 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         &mut |records| {
             records.iter().try_for_each(|record| report.add(record))?;
             progress.set_done(report.records);
-            write(&mut report, "");
+            write(&mut outputs, &mut report, "");
+            // On files it goes on even without an output, since its exit status is its verdict.
+            if outputs.is_any_closed() && inputs.may_never_end() {
+                report.finish();
+                let summary = report.to_string();
+                write(&mut outputs, &mut report, &summary);
+                outputs.end_early(&progress, Finished::clean_if(report.findings == 0));
+            }
             Ok(())
         },
     );
@@ -120,7 +127,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     report.skipped = audit.skipped;
     report.finish();
     let summary = report.to_string();
-    write(&mut report, &summary);
+    write(&mut outputs, &mut report, &summary);
     outputs.commit()?;
     if !args.run.quiet {
         exit::tell(&format!(

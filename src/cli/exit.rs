@@ -20,6 +20,13 @@ impl Finished {
     pub fn clean_if(is_clean: bool) -> Self {
         if is_clean { Self::Clean } else { Self::WithFindings }
     }
+
+    pub fn status(self) -> u8 {
+        match self {
+            Self::Clean => 0,
+            Self::WithFindings => 1,
+        }
+    }
 }
 
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -27,6 +34,11 @@ static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// The temporary files to remove if the process ends early. While the guard is held, it cannot.
 pub(super) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
     clean_up_on_interrupt();
+    hold_off()
+}
+
+/// While the guard is held, no signal or other thread ends the process.
+pub(super) fn hold_off() -> MutexGuard<'static, Vec<PathBuf>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -34,25 +46,20 @@ pub(super) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
 pub(super) fn clean_up_on_interrupt() {
     static HANDLER: Once = Once::new();
     // If it cannot be installed, an interrupt leaves things behind, which is no reason not to run.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(|| now(130))));
+    HANDLER.call_once(|| drop(super::system::on_signal(now)));
 }
 
 /// Reports `error`, and ends the process from any thread. It does not wait for the others, which
-/// may be deep in a search or blocked on their input. A closed pipe ends it quietly.
+/// may be deep in a search or blocked on their input.
 pub(super) fn fail(error: &anyhow::Error) -> ! {
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        now(0);
-    }
     let advice = super::advice::on(error).map(|advice| format!("; {advice}")).unwrap_or_default();
     tell(&format!("ninefold: {error:#}{advice}\n"));
     now(2)
 }
 
-fn now(status: i32) -> ! {
-    let unfinished = UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner);
+/// Ends the process in the same way, without a message.
+pub(super) fn now(status: i32) -> ! {
+    let unfinished = hold_off();
     for path in unfinished.iter() {
         let _ = std::fs::remove_file(path);
     }

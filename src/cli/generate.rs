@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 
-use super::batch::Outputs;
 use super::exit::{self, Finished};
 use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
+use super::output::Outputs;
 use super::progress::{Progress, counted};
 use crate::corpus::{Generator, Symmetry};
 use crate::format::push_line;
@@ -90,6 +90,9 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         made += (values.len() / shape.cells()) as u64;
         progress.set_made(made);
         outputs.write(&progress, [&text], "");
+        if outputs.are_all_closed() {
+            outputs.end_early(&progress, Finished::Clean);
+        }
     });
     progress.clear();
     result?;

@@ -101,6 +101,11 @@ impl Sources {
         self.0.iter().map(|source| Some(source.size?.min(source.part.end))).sum()
     }
 
+    /// Whether one is a pipe or a device.
+    pub fn may_never_end(&self) -> bool {
+        self.size().is_none()
+    }
+
     pub fn has_standard(&self) -> bool {
         self.0.iter().any(|source| source.path.is_none())
     }

@@ -24,6 +24,7 @@ mod serve;
 mod shuffle;
 mod single;
 mod solve;
+mod system;
 mod watch;
 
 use std::process::ExitCode;
@@ -87,8 +88,7 @@ pub fn main() -> ExitCode {
         }
     };
     match result {
-        Ok(exit::Finished::Clean) => ExitCode::SUCCESS,
-        Ok(exit::Finished::WithFindings) => ExitCode::from(1),
+        Ok(finished) => ExitCode::from(finished.status()),
         Err(error) => exit::fail(&error),
     }
 }

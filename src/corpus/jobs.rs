@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
-use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -83,6 +82,10 @@ impl Job for RateJob {
     fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
         self.appends.then(|| layout.header(&append::filled(&Self::COLUMNS, Vec::new())))?
     }
+
+    fn signature(&self, layout: &dyn Layout) -> Option<String> {
+        self.appends.then(|| layout.columns())
+    }
 }
 
 pub(crate) struct CanonJob {
@@ -150,15 +153,9 @@ pub(crate) struct ShuffleJob {
 
 impl Job for ShuffleJob {
     fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        let first = OnceLock::new();
         let worker = |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
             let layout = &*chunk.layout;
             let notation = layout.notation();
-            if records.iter().any(|(_, content)| content.is_ok())
-                && let Err(why) = layout.check_joins(&**first.get_or_init(|| chunk.layout.clone()))
-            {
-                return refuse(turn, &chunk.input_name, why);
-            }
             for (record, content) in records.iter() {
                 match content {
                     Ok(_) => turn.output.counts.unsearched += 1,
@@ -200,6 +197,10 @@ impl Job for ShuffleJob {
 
     fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
         layout.header(&[])
+    }
+
+    fn signature(&self, layout: &dyn Layout) -> Option<String> {
+        Some(layout.signature())
     }
 
     fn format(&self, own: Format) -> Format {

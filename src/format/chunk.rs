@@ -20,6 +20,8 @@ pub struct Chunk {
     pub(super) is_strict: bool,
     pub(crate) input_name: Arc<str>,
     pub(crate) layout: Arc<dyn Layout>,
+    /// Whether that is the input's own. Broken records may come before it is known.
+    pub(crate) has_own_layout: bool,
     /// Which of a batch's inputs it is from.
     pub(crate) input_number: u64,
     /// Where it starts in the input's text.
@@ -38,6 +40,7 @@ impl Default for Chunk {
             is_strict: false,
             input_name: Arc::default(),
             layout: for_titles(&Hints::default()),
+            has_own_layout: false,
             input_number: 0,
             offset: 0,
             part: 0..u64::MAX,

@@ -121,6 +121,7 @@ impl<'a> Chunker<'a> {
         }
         chunk.input_name.clone_from(&self.name);
         chunk.layout.clone_from(&self.layout);
+        chunk.has_own_layout = self.cutter.is_some();
         chunk.is_strict = self.recogniser.hints.is_strict;
         chunk.part = self.input.part.clone();
         chunk.offset = self.offset;

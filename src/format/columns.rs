@@ -232,13 +232,15 @@ fn called<'a, K>(all: &'a [Column<K>], wanted: &str) -> Result<Vec<&'a Column<K>
     Ok(found)
 }
 
+type Test<'a, K> = &'a dyn Fn(&&Column<K>) -> bool;
+
 /// The column that holds the puzzles. At least one of `all` has grids.
 fn likeliest<K>(all: Vec<&Column<K>>) -> Result<&Column<K>, Refusal> {
     let mut left: Vec<&Column<K>> = all.iter().copied().filter(|it| it.has_grids()).collect();
     let first = left[0];
     left.retain(|it| !it.is_named(names_solutions));
     let largest = left.iter().filter_map(|it| it.size()).max();
-    let preferences: [&dyn Fn(&&Column<K>) -> bool; 6] = [
+    let preferences: [Test<'_, K>; 6] = [
         &|it| it.content >= Content::BrokenPuzzles,
         &|it| it.content >= Content::FullGrids,
         &|it| it.is_named(names_puzzles),

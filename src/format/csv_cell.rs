@@ -75,9 +75,11 @@ fn read_row(reader: &mut Reader, text: &[u8], widest: usize) -> Row<'static> {
     }
 }
 
+/// A dash alone is a blank of a grid, and no spreadsheet runs it.
 pub(super) fn is_formula(text: &[u8]) -> bool {
     matches!(text, [b'\t' | b'\r' | b'\n', ..])
-        || matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..])
+        || (matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..])
+            && text.trim_ascii() != b"-")
 }
 
 /// `text` with an apostrophe in front, if a spreadsheet would run it as a formula.

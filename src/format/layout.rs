@@ -185,7 +185,7 @@ pub trait Layout: Send + Sync {
             out.push(b'\n');
         } else {
             let values = added.iter().map(|added| added.value.as_bytes());
-            push_row(out, [own].into_iter().chain(values), b',');
+            self.notation().push_row(out, [own].into_iter().chain(values), b',');
         }
     }
 
@@ -196,18 +196,12 @@ pub trait Layout: Send + Sync {
     }
 }
 
-impl dyn Layout {
-    /// Whether its records and those of `other` would be read aright from one file.
+impl dyn Layout + '_ {
+    /// The records of two inputs would be read aright from one file if this is equal for both.
     #[cfg(feature = "cli")]
-    pub(crate) fn check_joins(&self, other: &dyn Layout) -> Result<(), &'static str> {
-        let (ours, theirs) = (self.notation(), other.notation());
-        let is_alike = ours.shape == theirs.shape && ours.symbols() == theirs.symbols();
-        if is_alike && self.columns() == other.columns() {
-            return Ok(());
-        }
-        Err(
-            "its columns, size or symbols differ from another input's, and one output cannot hold both; give it a run of its own",
-        )
+    pub(crate) fn signature(&self) -> String {
+        let notation = self.notation();
+        format!("{:?}", (self.columns(), &notation.shape, notation.symbols()))
     }
 }
 

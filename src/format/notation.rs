@@ -2,6 +2,7 @@
 
 use super::alphabet::{Alphabet, characters};
 use super::cells::{self, Cells, Split};
+use super::csv_cell::{is_formula, push_row};
 use super::error::Cause;
 use super::hodoku;
 use super::text::{
@@ -106,6 +107,30 @@ impl Notation {
 
     /// `text` with its puzzle and any solution beside it changed, and all else in place.
     pub(super) fn changed(&self, text: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        self.rewritten(text, change, None)
+    }
+
+    /// Appends a row of a table. A grid that starts with a dash would be run as a formula, and the
+    /// usual apostrophe would add to its cells. So it is written with dots.
+    pub(super) fn push_row(
+        &self,
+        out: &mut Vec<u8>,
+        cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
+        delimiter: u8,
+    ) {
+        let with_dots = |cell: &[u8]| {
+            let is_at_risk = cell.len() >= FEWEST_CELLS && is_formula(cell);
+            is_at_risk
+                .then(|| self.rewritten(cell.trim_ascii_start(), &<[u8]>::to_vec, Some(b".")))?
+        };
+        let cells = cells
+            .into_iter()
+            .map(|cell| with_dots(cell.as_ref()).unwrap_or_else(|| cell.as_ref().to_vec()));
+        push_row(out, cells, delimiter);
+    }
+
+    /// With another sign for its blanks, if one is given.
+    fn rewritten(&self, text: &[u8], change: Change<'_>, blank: Option<&[u8]>) -> Option<Vec<u8>> {
         let (mut text, mut cells) = (self.alphabet.simplify(text).into_owned(), Cells::default());
         if let Some(solution) = self.solution_beside(&text)
             && let Some(changed) = self.changed(solution, change)
@@ -122,6 +147,7 @@ impl Notation {
         };
         // A value is written as the record wrote it before, be that `8.0` or `null`.
         let mut spellings = vec![None; self.alphabet.size + 1];
+        spellings[0] = blank;
         for (&value, &spelling) in cells.values.iter().zip(&old.texts) {
             spellings[usize::from(value)].get_or_insert(spelling);
         }

@@ -78,9 +78,18 @@ impl Goal {
         self.timeout.is_some() || self.deadline.is_some()
     }
 
-    /// Whether a search that began at `started` is out of time.
-    pub fn is_overdue(&self, started: Instant, now: Instant) -> bool {
-        self.timeout.is_some_and(|timeout| now - started >= timeout)
+    /// Moves `clock` on by the time that `visit` takes, which may wait for a slow reader.
+    #[inline(never)]
+    fn off_the_clock<T>(&self, clock: &mut Instant, visit: impl FnOnce() -> T) -> T {
+        let began = self.timeout.map(|_| Instant::now());
+        let result = visit();
+        *clock += began.map_or(Duration::ZERO, |began| began.elapsed());
+        result
+    }
+
+    /// Whether a search that has been charged the time `spent` is out of time.
+    pub fn is_overdue(&self, spent: Duration, now: Instant) -> bool {
+        self.timeout.is_some_and(|timeout| spent >= timeout)
             || self.deadline.is_some_and(|deadline| now >= deadline)
     }
 }
@@ -116,13 +125,15 @@ impl Tally {
         Continue(())
     }
 
-    /// Counts a solution. `solution` is only called if someone will look at the grid.
+    /// Counts a solution. `solution` is only called if someone will look at the grid. `clock`
+    /// is the moment from which the search is charged.
     #[inline(always)]
     pub fn record(
         &mut self,
         goal: &Goal,
         first: &mut [u8],
         visit: &mut Visit<'_>,
+        clock: &mut Instant,
         solution: impl FnOnce(&mut [u8]),
     ) -> ControlFlow<End> {
         self.solutions += 1;
@@ -130,7 +141,10 @@ impl Tally {
         // there are two.
         if self.solutions == 1 || visit.is_some() {
             solution(first);
-            if visit.as_mut().is_some_and(|visit| visit(first).is_break()) {
+            if visit
+                .as_mut()
+                .is_some_and(|visit| goal.off_the_clock(clock, || visit(first)).is_break())
+            {
                 return Break(End::Enough);
             }
         }
@@ -250,7 +264,8 @@ impl<'a, 'v> Search<'a, 'v> {
     }
 
     fn check_clock(&self) -> ControlFlow<End> {
-        if self.goal.watches_clock() && self.goal.is_overdue(self.started, Instant::now()) {
+        if self.goal.watches_clock() && self.goal.is_overdue(self.started.elapsed(), Instant::now())
+        {
             Break(End::OutOfTime)
         } else {
             Continue(())
@@ -272,6 +287,6 @@ impl<'a, 'v> Search<'a, 'v> {
     /// Reports a solution, which `solution` writes out if it is needed.
     #[inline]
     pub fn found(&mut self, solution: impl FnOnce(&mut [u8])) -> ControlFlow<End> {
-        self.tally.record(self.goal, self.first, self.visit, solution)
+        self.tally.record(self.goal, self.first, self.visit, &mut self.started, solution)
     }
 }

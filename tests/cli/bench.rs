@@ -189,7 +189,7 @@ fn an_interrupt_ends_the_engine_too() {
     command.args(["--engine", "x=sleep 600 & echo $! > new; mv new pid; wait"]);
     let mut running = Running::start(command);
     wait_until(|| folder.path("pid").exists());
-    running.interrupt();
+    running.signal("INT");
     assert_eq!(running.end().0, Some(130));
     wait_until(|| !is_running(&folder, "pid"));
 }

@@ -5,6 +5,8 @@ mod answers;
 mod bench;
 mod corpus;
 mod csv_rows;
+#[cfg(target_os = "linux")]
+mod endings;
 mod files;
 mod formats;
 mod hooks;
@@ -14,4 +16,6 @@ mod shapes;
 mod shards;
 mod streaming;
 mod support;
+mod tables;
+mod threads;
 mod watch;

@@ -88,8 +88,9 @@ fn a_puzzle_in_place_of_a_file_name_is_told_how_to_be_passed() {
 fn a_grid_above_the_limit_is_told_the_limit() {
     let row = |row: usize| {
         let value = |column: usize| (row * 9 + row / 9 + column) % 81 + 1;
-        let cell =
-            |column| if (row + column) % 3 == 0 { ".".into() } else { value(column).to_string() };
+        let cell = |column: usize| {
+            if (row + column).is_multiple_of(3) { ".".into() } else { value(column).to_string() }
+        };
         (0..81).map(cell).collect::<Vec<String>>().join(" ")
     };
     for separator in ["\n", " "] {

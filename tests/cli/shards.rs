@@ -59,11 +59,13 @@ fn every_command_shards_over_several_files_with_faults_and_headers() {
         ("b", &grids),
         ("c", &format!("note,puzzle\n{table}")),
     ]);
-    for command in ["solve", "solve --mode all", "solve --mode count", "rate --append", "canon"] {
+    for command in ["solve", "solve --mode all", "solve --mode count", "canon"] {
         check_shards(&folder, &format!("{command} a empty b c c a"), &[3, 23]);
     }
     check_shards(&folder, "shuffle --copies 2 a empty b a", &[3, 11]);
     check_shards(&folder, "shuffle c c", &[3, 11]);
+    check_shards(&folder, "rate --append a empty b a", &[3, 23]);
+    check_shards(&folder, "rate --append c empty c", &[3, 23]);
     check_shards(&folder, "generate -n 10 --seed 3", &[3, 12]);
 }
 
@@ -105,13 +107,19 @@ fn the_cluster_scripts_redo_only_a_shard_that_was_killed() {
     use std::io::Write;
     use std::os::unix::fs::OpenOptionsExt;
 
-    // It runs each job at once, as a cluster of one machine would.
+    // It runs each job at once, as a cluster of one machine would, and limits an index as Slurm does.
     const SBATCH: &str = r#"#!/bin/sh
 script=$(cat)
-tasks=$(printf '%s\n' "$@" | sed -n 's/^--array=//p' | tr , ' ')
-for task in ${tasks:-0}; do SLURM_ARRAY_TASK_ID=$task sh -c "$script"; done
+last=$(printf '%s\n' "$@" | sed -n 's/^--array=0-//p')
+[ "${last:-0}" -lt 2 ] || { echo "Invalid job array specification" >&2; exit 1; }
+for task in $(seq 0 "${last:-0}"); do SLURM_ARRAY_TASK_ID=$task sh -c "$script"; done
 echo 1
 "#;
+    const SCONTROL: &str = "#!/bin/sh\necho 'MaxArraySize            = 2'\n";
+    // Like a login on another machine, it passes on none of the caller's own variables.
+    const SSH: &str = "#!/bin/sh\nshift 2\nexec env -u NINEFOLD -u THREADS sh -c \"$*\"\n";
+    // The bash of macOS lacks these.
+    const OLD_BASH: &str = "enable -n mapfile readarray\n";
     const FLAKY: &str = r#"#!/bin/sh
 echo "$*" >>calls
 case "$*" in *"--shard 2/3"*) [ -f killed ] || { touch killed; kill -9 $$; } ;; esac
@@ -119,7 +127,13 @@ exec "$REAL" "$@"
 "#;
     for script in ["parallel.sh", "slurm.sh"] {
         let folder = Folder::with(&[("my puzzles", &answers("generate -n 30 --seed 1", ""))]);
-        for (name, text) in [("sbatch", SBATCH), ("flaky", FLAKY)] {
+        for (name, text) in [
+            ("sbatch", SBATCH),
+            ("scontrol", SCONTROL),
+            ("login", SSH),
+            ("old-bash", OLD_BASH),
+            ("flaky", FLAKY),
+        ] {
             let file = std::fs::File::options()
                 .create_new(true)
                 .write(true)
@@ -138,12 +152,17 @@ exec "$REAL" "$@"
                 format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()),
             );
             command.env("NINEFOLD", "flaky").env("REAL", env!("CARGO_BIN_EXE_ninefold"));
+            command.env("THREADS", "2").env("BASH_ENV", folder.path("old-bash"));
+            command
+                .env("PARALLEL", "--ssh login --sshlogin 2/elsewhere")
+                .env("HOME", folder.path(""));
             finish(command, "")
         };
         assert!(run("3").err.contains("shards 2 are missing"), "{script}");
         assert!(!folder.path("a $run/answers.txt").exists());
         assert!(run("4").err.contains("other arguments"), "{script}");
         assert_eq!((run("3").status, folder.read("calls").lines().count()), (0, 4), "{script}");
+        assert!(folder.read("calls").lines().all(|call| call.contains("-j 2")), "{script}");
         assert_eq!(folder.read("a $run/answers.txt"), answers("solve", folder.read("my puzzles")));
         assert!(
             table(&folder.read("a $run/results.csv"))

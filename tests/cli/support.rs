@@ -97,6 +97,13 @@ impl Folder {
         command
     }
 
+    /// A line of shell, in which `$0` is the binary.
+    pub fn shell(&self, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", line, env!("CARGO_BIN_EXE_ninefold")]).current_dir(self.0.path());
+        command
+    }
+
     pub fn run(&self, args: &str) -> Run {
         finish(self.command(args), "")
     }
@@ -133,15 +140,15 @@ impl Running {
         self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
-    pub fn interrupt(&self) {
-        assert!(
-            Command::new("sh")
-                .arg("-c")
-                .arg(format!("kill -INT {}", self.0.id()))
-                .status()
-                .unwrap()
-                .success()
-        );
+    /// `name` is such as `INT`.
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Reads a little of its standard output, and closes that.
+    pub fn close_output(&mut self) {
+        self.0.stdout.take().unwrap().read_exact(&mut [0; 82]).unwrap();
     }
 
     /// Its exit status and standard error, with standard input still open.

@@ -113,7 +113,7 @@ impl fmt::Display for Finding {
 /// One record after the audit.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library keeps only the findings"))]
 pub(crate) struct Checked<'a> {
-    file: &'a str,
+    file: &'a Arc<str>,
     layout: &'a Arc<dyn Layout>,
     /// As it stands in the input.
     own: &'a [u8],

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indicatif::HumanCount;
 
 use super::{Checked, Finding, FindingKind};
-use crate::batch::Skipped;
+use crate::batch::{Signature, Skipped};
 use crate::format::{Format, Layout, push_json, push_text_cell};
 
 const KINDS: [(FindingKind, &str); 8] = [
@@ -56,6 +56,7 @@ pub(crate) struct Report {
     by_kind: [(u64, Vec<Finding>); KINDS.len()],
     solution_columns: Vec<String>,
     last_layout: Option<Arc<dyn Layout>>,
+    first_signature: Option<Signature>,
     clean_format: Option<Format>,
 }
 
@@ -71,7 +72,7 @@ impl Report {
         let is_new =
             self.last_layout.as_ref().is_none_or(|last| !Arc::ptr_eq(last, checked.layout));
         if is_new && checked.clues.is_some() {
-            self.begin_input(checked.layout).map_err(|why| format!("{}: {why}", checked.file))?;
+            self.begin_input(checked)?;
         }
         self.records += 1;
         self.with_solution += u64::from(checked.has_solution);
@@ -94,16 +95,18 @@ impl Report {
         Ok(())
     }
 
-    fn begin_input(&mut self, layout: &Arc<dyn Layout>) -> Result<(), &'static str> {
+    fn begin_input(&mut self, checked: &Checked<'_>) -> Result<(), String> {
+        let layout = self.last_layout.insert(checked.layout.clone());
         let column =
             layout.solution_column().filter(|column| !self.solution_columns.contains(column));
         self.solution_columns.extend(column);
-        match (self.last_layout.replace(layout.clone()), &mut self.streams.clean) {
-            (None, Some(out)) => out.extend(layout.header(&[]).iter().flatten()),
-            (Some(last), Some(_)) => layout.check_joins(&*last)?,
-            (_, None) => {}
-        }
-        Ok(())
+        let Some(out) = &mut self.streams.clean else { return Ok(()) };
+        let own = Signature::new(checked.file, layout.signature());
+        let first = self.first_signature.get_or_insert_with(|| {
+            out.extend(layout.header(&[]).iter().flatten());
+            own.clone()
+        });
+        own.check_joins(first)
     }
 
     pub fn add_finding(&mut self, finding: &Finding) {

@@ -240,9 +240,12 @@ impl Layout for JsonLines {
                 .collect();
             let wrapped = || Object(input.iter().map(|input| ("input".into(), &**input)).collect());
             let mut object = serde_json::from_str(&own).unwrap_or_else(|_| wrapped());
-            object.0.extend(
-                added.iter().zip(&values).map(|(added, value)| (added.name.into(), &**value)),
-            );
+            for (added, value) in added.iter().zip(&values) {
+                match object.0.iter_mut().find(|(key, _)| key == added.name) {
+                    Some((_, older)) => *older = value,
+                    None => object.0.push((added.name.into(), value)),
+                }
+            }
             push_json(out, &object);
         }
         out.push(b'\n');

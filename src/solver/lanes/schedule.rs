@@ -1,7 +1,7 @@
 //! Which lane works on which puzzle, and what it does after each round.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fearless_simd::Simd;
 
@@ -36,8 +36,8 @@ struct Slot {
     was_shared: bool,
     /// The rounds at which lanes left it, less those at which they joined.
     lane_rounds: u64,
-    /// When the clock was first read during this search.
-    seen_at: Option<Instant>,
+    /// Its share of the time since the clock was first read during this search.
+    spent: Option<Duration>,
     /// The untried sides of its guesses, up to `depth`. A guess ties a digit to one row or one
     /// column of a box, so a path has at most 9 * 9 * 2, and the stack that many for each lane.
     stack: Vec<Node>,
@@ -58,6 +58,8 @@ pub(super) struct Engine<V: Vector> {
     /// The slots in use.
     active: LaneSet,
     round: u64,
+    /// When the clock was last read, if the goal has a time limit.
+    clock: Instant,
 }
 
 /// The puzzles of a run.
@@ -86,7 +88,7 @@ pub(super) struct Unfinished {
     pub puzzle: usize,
     pub tally: Tally,
     pub lane_rounds: u64,
-    pub seen_at: Option<Instant>,
+    pub spent: Duration,
     /// The subtrees that remain, shallowest first.
     pub nodes: Vec<Node>,
 }
@@ -106,6 +108,7 @@ impl<V: Vector> Engine<V> {
             hasty: 0,
             active: 0,
             round: 0,
+            clock: Instant::now(),
         }
     }
 
@@ -128,8 +131,8 @@ impl<V: Vector> Engine<V> {
             tally.nodes -= 1;
         }
         self.close(number);
-        let Slot { puzzle, lane_rounds, seen_at, .. } = self.slots[number];
-        Some(Unfinished { puzzle, tally, lane_rounds, seen_at, nodes })
+        let Slot { puzzle, lane_rounds, spent, .. } = self.slots[number];
+        Some(Unfinished { puzzle, tally, lane_rounds, spent: spent.unwrap_or_default(), nodes })
     }
 
     /// Searches until all is done or it is time to pause, and returns the new `next`.
@@ -199,7 +202,7 @@ impl<V: Vector> Engine<V> {
         for lane in each_lane(open).take(work.outcomes.len() - work.next) {
             let slot = &mut self.slots[lane];
             (slot.puzzle, slot.tally, slot.depth) = (work.next, Tally::ROOT, 0);
-            (slot.lane_rounds, slot.seen_at, slot.was_shared) = (0, None, false);
+            (slot.lane_rounds, slot.spent, slot.was_shared) = (0, None, false);
             slot.blame.forgive();
             self.active |= 1 << lane;
             self.join(lane, lane);
@@ -276,6 +279,7 @@ impl<V: Vector> Engine<V> {
             work.goal,
             &mut work.outcomes[slot.puzzle].first.0,
             work.visit,
+            &mut self.clock,
             #[inline(always)]
             |solution| self.board.read_solution(lane, solution),
         )
@@ -336,11 +340,19 @@ impl<V: Vector> Engine<V> {
         }
     }
 
+    /// Each search is charged for the time since the last reading, by its share of the busy lanes.
     #[inline(never)]
     fn evict_overdue(&mut self, work: &mut Work<'_, '_>) {
         let now = Instant::now();
+        let per_lane =
+            (now - std::mem::replace(&mut self.clock, now)) / self.busy.count_ones().max(1);
         for number in each_lane(self.active) {
-            if work.goal.is_overdue(*self.slots[number].seen_at.get_or_insert(now), now) {
+            let slot = &mut self.slots[number];
+            let spent = slot
+                .spent
+                .map_or(Duration::ZERO, |spent| spent + per_lane * slot.lanes.count_ones());
+            slot.spent = Some(spent);
+            if work.goal.is_overdue(spent, now) {
                 self.finish_on_break(number, Break(End::OutOfTime), work);
             }
         }

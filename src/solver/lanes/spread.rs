@@ -5,7 +5,7 @@
 //! tree is.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::board::Node;
 use super::schedule::{Engine, Roots, Unfinished, Work};
@@ -32,17 +32,23 @@ pub(super) fn finish<V: Vector>(
     goal: &Goal,
     outcome: &mut Outcome,
 ) {
-    let total = Mutex::new(Total { tally: search.tally, end: End::Exhausted, outcome });
-    let count =
-        Count::<V> { simd, goal, started: search.seen_at.unwrap_or_else(Instant::now), total };
+    let total = Mutex::new(Total {
+        tally: search.tally,
+        spent: search.spent,
+        end: End::Exhausted,
+        outcome,
+    });
+    let count = Count::<V> { simd, goal, total };
     rayon::scope(|scope| count.task(scope, search.nodes));
-    let Total { tally, end, outcome } = &mut *count.total();
+    let Total { tally, end, outcome, .. } = &mut *count.total();
     outcome.conclude(WIDE.name, *tally, *end);
     outcome.time_ns = search.lane_rounds;
 }
 
 struct Total<'a> {
     tally: Tally,
+    /// The time that it has been charged. It shares the threads with other counts.
+    spent: Duration,
     /// `Exhausted` until something stops the count.
     end: End,
     outcome: &'a mut Outcome,
@@ -51,7 +57,6 @@ struct Total<'a> {
 struct Count<'a, V: Vector> {
     simd: V::Token,
     goal: &'a Goal,
-    started: Instant,
     total: Mutex<Total<'a>>,
 }
 
@@ -65,6 +70,7 @@ impl<'a, V: Vector> Count<'a, V> {
             return;
         }
         let (mut engine, mut outcome) = (Engine::<V>::new(self.simd), [Outcome::PENDING]);
+        let began = Instant::now();
         engine.resume(nodes);
         let (goal, outcomes, visit) =
             (&Goal { solutions: u64::MAX, ..Goal::UNIQUE }, &mut outcome, &mut None);
@@ -80,7 +86,7 @@ impl<'a, V: Vector> Count<'a, V> {
         let (tally, left) = engine
             .take_unfinished()
             .map_or((outcome[0].tally, Vec::new()), |left| (left.tally, left.nodes));
-        self.add(tally, &outcome[0]);
+        self.add(tally, &outcome[0], began.elapsed());
         // The task spawned last runs next on this thread. It gets the deep nodes, which keeps the
         // queue as short as a stack, and leaves the large subtrees to be stolen.
         let (shallow, deep) = left.split_at(left.len() / 2);
@@ -89,7 +95,7 @@ impl<'a, V: Vector> Count<'a, V> {
         }
     }
 
-    fn add(&self, tally: Tally, part: &Outcome) {
+    fn add(&self, tally: Tally, part: &Outcome, time: Duration) {
         let total = &mut *self.total();
         if total.tally.solutions == 0 {
             total.outcome.first = part.first;
@@ -98,9 +104,10 @@ impl<'a, V: Vector> Count<'a, V> {
             total.tally.solutions.saturating_add(tally.solutions).min(self.goal.solutions);
         total.tally.nodes += tally.nodes;
         total.tally.guesses += tally.guesses;
+        total.spent += time / rayon::current_num_threads() as u32;
         if total.tally.solutions == self.goal.solutions {
             total.end = End::Enough;
-        } else if self.goal.is_overdue(self.started, Instant::now()) {
+        } else if self.goal.is_overdue(total.spent, Instant::now()) {
             total.end = End::OutOfTime;
         }
     }

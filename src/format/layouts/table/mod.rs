@@ -9,7 +9,7 @@ use std::sync::Arc;
 use self::opening::{Body, next_row, puzzle_text, starts_with_id};
 use crate::format::cells::Cells;
 use crate::format::columns::{Choice, choose};
-use crate::format::csv_cell::{self, is_formula, push_row};
+use crate::format::csv_cell::{self, is_formula};
 use crate::format::error::{Cause, InputFormat, Refusal};
 use crate::format::layout::{
     Added, Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, Verdict,
@@ -28,6 +28,8 @@ struct Table {
     width: usize,
     /// The line of column names, if there is one.
     header: Option<Vec<u8>>,
+    /// The columns of an earlier run's results, with their names.
+    result_columns: Vec<(usize, Vec<u8>)>,
     /// Each key is one column, or one column for each cell.
     choice: Choice<Range<usize>>,
     /// Whether the user chose the column, and so means it even if it holds full grids.
@@ -122,8 +124,17 @@ impl Body<'_> {
         let is_certain = choice.is_certain || self.header.is_some() || choice.puzzles.len() == 1;
         let header = self.header.map(<[u8]>::to_vec);
         let is_chosen = opening.hints.column.is_some();
-        let table =
-            Table { delimiter: self.delimiter, width: self.width, header, choice, is_chosen };
+        let names =
+            self.names.iter().take(self.width).map(|name| name.as_bytes().to_vec()).enumerate();
+        let result_columns = names.filter(|(_, name)| name.starts_with(b"ninefold_")).collect();
+        let table = Table {
+            delimiter: self.delimiter,
+            width: self.width,
+            header,
+            result_columns,
+            choice,
+            is_chosen,
+        };
         let titles_end = self.header.map_or(self.start, |header| opening.start_of(header));
         Verdict::Yes(Found { titles_end, ..Found::at(self.start, table, is_certain) })
     }
@@ -229,6 +240,10 @@ impl Table {
         }
     }
 
+    fn names(&self) -> Vec<Cow<'_, [u8]>> {
+        self.header.as_ref().map(|header| self.cells(header).cells).unwrap_or_default()
+    }
+
     /// Appends a row, padded or folded to the table's width so that `added` keep to their columns.
     /// One that the header has already takes that column's place.
     fn push_with(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added], text: fn(&Added) -> &str) {
@@ -238,12 +253,15 @@ impl Table {
             cells.push(surplus.into());
         }
         cells.resize(self.width, Cow::Borrowed(b""));
-        cells.extend(added.iter().map(|added| text(added).as_bytes().into()));
-        push_row(
-            out,
-            cells,
-            if DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' },
-        );
+        for added in added {
+            let cell = text(added).as_bytes().into();
+            match self.result_columns.iter().find(|(_, name)| name == added.name.as_bytes()) {
+                Some(&(column, _)) => cells[column] = cell,
+                None => cells.push(cell),
+            }
+        }
+        let delimiter = if DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' };
+        self.notation().push_row(out, cells, delimiter);
     }
 }
 
@@ -290,12 +308,12 @@ impl Layout for Table {
     }
 
     fn columns(&self) -> String {
-        format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, &self.header))
+        format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, self.names()))
     }
 
     fn solution_column(&self) -> Option<String> {
         let column = self.choice.solutions.first()?.start;
-        let names = self.header.as_ref().map(|header| self.cells(header).cells).unwrap_or_default();
+        let names = self.names();
         let quoted = |name: &Cow<'_, [u8]>| format!("{:?}", String::from_utf8_lossy(name));
         Some(names.get(column).map_or((column + 1).to_string(), quoted))
     }
@@ -324,7 +342,7 @@ impl Layout for Table {
         }
         let cells = self.cells(own).cells;
         if cells.iter().any(|cell| is_formula(cell)) {
-            return push_row(out, cells, self.delimiter);
+            return self.notation().push_row(out, cells, self.delimiter);
         }
         out.extend_from_slice(own);
         out.push(b'\n');
@@ -350,7 +368,7 @@ impl Layout for Table {
                 .for_each(|(cell, part)| *cell = part.to_vec().into());
         }
         let mut row = Vec::new();
-        push_row(&mut row, cells, self.delimiter);
+        notation.push_row(&mut row, cells, self.delimiter);
         row.pop();
         Some(row)
     }

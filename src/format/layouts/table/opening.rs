@@ -125,10 +125,7 @@ impl<'t> Row<'t> {
             && !self.has_values()
             && !is_verdict(self.own)
             && !is_remark;
-        is_names
-            || self.counts_up()
-            || (self.has_known_name()
-                && !self.names().next().is_some_and(|it| number(it.as_bytes()).is_some()))
+        is_names || self.counts_up() || (self.has_known_name() && number(&self.cells[0]).is_none())
     }
 }
 
@@ -138,7 +135,7 @@ pub(super) struct Body<'t> {
     pub delimiter: u8,
     pub width: usize,
     pub header: Option<&'t [u8]>,
-    names: Vec<String>,
+    pub names: Vec<String>,
     /// Where the rows below the header or the titles start.
     pub start: usize,
     /// Those that have data and the table's width. None, unless most rows with data have one width.
