@@ -115,7 +115,11 @@ pub(super) fn split<'t>(
         fields.len() == wanted || inner.any(|field| field.is_empty())
     });
     let is_float = |word: &[u8]| word.ends_with(b".0") && text::whole_number(word).is_some();
-    let single_cells = words.clone().filter(|word| word.len() == 1 || is_float(word)).count();
+    // The two halves of a packed row of a 4x4 may be `-1` or `..` too.
+    let is_blank =
+        |word: &[u8]| word_count > 2 && word.first() != word.get(1) && text::is_blank_word(word);
+    let single_cells =
+        words.clone().filter(|word| word.len() == 1 || is_float(word) || is_blank(word)).count();
     let is_delimited = word_count == wanted
         || alphabet.symbols.is_spaced()
         || (word_count > 1 && single_cells * 2 >= word_count)

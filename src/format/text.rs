@@ -194,7 +194,7 @@ pub(super) fn looks_like_puzzle(text: &[u8]) -> bool {
     let census = Census::of(text);
     let delimiters = text.iter().filter(|byte| DELIMITERS.contains(byte)).count();
     let fields = delimiters + 1;
-    let is_small_grid = text.contains(&b'\n') && census.cells + 1 >= FEWEST_CELLS;
+    let is_small_grid = text.contains(&b'\n') && census.cells * 4 >= FEWEST_CELLS * 3;
     let has_many_fields = fields.max(census.one_cell_words) * 4 >= FEWEST_CELLS * 3;
     let is_long = census.cells >= MANY_CELLS
         || is_small_grid

@@ -72,6 +72,8 @@ fn floats_and_empty_cells_are_cells() {
     let row_of_16x16 =
         run("solve", "10.0,13.0,12.0,14.0,1.0,11.0,2.0,3.0,9.0,5.0,15.0,16.0,6.0,7.0,8.0,4.0");
     assert_eq!(row_of_16x16.out, "INVALID\n");
+    let row_with_eight_blanks = run("solve", "7 11 -1 -1 -1 -1 -1 -1 -1 -1 10 9 14 8 5 6");
+    assert_eq!(row_with_eight_blanks.out, "INVALID\n");
 }
 
 #[test]

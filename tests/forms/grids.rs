@@ -132,7 +132,7 @@ fn is_sound_sheet(text: &str, size: usize) -> bool {
     let lines: Vec<&str> =
         text.lines().map(|line| line.trim_matches([',', ';', '\t', '"'])).collect();
     let is_prose = |line: &str| line.contains(' ');
-    let may_be_gap = |line: &str| line.is_empty() || is_prose(line) || line.parse::<u32>().is_ok();
+    let may_be_gap = |line: &str| line.is_empty() || is_prose(line) || line.parse::<f64>().is_ok();
     let fits = |above: usize, between: usize| {
         lines.iter().enumerate().all(|(index, line)| {
             let row = index.checked_sub(above).map(|below| below % (size + between));

@@ -39,7 +39,12 @@ fn setting(name: &str, default: u64) -> u64 {
 fn each_record_is_right_in_its_place_or_invalid_or_the_file_is_refused() {
     let (files, seed) = (setting("FORMS_FILES", 3000), setting("FORMS_SEED", 1));
     let numbers = setting("FORMS_FIRST", 0)..setting("FORMS_FIRST", 0) + files;
-    let results: Vec<_> = numbers.into_par_iter().map(|number| try_file(seed, number)).collect();
+    let results: Vec<_> = numbers
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .with_max_len(100)
+        .map(|number| try_file(seed, number))
+        .collect();
 
     let mut endings = BTreeMap::new();
     results.iter().flatten().for_each(|&ending| *endings.entry(ending).or_insert(0) += 1);

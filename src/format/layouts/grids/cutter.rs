@@ -95,7 +95,7 @@ impl GridCutter {
         }
         out.extend(pieces.iter().skip(self.given.len()).cloned());
         if let Err(Stop(at, why)) = taken {
-            let is_in_doubt = self.given.len() > pieces.len();
+            let is_in_doubt = self.given.len() > pieces.len() && why == Refusal::UnevenSheet;
             return Err(Stop(at, if is_in_doubt { Refusal::AnsweredTooSoon } else { why }));
         }
 

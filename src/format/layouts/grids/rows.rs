@@ -147,7 +147,12 @@ impl Grids {
                     Kind::Number(first)
                 }
             }
-            values if is_row && is_in_sheet && values.iter().copied().eq(0..size as u8) => {
+            values
+                if is_row
+                    && is_in_sheet
+                    && values.iter().copied().eq(0..size as u8)
+                    && line.contains(&b'0') =>
+            {
                 Kind::Names
             }
             _ if is_row => Kind::Row,

@@ -56,6 +56,14 @@ impl Sheet<'_, '_> {
         }
         let obeys_rules =
             |it: &Reading| it.starts.iter().all(|&start| has_no_clash(&lines[start..][..size]));
+        // A row with one clue is easily taken for a number above a grid that has a row too many.
+        let has_sure_top = |it: &Reading| {
+            let drops_row = lines[..it.starts[0]]
+                .iter()
+                .any(|it| matches!(it.kind, Kind::Number(_) | Kind::Names));
+            !drops_row || has_no_clash(&lines[it.starts[0]..][..size])
+        };
+        fitting.retain(has_sure_top);
         let is_plausible = |it: &Reading| obeys_rules(it) && !self.has_empty_pair(it);
         if fitting.len() > 1 && fitting.iter().any(is_plausible) {
             fitting.retain(is_plausible);
@@ -130,7 +138,8 @@ impl Sheet<'_, '_> {
     }
 
     /// Whether the written rows in `gaps` can all be titles. Those stand equally far above their
-    /// grids. Rows that may be numbers or names must stand above every grid, and numbers count up.
+    /// grids. Rows that may be numbers or names must stand above every grid, and numbers count up
+    /// from 0 or 1.
     fn are_titles(&self, gaps: &[&[Line<'_>]]) -> bool {
         let gaps = &gaps[usize::from(self.gaps_so_far.is_some())..];
         let distance = |gap: &&[Line<'_>]| gap.iter().rev().position(|it| it.kind != Kind::Void);
@@ -148,7 +157,9 @@ impl Sheet<'_, '_> {
             gaps.iter().skip(1).any(|gap| gap.iter().any(|it| it.kind == Kind::Names));
         let needs_all = has_later_names || offsets.clone().next().is_some();
         let has_all = gaps.iter().all(|gap| distance(gap).is_some());
-        is_even && offsets.clone().min() == offsets.max() && (has_all || !needs_all)
+        let counts_up = offsets.clone().min() == offsets.clone().max();
+        let starts_low = self.gaps_so_far.is_some() || offsets.max() <= Some(1);
+        is_even && counts_up && starts_low && (has_all || !needs_all)
     }
 }
 

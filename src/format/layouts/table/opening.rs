@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::format::columns::{Column, is_called, is_known_name};
 use crate::format::csv_cell::split_row;
 use crate::format::error::Refusal;
-use crate::format::layout::{Opening, SAMPLE_RECORDS};
+use crate::format::layout::{Extent, Opening, SAMPLE_RECORDS};
 use crate::format::text::{
     FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, looks_like_puzzle,
     number, split_line, trimmed,
@@ -196,7 +196,7 @@ impl<'t> Body<'t> {
             }
             _ if rows_of(width) * 2 >= samples
                 || below.iter().any(|row| row.own.contains(&b'\n')) => {}
-            _ => return body,
+            _ => return Self { is_unfinished: opening.extent == Extent::FirstRecord, ..body },
         }
 
         // One line may end in a delimiter that the other lacks.
