@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ninefold::internal::{
-    Answer, Batch, Chunk, Chunker, Format, Hints, Input, Job, Random, Records, SolveJob,
+    Answer, Batch, Chunk, Chunker, Format, Input, Job, Printing, Random, Records, SolveJob,
     push_sudoku,
 };
-use ninefold::{Generator, Grid, Hooks, Options, Solver, Sudoku, canonical, rate, strategies};
+use ninefold::{
+    Generator, Grid, Hints, Hooks, Options, Solver, Sudoku, canonical, rate, strategies,
+};
 
 const DATASETS: [(&str, &str); 4] = [
     ("easy", include_str!("../datasets/easy.txt")),
@@ -155,13 +157,8 @@ fn pipeline(criterion: &mut Criterion) {
     for (name, text, csv) in
         [("answers", lines, false), ("with-csv", lines, true), ("from-table", &table, false)]
     {
-        let job = SolveJob {
-            solver: Solver::default(),
-            answer: Some(Answer::Verdict),
-            format: None,
-            csv,
-            read_hooks: None,
-        };
+        let printing = Printing { answer: Some(Answer::Verdict), format: None, csv };
+        let job = SolveJob { solver: Solver::default(), printing };
         measure(criterion, ["pipeline", name], puzzles.len(), || {
             let batch = Batch { threads: 1, ..Batch::of(Input::new("minimal", text.as_bytes())) };
             let counts = job.run(batch, &mut |output| {

@@ -16,55 +16,48 @@
 //!
 //! | For | See |
 //! |---|---|
-//! | The strategy, the [`Mode`] and a budget | [`Options`] |
+//! | Streaming a file through the solver, or any other job | [`Reader`], [`Hints`], [`CsvWriter`] |
+//! | The strategy, the [`Mode`], a budget and cancelling | [`Options`], [`Cancel`] |
+//! | Batches in buffers of your own | [`Solver::solve_digits`], [`Solver::solve_candidates`] |
 //! | Other sizes and shapes, and pencilmarks | [`Grid`], [`Shape`] |
-//! | Making and cleaning data sets | [`Generator`], [`Audit`], [`rate`], [`canonical`], [`shuffle`] |
+//! | An algorithm of your own | [`Strategy`], and `Bench` with the feature `bench` |
+//! | Making and cleaning data sets | [`Generator`], [`Audit`], [`Rating`], [`canonical`], [`shuffle`] |
 //! | Number Hooks | [`Hooks`] |
 //!
 //! The default features `cli` and `serve` build the `ninefold` command. A library user can turn
 //! them off.
 
 mod batch;
-#[cfg(feature = "cli")]
+#[cfg(feature = "bench")]
 mod bench;
-#[cfg(feature = "cli")]
-mod cli;
 mod corpus;
 mod format;
-#[cfg(feature = "serve")]
-mod game;
 mod grid;
 mod hooks;
+#[doc(hidden)]
+pub mod internal;
+mod jobs;
 mod solver;
-#[cfg(feature = "cli")]
-mod watch;
+mod stream;
+#[cfg(test)]
+mod testing;
 
+#[cfg(feature = "bench")]
+pub use bench::{Bench, BenchError, BenchReport};
 pub use corpus::{
-    Audit, Finding, FindingKind, GenerateError, Generator, Rating, Symmetry, canonical, rate,
-    shuffle,
+    Audit, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, RateError, Rating,
+    Symmetry, canonical, canonical_grid, rate, shuffle, shuffle_grid,
 };
-pub use format::ParseError;
+pub use format::{Gaps, Hints, InputFormat, ParseError, ParseErrorKind};
 pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
 pub use hooks::Hooks;
 pub use solver::{
-    Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status, Timing, UnsupportedShape,
-    strategies,
+    Cancel, Mode, Options, OptionsError, Outcome, Search, SimdLevel, Solver, Status, Stop,
+    Strategy, Timing, UnsupportedShape, strategies,
 };
-
-/// What this package's own binary, benchmarks and tools need. It is not part of the public API,
-/// and changes without notice.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::batch::{Answer, Batch, Counts, Job, Output, SolveJob};
-    #[cfg(feature = "cli")]
-    pub use crate::cli::main;
-    pub use crate::format::{
-        Chunk, Chunker, Format, Gaps, Hints, Input, InputFormat, ReadError, Records, Refusal,
-        push_sudoku,
-    };
-    pub use crate::grid::{Isomorphism, Random};
-}
+pub use stream::{CsvWriter, GridRef, Reader, Record, StreamError, StreamErrorKind, StreamSummary};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-struct ReadmeExamples;
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

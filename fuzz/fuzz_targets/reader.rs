@@ -1,7 +1,8 @@
 //! Any bytes must be read without a panic, and alike in small chunks and in large ones.
 #![no_main]
 
-use ninefold::internal::{Chunk, Chunker, Gaps, Hints, Input, InputFormat, Records};
+use ninefold::internal::{Chunk, Chunker, Input, Records};
+use ninefold::{Gaps, Hints, InputFormat};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // The length chooses the hints, so that any sample file is a seed as it stands.

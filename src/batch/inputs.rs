@@ -1,29 +1,116 @@
 //! Several inputs, or a shard of them, as one source of chunks.
 
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 
-use super::job::Batch;
-use super::pipeline::{Error, Source};
-use crate::format::{Chunk, Chunker, Format, Layout, Records};
+use super::pipeline::{self, Error, Source};
+use super::turns::{Reusable, Sink, Turn};
+use crate::format::{Chunk, Chunker, Format, Hints, Input, Layout, ReadError, Records};
+use crate::solver::Cancel;
+
+/// The inputs of a job, and the threads that it may use.
+pub struct Batch<'a> {
+    /// Each is opened when it is reached.
+    pub inputs: Box<dyn Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a>,
+    /// What the user has said about them.
+    pub hints: Hints,
+    /// What cuts one into records.
+    pub chunker: fn(Input<'a>, Hints) -> Chunker<'a>,
+    /// How many threads may work.
+    pub threads: usize,
+    /// Once it is cancelled, no more is read, and no more results are passed on.
+    pub cancel: Option<Cancel>,
+}
+
+/// A chunk and its records.
+#[derive(Default)]
+pub(crate) struct Parsed {
+    pub chunk: Chunk,
+    pub records: Records,
+}
+
+impl<'a> Batch<'a> {
+    /// Puzzles without hints, on as many threads as the current rayon pool has.
+    pub fn new(inputs: impl Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a) -> Self {
+        Self::on_threads(inputs, rayon::current_num_threads())
+    }
+
+    /// The same without a look at rayon, which would start its threads.
+    pub fn on_threads(
+        inputs: impl Iterator<Item = Result<Input<'a>, ReadError>> + Send + 'a,
+        threads: usize,
+    ) -> Self {
+        Self {
+            inputs: Box::new(inputs),
+            hints: Hints::default(),
+            chunker: Chunker::new,
+            threads,
+            cancel: None,
+        }
+    }
+
+    /// One input.
+    pub fn of(input: Input<'a>) -> Self {
+        Self::new([Ok(input)].into_iter())
+    }
+
+    /// Gives each chunk to a worker, and what the workers make of them to `sink`.
+    pub(crate) fn work<O: Reusable, W>(
+        self,
+        new_worker: impl Fn() -> W + Sync,
+        sink: Sink<'_, O>,
+    ) -> Result<(), Error>
+    where
+        W: FnMut(&mut Parsed, &mut Turn<'_, '_, O>),
+    {
+        self.work_between(&Neighbours::default(), new_worker, sink)
+    }
+
+    /// The same for a shard, and it notes what lies around that.
+    pub(crate) fn work_between<O: Reusable, W>(
+        self,
+        neighbours: &Neighbours,
+        new_worker: impl Fn() -> W + Sync,
+        sink: Sink<'_, O>,
+    ) -> Result<(), Error>
+    where
+        W: FnMut(&mut Parsed, &mut Turn<'_, '_, O>),
+    {
+        let new_parser = || {
+            let mut worker = new_worker();
+            move |parsed: &mut Parsed, turn: &mut Turn<'_, '_, O>| {
+                parsed.chunk.parse(&mut parsed.records);
+                worker(parsed, turn);
+            }
+        };
+        let (cancel, mut was_cancelled) = (self.cancel.clone(), false);
+        let result =
+            pipeline::run(self.threads, Inputs::new(self, neighbours), new_parser, &mut |output| {
+                was_cancelled = cancel.as_ref().is_some_and(Cancel::is_cancelled);
+                if was_cancelled { Err(io::ErrorKind::Interrupted.into()) } else { sink(output) }
+            });
+        if was_cancelled { Err(Error::Cancelled) } else { result }
+    }
+}
 
 /// What lies on either side of a shard. Its output must join those of its neighbours.
 #[derive(Default)]
-pub(super) struct Neighbours {
+pub(crate) struct Neighbours {
     /// Set before the first chunk with a record is dealt.
     pub has_earlier: AtomicBool,
     /// The first record after the shard.
     pub next: OnceLock<Next>,
 }
 
-pub(super) struct Next {
+pub(crate) struct Next {
     pub file: Arc<str>,
     pub layout: Arc<dyn Layout>,
     pub format: Format,
 }
 
 /// Opens each input when the one before it has ended.
-pub(super) struct Inputs<'a, 'n> {
+struct Inputs<'a, 'n> {
     batch: Batch<'a>,
     opened: u64,
     current: Option<Chunker<'a>>,
@@ -59,9 +146,9 @@ impl<'a, 'n> Inputs<'a, 'n> {
 }
 
 impl Source for Inputs<'_, '_> {
-    type Piece = Chunk;
+    type Piece = Parsed;
 
-    fn next(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, Error> {
+    fn next(&mut self, records: usize, Parsed { chunk, .. }: &mut Parsed) -> Result<bool, Error> {
         while self.neighbours.next.get().is_none() {
             let is_of_no_use = self.is_before_shard && self.neighbours.has_earlier.load(SeqCst);
             if let Some(chunker) = self.current.as_mut().filter(|_| !is_of_no_use)
@@ -75,7 +162,7 @@ impl Source for Inputs<'_, '_> {
             } else if let Some(input) = self.batch.inputs.next().transpose()? {
                 (self.opened, self.is_before_shard) =
                     (self.opened + 1, input.part.start == u64::MAX);
-                self.current = Some(Chunker::new(input, self.batch.hints.clone()));
+                self.current = Some((self.batch.chunker)(input, self.batch.hints.clone()));
             } else {
                 break;
             }

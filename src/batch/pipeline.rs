@@ -24,7 +24,10 @@ pub enum Error {
     Stopped(io::Error),
     /// The system would not start the threads.
     #[error("cannot start the threads: {0}")]
-    Threads(String),
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    /// Its handle was cancelled.
+    #[error("it was cancelled")]
+    Cancelled,
 }
 
 /// Deals out the work of a batch in order.
@@ -60,7 +63,7 @@ impl<S: Source> Dealer<S> {
 
 /// Runs a batch on up to `threads` threads, this one included. Each calls `new_worker` once, and
 /// gives the worker one piece after another. `sink` gets their results in the order of the pieces.
-pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&S::Piece, &mut Turn<'_, '_, O>)>(
+pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&mut S::Piece, &mut Turn<'_, '_, O>)>(
     threads: usize,
     source: S,
     new_worker: impl Fn() -> W + Sync,
@@ -90,7 +93,7 @@ struct Crew<'s, S, O, N> {
 
 impl<S: Source, O: Reusable, W, N> Crew<'_, S, O, N>
 where
-    W: FnMut(&S::Piece, &mut Turn<'_, '_, O>),
+    W: FnMut(&mut S::Piece, &mut Turn<'_, '_, O>),
     N: Fn() -> W + Sync,
 {
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
@@ -106,7 +109,7 @@ where
             }
             let started = Instant::now();
             let mut turn = self.turns.begin(place, output);
-            worker(&piece, &mut turn);
+            worker(&mut piece, &mut turn);
             size.adapt(started.elapsed());
             output = turn.finish();
             self.idle.fetch_add(1, Relaxed);
@@ -120,13 +123,6 @@ where
             let _ = thread::Builder::new().spawn_scoped(scope, || self.work(scope));
         }
     }
-}
-
-pub(super) fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|error| Error::Threads(error.to_string()))
 }
 
 /// The records that a worker asks for. Lanes idle at the end of each piece, which favours large
@@ -178,7 +174,7 @@ mod tests {
     }
 
     /// Copies the numbers, slowly now and then, and hands some in before the piece is done.
-    fn copy(piece: &Range<u64>, turn: &mut Turn<'_, '_, Vec<u64>>) {
+    fn copy(piece: &mut Range<u64>, turn: &mut Turn<'_, '_, Vec<u64>>) {
         for number in piece.clone() {
             if number % 97 == 0 {
                 std::thread::sleep(Duration::from_millis(2));
@@ -194,9 +190,9 @@ mod tests {
     fn results_keep_their_order_and_reading_stays_just_ahead_of_writing() {
         for threads in [1, 2, 7] {
             let (dealt, mut seen) = (AtomicU64::new(0), Vec::<u64>::new());
-            let mut sink = |output: &Vec<u64>| {
+            let mut sink = |output: &mut Vec<u64>| {
                 assert!(dealt.load(SeqCst) <= seen.len() as u64 + 3 * (5 * threads as u64 + 2));
-                seen.extend(output);
+                seen.append(output);
                 Ok(())
             };
             run(
@@ -213,7 +209,7 @@ mod tests {
     #[test]
     fn a_failed_read_loses_nothing_before_it() {
         let (dealt, mut seen) = (AtomicU64::new(0), 0);
-        let mut sink = |output: &Vec<u64>| {
+        let mut sink = |output: &mut Vec<u64>| {
             seen += output.len();
             Ok(())
         };
@@ -226,7 +222,7 @@ mod tests {
     #[test]
     fn a_failed_write_ends_an_endless_batch() {
         let endless = Numbers { dealt: &AtomicU64::new(0), end: u64::MAX, then_fail: false };
-        let mut sink = |output: &Vec<u64>| {
+        let mut sink = |output: &mut Vec<u64>| {
             if output.contains(&400) { Err(io::Error::other("full")) } else { Ok(()) }
         };
         assert!(matches!(run(4, endless, || copy, &mut sink), Err(Error::Stopped(_))));
@@ -236,7 +232,7 @@ mod tests {
     #[should_panic]
     fn a_panic_in_one_worker_does_not_hang_the_others() {
         let endless = Numbers { dealt: &AtomicU64::new(0), end: u64::MAX, then_fail: false };
-        let worker = |piece: &Range<u64>, _: &mut Turn<'_, '_, Vec<u64>>| {
+        let worker = |piece: &mut Range<u64>, _: &mut Turn<'_, '_, Vec<u64>>| {
             assert!(!piece.contains(&400), "planted")
         };
         let _ = run(4, endless, || worker, &mut |_| Ok(()));

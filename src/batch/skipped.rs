@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 /// How many lines were skipped, and where the first are. It prints as a line of a summary.
 #[derive(Clone, Default)]
-pub(crate) struct Skipped {
+pub struct Skipped {
     count: u64,
     first: Vec<Place>,
     last: Option<Place>,
@@ -16,7 +16,11 @@ type Place = (Arc<str>, u64);
 impl Skipped {
     const PLACES_SHOWN: usize = 3;
 
-    pub fn note(&mut self, file: &Arc<str>, lines: &[u64]) {
+    pub(crate) fn count(&self) -> u64 {
+        self.count
+    }
+
+    pub(crate) fn note(&mut self, file: &Arc<str>, lines: &[u64]) {
         for &line in lines {
             let place = (file.clone(), line);
             self.add(&Self { count: 1, first: vec![place.clone()], last: Some(place) });
@@ -24,7 +28,7 @@ impl Skipped {
     }
 
     /// Adds those that come next. One line of JSON may have many skipped values, and counts once.
-    pub fn add(&mut self, next: &Self) {
+    pub(crate) fn add(&mut self, next: &Self) {
         let shared = usize::from(self.last.is_some() && self.last.as_ref() == next.first.first());
         self.count += next.count - shared as u64;
         self.first.extend_from_slice(&next.first[shared..]);

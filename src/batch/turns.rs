@@ -11,7 +11,7 @@ pub(crate) trait Reusable: Default + Send {
 }
 
 /// Takes the results, one at a time and in order.
-pub(crate) type Sink<'s, O> = &'s mut (dyn FnMut(&O) -> io::Result<()> + Send);
+pub(crate) type Sink<'s, O> = &'s mut (dyn FnMut(&mut O) -> io::Result<()> + Send);
 
 /// Whose turn it is to write.
 pub(super) struct Turns<'s, O> {

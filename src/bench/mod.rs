@@ -5,7 +5,10 @@
 //!             |-> summary -> report (terminal, Markdown, HTML)
 //!             '-> diff
 //! ```
+#![allow(missing_docs, reason = "only `api` is public; the rest is for the command")]
 
+#[warn(missing_docs)]
+mod api;
 pub mod diff;
 #[cfg(test)]
 mod fixture;
@@ -15,3 +18,5 @@ pub mod run;
 mod stats;
 pub mod store;
 pub mod summary;
+
+pub use api::{Bench, BenchError, BenchReport};

@@ -53,6 +53,22 @@ pub struct Settings {
     pub timeout_ns: u64,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        let mut threads = vec![1, std::thread::available_parallelism().map_or(1, usize::from)];
+        threads.dedup();
+        Self {
+            seed: 1,
+            isomorphs: true,
+            rounds: 15,
+            latency_passes: 2,
+            modes: vec![Task::Unique, Task::First],
+            threads,
+            timeout_ns: 30_000_000_000,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CorpusInfo {
     pub name: String,
@@ -79,9 +95,7 @@ pub enum Kind {
 }
 
 /// The modes that are measured.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     /// Solve, and prove that there is no other solution

@@ -19,6 +19,8 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const META: &str = "meta.json";
 pub const SAMPLES: &str = "samples.csv";
 pub const PUZZLES: &str = "puzzles.csv";
+pub const SUMMARY: &str = "summary.csv";
+pub const PAGE: &str = "report.html";
 
 #[derive(Serialize, Deserialize)]
 struct SampleRow<'a> {

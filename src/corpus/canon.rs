@@ -13,7 +13,7 @@
 
 use std::array::from_fn;
 
-use crate::grid::{Grid, Isomorphism, Shape, Sudoku, values_in};
+use crate::grid::{Grid, GridError, Isomorphism, Shape, Sudoku, values_in};
 
 /// The minlex form of `grid`: the smallest of its isomorphs, read row by row with blanks lowest.
 /// Two grids are isomorphs exactly if their forms are equal. The grid need not have a solution.
@@ -25,6 +25,18 @@ use crate::grid::{Grid, Isomorphism, Shape, Sudoku, values_in};
 /// ```
 pub fn canonical(grid: &Sudoku) -> Sudoku {
     Minlex::default().of(grid)
+}
+
+/// The same for a [`Grid`], in its own symbols.
+///
+/// # Errors
+/// Unless it is 4x4, 6x6 or 9x9 clues in plain boxes.
+pub fn canonical_grid(grid: &Grid) -> Result<Grid, GridError> {
+    let expected = "4x4, 6x6 or 9x9 clues in plain boxes";
+    let form = Forms::default()
+        .of_grid(grid)
+        .ok_or_else(|| GridError::Kind { expected, found: grid.kind() })?;
+    Ok(grid.with_values(&form))
 }
 
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
@@ -189,7 +201,7 @@ impl Best {
 
 /// The minlex forms of grids of any shape that has few enough isomorphs.
 #[derive(Default)]
-pub(super) struct Forms {
+pub(crate) struct Forms {
     minlex: Minlex,
     /// Those of the last shape, which is not classic.
     moves: Option<(Shape, Option<Vec<Isomorphism>>)>,

@@ -1,20 +1,19 @@
 //! Tools for whole sets of puzzles: auditing, generating, rating, canonical forms and isomorphs.
 //!
-//! Each has its algorithm and its library function here. `jobs` runs them on the batch pipeline.
+//! Each has its algorithm and its library function here.
 
 pub(crate) mod audit;
 mod canon;
 mod generate;
-#[cfg(feature = "cli")]
-pub(crate) mod jobs;
 pub(crate) mod rate;
 
 pub use audit::{Audit, Finding, FindingKind};
-pub use canon::canonical;
-pub use generate::{GenerateError, Generator, Symmetry};
-pub use rate::{Rating, rate};
+pub(crate) use canon::Forms;
+pub use canon::{canonical, canonical_grid};
+pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
+pub use rate::{RateError, Rating, rate};
 
-use crate::grid::{Isomorphism, Random, Sudoku};
+use crate::grid::{Grid, Isomorphism, Random, Sudoku};
 
 /// A random isomorph of `grid`. One seed always makes the same transformation, so it turns a puzzle
 /// and its solution alike.
@@ -30,4 +29,10 @@ use crate::grid::{Isomorphism, Random, Sudoku};
 /// ```
 pub fn shuffle(grid: &Sudoku, seed: u64) -> Sudoku {
     Isomorphism::random(&mut Random::new(seed, 0)).apply(grid)
+}
+
+/// The same for a grid of any shape, or pencilmarks. A jigsaw or a diagonal grid is only relabelled.
+pub fn shuffle_grid(grid: &Grid, seed: u64) -> Grid {
+    let change = Isomorphism::of_shape(grid.shape(), &mut Random::new(seed, 0));
+    grid.with_values(&change.apply_to_values(&grid.written_values()))
 }

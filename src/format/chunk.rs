@@ -18,7 +18,8 @@ pub struct Chunk {
     pub(super) pieces: Vec<Piece>,
     pub(super) first_line: u64,
     pub(super) is_strict: bool,
-    pub(crate) input_name: Arc<str>,
+    /// What messages call its input.
+    pub input_name: Arc<str>,
     pub(crate) layout: Arc<dyn Layout>,
     /// Whether that is the input's own. Broken records may come before it is known.
     pub(crate) has_own_layout: bool,
@@ -74,7 +75,6 @@ impl Chunk {
     }
 
     /// A number that no other record of the input has, and that is the same in every shard.
-    #[cfg(feature = "cli")]
     pub(crate) fn place_of(&self, record: &Record) -> u64 {
         if self.layout.has_lines() { record.line } else { self.offset + record.span.start as u64 }
     }

@@ -66,6 +66,12 @@ impl<'a> Chunker<'a> {
 
     /// Nothing is read yet.
     pub fn new(input: Input<'a>, hints: Hints) -> Self {
+        let failure = hints.check().err().map(|why| ReadError::Refused {
+            name: input.name.clone(),
+            line: None,
+            why,
+        });
+        let hints = if failure.is_some() { Hints::default() } else { hints };
         Self {
             name: input.name.as_str().into(),
             input,
@@ -82,8 +88,15 @@ impl<'a> Chunker<'a> {
             column: 0,
             surplus: None,
             dropped: 0,
-            failure: None,
+            failure,
         }
+    }
+
+    /// For an input with a record of numbers on each line, which the job itself reads.
+    pub(crate) fn of_unread_lines(input: Input<'a>) -> Self {
+        let mut chunker = Self::new(input, Hints::default());
+        chunker.recogniser.is_unread = true;
+        chunker
     }
 
     /// Fills `chunk` with about `records` records, or with those that a live input has ready.

@@ -97,7 +97,9 @@ impl<K> Column<K> {
             None if texts.clone().filter(is_broken).count() * 2 > samples.len() => {
                 Content::BrokenPuzzles
             }
-            None if long.iter().any(has_digits) => Content::Unknown,
+            None if long.iter().any(|text| has_digits(text) || looks_like_puzzle(text)) => {
+                Content::Unknown
+            }
             None => Content::Other,
         };
         let is_missing = |text: &[u8]| matches!(text.trim_ascii(), b"" | b"null");

@@ -83,13 +83,12 @@ pub(super) fn is_formula(text: &[u8]) -> bool {
 }
 
 /// `text` with an apostrophe in front, if a spreadsheet would run it as a formula.
-#[cfg(feature = "cli")]
-pub(crate) fn defused(text: &str) -> Cow<'_, str> {
+pub fn defused(text: &str) -> Cow<'_, str> {
     if is_formula(text.as_bytes()) { format!("'{text}").into() } else { text.into() }
 }
 
 /// Appends `text` as one cell, with an apostrophe before a formula, and quoted as needed.
-pub(crate) fn push_text_cell(out: &mut Vec<u8>, text: &str) {
+pub fn push_text_cell(out: &mut Vec<u8>, text: &str) {
     push_cell(out, text.as_bytes(), b',', is_formula(text.as_bytes()));
 }
 

@@ -14,8 +14,7 @@ const OPENING: u64 = 8;
 
 /// About how many bytes of text a file of `size` bytes holds. Only an archive or UTF-16 is read
 /// through for that.
-#[cfg(feature = "cli")]
-pub(crate) fn text_length(file: std::fs::File, size: u64) -> io::Result<u64> {
+pub fn text_length(file: std::fs::File, size: u64) -> io::Result<u64> {
     let (stored, file) = peek(Box::new(file))?;
     let (opening, mut text) = peek(decoded(file)?)?;
     if opening == stored || stored.starts_with("\u{feff}".as_bytes()) {

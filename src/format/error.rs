@@ -2,10 +2,54 @@
 
 use std::{fmt, io};
 
-/// Why a text is not a puzzle.
+/// Why a text is not a puzzle. It prints its cause, without its line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(pub(crate) String);
+#[error("{message}")]
+pub struct ParseError {
+    kind: ParseErrorKind,
+    pub(super) line: Option<u64>,
+    pub(super) column: Option<usize>,
+    message: String,
+}
+
+/// The kinds of [`ParseError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// A cell or a number is not one.
+    Symbol,
+    /// There are too few or too many cells, rows or columns, or more than a limit allows.
+    Length,
+    /// A quote is open, or JSON is malformed.
+    Syntax,
+    /// The text can be read in two ways, or holds more than one puzzle.
+    Ambiguous,
+    /// It holds no puzzle: only prose, a verdict, a solution, or what a spreadsheet has left of one.
+    NoPuzzle,
+    /// It is a puzzle, but not one that the type can hold.
+    Shape,
+}
+
+impl ParseError {
+    pub(crate) fn new(kind: ParseErrorKind, message: impl ToString) -> Self {
+        Self { kind, line: None, column: None, message: message.to_string() }
+    }
+
+    /// What is wrong.
+    pub fn kind(&self) -> ParseErrorKind {
+        self.kind
+    }
+
+    /// The line that is at fault, from 1, if there is one such place.
+    pub fn line(&self) -> Option<u64> {
+        self.line
+    }
+
+    /// The character in that line, from 1, likewise.
+    pub fn column(&self) -> Option<usize> {
+        self.column
+    }
+}
 
 /// Why an input could not be read to its end.
 #[derive(Debug, thiserror::Error)]
@@ -24,17 +68,17 @@ pub enum ReadError {
 
 /// The name of a layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum InputFormat {
-    /// One puzzle on each line
+    /// One puzzle on each line.
     Lines,
-    /// Each puzzle in rows
+    /// Each puzzle in rows.
     Grids,
-    /// CSV and its kin
+    /// CSV and its kin.
     Table,
-    /// One JSON value on each line
+    /// One JSON value on each line.
     Jsonl,
-    /// A JSON document
+    /// A JSON document.
     Json,
 }
 
@@ -111,14 +155,34 @@ pub enum Refusal {
     Json { column: usize, cause: String },
     #[error("the JSON value that starts here is longer than 1 MiB")]
     LongValue,
+    #[error("a {size}x{size} grid needs {size} symbols, not {symbols}")]
+    SymbolCount { size: usize, symbols: usize },
     #[error("it holds no numbers, and so no puzzle")]
     NoNumbers,
     #[error("it holds {0} puzzles, and only classic 9x9 clues can be measured")]
     NotClassic(String),
 }
 
+impl Refusal {
+    /// Whether a hint can choose between its readings.
+    pub(crate) fn is_ambiguity(&self) -> bool {
+        matches!(
+            self,
+            Self::TwoLayouts(_)
+                | Self::Boxes { .. }
+                | Self::TwoAlphabets(_)
+                | Self::TwoColumns(_)
+                | Self::FullGrids { .. }
+                | Self::OnlySolutions(_)
+                | Self::Margin { .. }
+                | Self::TwoSpacings(_)
+        )
+    }
+}
+
 /// A kind of file that is recognised only to say why it is not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum Foreign {
     #[error("it is an xz archive")]
     Xz,
@@ -208,6 +272,28 @@ pub enum Cause {
 }
 
 impl Cause {
+    pub(super) fn kind(&self) -> ParseErrorKind {
+        match self {
+            Self::Symbol { .. } | Self::Misplaced(_) | Self::Deletion(_) => ParseErrorKind::Symbol,
+            Self::Length { .. }
+            | Self::RowLength { .. }
+            | Self::RowCount { .. }
+            | Self::Uneven
+            | Self::Misaligned { .. }
+            | Self::Width { .. }
+            | Self::NoColumn(_)
+            | Self::TooLong => ParseErrorKind::Length,
+            Self::OpenQuote | Self::Json { .. } => ParseErrorKind::Syntax,
+            Self::MixedBlanks | Self::TwoPuzzles | Self::Shifted => ParseErrorKind::Ambiguous,
+            Self::Spreadsheet(_)
+            | Self::OnlySolution
+            | Self::NoKey(_)
+            | Self::Verdict
+            | Self::Text => ParseErrorKind::NoPuzzle,
+            Self::Other(error) => error.kind,
+        }
+    }
+
     /// The column of the faulty line at which it went wrong, from 1, if there is one such place.
     pub fn column(&self) -> Option<usize> {
         match self {

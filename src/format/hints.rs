@@ -3,12 +3,20 @@
 use super::error::{Gaps, InputFormat, Refusal};
 use crate::grid::{Shape, Symbols};
 
-/// What the user has said about the inputs. The rest is recognised.
-#[derive(Clone, Default)]
+/// What you know about an input. The rest is recognised: lines, grids, tables, JSON and JSON Lines, from
+/// 4x4 to 64x64, in UTF-8 or UTF-16, and in gzip or zstd archives. The manual's page on formats has
+/// examples.
+///
+/// ```
+/// let mut hints = ninefold::Hints::default();
+/// hints.column = Some("metadata.puzzle".into());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Hints {
-    /// The layout.
+    /// The layout. Then no other is tried.
     pub format: Option<InputFormat>,
-    /// Without diagonals.
+    /// The boxes or the regions.
     pub shape: Option<Shape>,
     /// Whether the long diagonals are units too.
     pub has_diagonals: bool,
@@ -22,14 +30,20 @@ pub struct Hints {
     pub gaps: Option<Gaps>,
     /// Whether text that would be skipped is an invalid record.
     pub is_strict: bool,
-    /// Each line is a record of numbers that is no grid, for the job itself to read.
-    pub is_lines: bool,
 }
 
 impl Hints {
     pub(crate) fn size(&self) -> Option<usize> {
         let of_symbols = self.symbols.as_ref().map(|symbols| symbols.iter().len());
         self.shape.as_ref().map(Shape::size).or(of_symbols)
+    }
+
+    /// Fails if the shape and the alphabet contradict each other.
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        match self.size().zip(self.symbols.as_ref().map(|symbols| symbols.iter().len())) {
+            Some((size, symbols)) if size != symbols => Err(Refusal::SymbolCount { size, symbols }),
+            _ => Ok(()),
+        }
     }
 
     /// The shape of puzzles with `size` rows.

@@ -63,7 +63,7 @@ pub(super) fn cause_of(error: &serde_json::Error) -> String {
 }
 
 /// Appends `value` on one line, with a space after each comma and colon of an object.
-pub(crate) fn push_json(out: &mut Vec<u8>, value: &impl Serialize) {
+pub fn push_json(out: &mut Vec<u8>, value: &impl Serialize) {
     let written = value.serialize(&mut serde_json::Serializer::with_formatter(out, Spaced));
     debug_assert!(written.is_ok(), "a Vec takes every write, and every key is a string");
 }

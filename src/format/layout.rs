@@ -128,7 +128,7 @@ pub(super) struct Stop(pub usize, pub Refusal);
 pub(super) type Cutter = Box<dyn FnMut(&[u8], More, &mut Vec<Piece>) -> Result<usize, Stop> + Send>;
 
 /// A result in a column of its own, after those of the input.
-pub(crate) struct Added {
+pub struct Added {
     pub name: &'static str,
     /// An empty one is missing.
     pub value: String,
@@ -138,6 +138,7 @@ pub(crate) struct Added {
 /// One way of laying out records. `own` is the text of one record. The defaults suit plain lines.
 #[expect(private_interfaces, reason = "only the reader cuts")]
 pub trait Layout: Send + Sync {
+    /// The shape and the symbols of its puzzles.
     fn notation(&self) -> &Notation;
 
     /// Whether the cutter takes whole lines. If not, one line may hold many records.
@@ -145,6 +146,7 @@ pub trait Layout: Send + Sync {
         true
     }
 
+    /// What finds the ends of its records, for one input.
     fn cutter(self: Arc<Self>) -> Cutter {
         Box::new(|text, _, pieces| {
             pieces.push(Piece { span: 0..text.len(), kind: PieceKind::Records });
@@ -158,6 +160,11 @@ pub trait Layout: Send + Sync {
     /// Two inputs can share an output if this and their notations are equal.
     fn columns(&self) -> String {
         String::new()
+    }
+
+    /// The names and the values of a record's columns, but for the puzzle's.
+    fn other_columns(&self, _own: &[u8]) -> Vec<(String, String)> {
+        Vec::new()
     }
 
     /// What a message calls the column of solutions.
@@ -198,8 +205,7 @@ pub trait Layout: Send + Sync {
 
 impl dyn Layout + '_ {
     /// The records of two inputs would be read aright from one file if this is equal for both.
-    #[cfg(feature = "cli")]
-    pub(crate) fn signature(&self) -> String {
+    pub fn signature(&self) -> String {
         let notation = self.notation();
         format!("{:?}", (self.columns(), &notation.shape, notation.symbols()))
     }

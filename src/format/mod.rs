@@ -40,19 +40,14 @@ mod write;
 
 pub use chunk::Chunk;
 pub use chunker::{Chunker, Input};
-#[cfg(feature = "cli")]
-pub(crate) use csv_cell::defused;
-pub(crate) use csv_cell::push_text_cell;
-#[cfg(feature = "cli")]
-pub(crate) use decode::text_length;
-#[cfg(feature = "cli")]
-pub(crate) use error::Foreign;
-pub use error::{Gaps, InputFormat, ParseError, ReadError, Refusal};
+pub use csv_cell::{defused, push_text_cell};
+pub use decode::text_length;
+pub use error::{Foreign, Gaps, InputFormat, ParseError, ParseErrorKind, ReadError, Refusal};
 pub use hints::Hints;
-#[cfg(feature = "cli")]
-pub(crate) use json_text::push_json;
-pub(crate) use layout::{Added, Layout};
+pub use json_text::push_json;
+pub(crate) use layout::Added;
+pub use layout::Layout;
 pub(crate) use notation::Notation;
 pub use records::{Fault, Record, Records};
-pub use write::{Format, push_sudoku};
-pub(crate) use write::{Walls, push_line};
+pub(crate) use write::Walls;
+pub use write::{Format, push_line, push_sudoku};

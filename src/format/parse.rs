@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use super::chunk::Chunk;
 use super::chunker::{Chunker, Input};
-use super::error::ParseError;
+use super::error::{ParseError, ParseErrorKind, ReadError};
 use super::hints::Hints;
-use super::records::Records;
+use super::records::{Fault, Records};
 use crate::grid::{Grid, Sudoku};
 
 /// Reads one puzzle in any form that the command reads, with square boxes.
@@ -17,18 +17,32 @@ impl FromStr for Grid {
         let mut chunker = Chunker::new(Input::new("the text", text.as_bytes()), Hints::default());
         let (mut chunk, mut records, mut grids) =
             (Chunk::default(), Records::default(), Vec::new());
-        while chunker.next(16, &mut chunk).map_err(|error| ParseError(error.to_string()))? {
+        while chunker.next(16, &mut chunk).map_err(refused)? {
             chunk.parse(&mut records);
             for (_, content) in records.iter_grids() {
-                grids.push(content.map_err(|fault| ParseError(fault.cause.to_string()))?);
+                grids.push(content.map_err(Fault::to_error)?);
             }
         }
         let count = grids.len();
+        let kind = if count == 0 { ParseErrorKind::NoPuzzle } else { ParseErrorKind::Ambiguous };
         grids
             .pop()
             .filter(|_| count == 1)
-            .ok_or_else(|| ParseError(format!("expected one puzzle, found {count}")))
+            .ok_or_else(|| ParseError::new(kind, format!("expected one puzzle, found {count}")))
     }
+}
+
+fn refused(error: ReadError) -> ParseError {
+    let (kind, line) = match &error {
+        ReadError::Refused { why, line, .. } if why.is_ambiguity() => {
+            (ParseErrorKind::Ambiguous, *line)
+        }
+        ReadError::Refused { line, .. } => (ParseErrorKind::NoPuzzle, *line),
+        _ => (ParseErrorKind::NoPuzzle, None),
+    };
+    let mut error = ParseError::new(kind, error);
+    error.line = line;
+    error
 }
 
 impl FromStr for Sudoku {
@@ -41,10 +55,10 @@ impl FromStr for Sudoku {
         }
         let grid: Grid = text.parse()?;
         grid.to_sudoku().ok_or_else(|| {
-            ParseError(format!(
-                "this {} puzzle is not classic clues; parse it as a Grid",
-                grid.shape()
-            ))
+            ParseError::new(
+                ParseErrorKind::Shape,
+                format!("this {} puzzle is not classic clues; parse it as a Grid", grid.shape()),
+            )
         })
     }
 }

@@ -33,11 +33,13 @@ pub(super) struct Recogniser {
     pub alphabet: Alphabet,
     /// The length of the last opening that was tried in vain.
     pub tried: usize,
+    /// Whether each line is a record of numbers that is no grid, for the job itself to read.
+    pub is_unread: bool,
 }
 
 impl Recogniser {
     pub fn new(hints: Hints) -> Self {
-        Self { alphabet: default_alphabet(&hints), hints, tried: 0 }
+        Self { alphabet: default_alphabet(&hints), hints, tried: 0, is_unread: false }
     }
 
     /// The length of the first lines of `text` that are the same in every layout: comments that can
@@ -52,7 +54,7 @@ impl Recogniser {
                 self.alphabet.is_comment(line) && !line.iter().any(|it| DELIMITERS.contains(it));
             line.is_empty()
                 || is_comment
-                || (!self.hints.is_lines && (is_verdict(line) || (is_lone_word && is_broken())))
+                || (!self.is_unread && (is_verdict(line) || (is_lone_word && is_broken())))
         };
         lines(text).find(|line| !is_lead(line)).map_or(text.len(), |line| span_in(text, line).start)
     }
@@ -94,7 +96,7 @@ impl Recogniser {
     fn first_record_ends<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = usize> + use<'t> {
         const TRIES: usize = 3;
 
-        let (mut puzzles, mut rows, is_unread) = (0, [0; LARGEST_SIZE + 1], self.hints.is_lines);
+        let (mut puzzles, mut rows, is_unread) = (0, [0; LARGEST_SIZE + 1], self.is_unread);
         let may_end_record = move |line: &&[u8]| {
             let is_long = Census::of(line).all >= FEWEST_CELLS || line.len() > 2 * LARGEST_SIZE;
             let is_puzzle =
@@ -122,7 +124,7 @@ impl Recogniser {
     fn ask(&self, all: &[u8], extent: Extent) -> Result<Option<Found>, Refusal> {
         let (hints, alphabet) = (&self.hints, &self.alphabet);
         let opening = Opening { text: &all[..whole_lines(all)], all, hints, alphabet, extent };
-        if hints.is_lines {
+        if self.is_unread {
             let Verdict::Yes(found) = recognise_unread(&opening)? else { return Ok(None) };
             return Ok(Some(found));
         }

@@ -42,6 +42,14 @@ impl Fault {
         Self { line, cause, excerpt: excerpt.into() }
     }
 
+    #[cold]
+    pub(crate) fn to_error(&self) -> ParseError {
+        let mut error = ParseError::new(self.cause.kind(), &self.cause);
+        error.line = Some(self.line);
+        error.column = self.cause.column();
+        error
+    }
+
     /// The cause, with its line unless the record starts on that.
     pub(crate) fn detail(&self, first_line: u64) -> String {
         let place =
@@ -50,7 +58,7 @@ impl Fault {
     }
 
     /// `file:line: cause` and a line feed.
-    pub(crate) fn message(&self, file: &str) -> String {
+    pub fn message(&self, file: &str) -> String {
         format!("{file}:{}: {}\n", self.line, self.cause)
     }
 }
@@ -120,7 +128,6 @@ impl Records {
     }
 
     /// The valid records as classic clues, in whatever symbols, or else what they are.
-    #[cfg(feature = "cli")]
     pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
         if self.is_plain() {
             return Ok(self.sudokus[..].into());
@@ -237,13 +244,7 @@ impl<'a> Sink<'a> {
         let values = &self.cells.values[..];
         let grid = match values.try_into() {
             Ok(digits) if self.notation.is_plain => return self.keep_sudoku(Sudoku(digits)),
-            _ if values.len() == shape.cells() => Grid::from_fitting(shape, symbols, values),
-            _ => {
-                let mask = |marks: &[u8]| {
-                    marks.iter().rev().fold(0, |mask, &mark| mask << 1 | u64::from(mark != 0))
-                };
-                Grid::from_masks(shape, symbols, values.chunks(shape.size()).map(mask).collect())
-            }
+            _ => Grid::from_written(shape, symbols, values),
         };
         let Records { sudokus, grids, .. } = self.records;
         grids.extend(sudokus.drain(..).map(Grid::from));

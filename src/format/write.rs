@@ -5,7 +5,6 @@ use crate::grid::{Shape, Sudoku, Symbols};
 
 /// How a grid is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// All cells on one line
     Line,
@@ -17,7 +16,7 @@ pub enum Format {
 
 impl Format {
     /// Whether an empty line goes between two grids in these formats.
-    pub(crate) fn is_apart_from(self, next: Self) -> bool {
+    pub fn is_apart_from(self, next: Self) -> bool {
         self != Self::Line || next != Self::Line
     }
 }
@@ -53,7 +52,8 @@ impl Notation {
     }
 }
 
-pub(crate) fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
+/// Appends `values` on one line, and its line feed.
+pub fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
     for (index, &value) in values.iter().enumerate() {
         if index > 0 && symbols.is_spaced() {
             out.push(b' ');

@@ -46,4 +46,22 @@ pub enum GridError {
     /// An alphabet is malformed.
     #[error("{0}")]
     Symbols(String),
+    /// One puzzle of a batch is at fault.
+    #[error("puzzle {index}, counting from 0: {cause}")]
+    #[non_exhaustive]
+    InBatch {
+        /// Its index.
+        index: usize,
+        /// Its fault.
+        cause: Box<GridError>,
+    },
+    /// The call does not take this kind of grid.
+    #[error("expected {expected}, found a {found} puzzle")]
+    #[non_exhaustive]
+    Kind {
+        /// The kinds that it takes.
+        expected: &'static str,
+        /// Such as `16x16` or `9x9 pencilmark`.
+        found: String,
+    },
 }

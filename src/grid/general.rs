@@ -12,7 +12,7 @@ use super::{Conflict, GridError, Pos, Shape, Sudoku, Symbols};
 /// ```
 /// use ninefold::{Grid, Solver};
 ///
-/// let mut grid = Grid::empty(4)?.with_symbols("A-P".parse()?)?;
+/// let mut grid = Grid::of_order(4)?.with_symbols("A-P".parse()?)?;
 /// grid.set((0, 2), Some(16))?;
 /// assert_eq!((grid.order(), grid.size(), grid.get((0, 2))?), (Some(4), 16, Some(16)));
 /// assert_eq!(grid.peers((0, 2))?.len(), 39);
@@ -32,12 +32,20 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The empty grid with square boxes. Order 3 is the classic 9x9.
+    /// The empty grid with square boxes. Order 3 is the classic 9x9, and order 4 is 16x16.
+    ///
+    /// # Errors
+    /// If the order is not 2 to 8.
+    pub fn of_order(order: usize) -> Result<Self, GridError> {
+        Shape::of_order(order).map(Self::new)
+    }
+
+    /// The same as [`Grid::of_order`].
     ///
     /// # Errors
     /// If the order is not 2 to 8.
     pub fn empty(order: usize) -> Result<Self, GridError> {
-        Shape::of_order(order).map(Self::new)
+        Self::of_order(order)
     }
 
     /// The empty grid of `shape`. Its symbols are 1 to 9 and then capitals, or numbers above 35.
@@ -229,6 +237,22 @@ impl Grid {
         Self::from_masks(shape, symbols, values.iter().map(mask).collect())
     }
 
+    /// A grid of this shape and alphabet, with the values or the pencilmarks' places that are given.
+    pub(crate) fn with_values(&self, values: &[u8]) -> Self {
+        Self::from_written(&self.shape, &self.symbols, values)
+    }
+
+    /// The inverse of [`Grid::written_values`].
+    pub(crate) fn from_written(shape: &Shape, symbols: &Symbols, values: &[u8]) -> Self {
+        if values.len() == shape.cells() {
+            return Self::from_fitting(shape, symbols, values);
+        }
+        let mask = |marks: &[u8]| {
+            marks.iter().rev().fold(0, |mask, &mark| mask << 1 | u64::from(mark != 0))
+        };
+        Self::from_masks(shape, symbols, values.chunks(shape.size()).map(mask).collect())
+    }
+
     pub(crate) fn masks(&self) -> &[u64] {
         &self.masks
     }
@@ -283,6 +307,16 @@ pub(crate) fn values_in(mut mask: u64) -> impl Iterator<Item = usize> {
 impl From<Sudoku> for Grid {
     fn from(sudoku: Sudoku) -> Self {
         Self::from_fitting(Shape::classic(), Symbols::digits(), &sudoku.0)
+    }
+}
+
+/// It fails unless the grid is classic 9x9 clues.
+impl TryFrom<&Grid> for Sudoku {
+    type Error = GridError;
+
+    fn try_from(grid: &Grid) -> Result<Self, GridError> {
+        grid.to_sudoku()
+            .ok_or_else(|| GridError::Kind { expected: "classic 9x9 clues", found: grid.kind() })
     }
 }
 

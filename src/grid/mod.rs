@@ -16,6 +16,6 @@ pub(crate) use general::values_in;
 pub use isomorph::Isomorphism;
 pub use random::Random;
 pub use shape::{Pos, Shape};
-pub use sudoku::Sudoku;
-pub(crate) use sudoku::{ALL_DIGITS, CELLS, units_of};
+pub(crate) use sudoku::ALL_DIGITS;
+pub use sudoku::{CELLS, Sudoku, units_of};
 pub use symbols::Symbols;

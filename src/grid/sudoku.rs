@@ -4,14 +4,15 @@ use std::fmt;
 
 use super::{Conflict, GridError, Shape, Symbols};
 
-pub(crate) const CELLS: usize = 81;
+/// The cells of a classic grid.
+pub const CELLS: usize = 81;
 
 /// The candidate mask of a blank cell. Bit `d - 1` stands for the digit `d`.
 pub(crate) const ALL_DIGITS: u16 = 0x1ff;
 
 /// The three units of a cell: its row (0 to 8), its column (9 to 17) and its box (18 to 26).
 #[inline]
-pub(crate) fn units_of(cell: usize) -> [usize; 3] {
+pub fn units_of(cell: usize) -> [usize; 3] {
     const UNITS: [[u8; 3]; CELLS] = {
         let mut table = [[0; 3]; CELLS];
         let mut cell = 0;
@@ -39,6 +40,7 @@ pub(crate) fn units_of(cell: usize) -> [usize; 3] {
 /// # Ok::<(), ninefold::ParseError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct Sudoku(pub(crate) [u8; CELLS]);
 
 impl Sudoku {
@@ -58,6 +60,24 @@ impl Sudoku {
                 size: 9,
             }),
         }
+    }
+
+    /// The same for many rows of digits, without a copy.
+    ///
+    /// # Errors
+    /// If a value is above 9.
+    #[expect(unsafe_code, reason = "no safe cast can keep out the values above 9")]
+    pub fn from_rows(rows: &[[u8; 81]]) -> Result<&[Self], GridError> {
+        // A maximum has no early exit, so it compiles to vector code.
+        let is_faulty =
+            |row: &[u8; 81]| row.iter().fold(0, |highest, &value| value.max(highest)) > 9;
+        if let Some(index) = rows.iter().position(is_faulty)
+            && let Err(cause) = Self::from_digits(rows[index])
+        {
+            return Err(GridError::InBatch { index, cause: Box::new(cause) });
+        }
+        // SAFETY: a `Sudoku` is a transparent wrapper of such a row.
+        Ok(unsafe { std::slice::from_raw_parts(rows.as_ptr().cast(), rows.len()) })
     }
 
     /// The cells, row by row, with 0 for a blank.

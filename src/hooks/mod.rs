@@ -24,7 +24,9 @@ mod tests;
 mod text;
 
 use crate::grid::Conflict;
-use crate::solver::{Options, OptionsError, Outcome, Puzzle, Reach, Solver, UnsupportedShape};
+use crate::solver::{
+    Goal, Options, OptionsError, Outcome, Puzzle, UnsupportedShape, Visit, run_search,
+};
 
 const MAX_SIZE: usize = 32;
 
@@ -63,21 +65,19 @@ impl Hooks {
     /// with 0 for an empty one.
     ///
     /// # Errors
-    /// As [`Solver::new`].
+    /// If a count or the nodes are limited to 0.
     pub fn solve(&self, options: &Options) -> Result<Outcome<Vec<u8>>, OptionsError> {
-        let mut outcomes = Vec::new();
-        Puzzle::solve(
-            std::slice::from_ref(self),
-            &mut Solver::new(options)?,
-            Reach::Batch,
-            &mut outcomes,
-        );
-        Ok(outcomes.swap_remove(0))
+        Ok(self.run(&options.goal()?, &mut None))
+    }
+
+    fn run(&self, goal: &Goal, visit: &mut Visit<'_>) -> Outcome<Vec<u8>> {
+        run_search(goal, "hooks", self.size().pow(2), visit, |search| search::explore(self, search))
     }
 }
 
 impl Puzzle for Hooks {
     type Solution = Vec<u8>;
+    type Solver = ();
 
     fn clues(&self) -> usize {
         0
@@ -87,23 +87,18 @@ impl Puzzle for Hooks {
         None
     }
 
-    fn suits(&self, _: &Solver) -> Result<(), UnsupportedShape> {
+    fn suits(&self, (): &()) -> Result<(), UnsupportedShape> {
         Ok(())
     }
 
     fn solve(
         puzzles: &[Self],
-        solver: &mut Solver,
-        reach: Reach<'_>,
+        (): &mut (),
+        goal: &Goal,
+        mut visit: Visit<'_>,
         outcomes: &mut Vec<Outcome<Vec<u8>>>,
     ) {
-        let (goal, mut visit) = reach.apply(solver);
         outcomes.clear();
-        for puzzle in puzzles {
-            let cells = puzzle.size().pow(2);
-            outcomes.push(
-                goal.pursue("hooks", cells, &mut visit, |search| search::explore(puzzle, search)),
-            );
-        }
+        outcomes.extend(puzzles.iter().map(|puzzle| puzzle.run(goal, &mut visit)));
     }
 }

@@ -64,18 +64,12 @@ fn by_brute_force(size: usize, is_free: bool) -> BTreeMap<[Vec<u64>; 2], BTreeSe
 }
 
 fn solutions(puzzle: &Hooks) -> Vec<Vec<u8>> {
-    let (mut solver, mut grids) =
-        (Solver::new(&Options::new().mode(Mode::Count)).unwrap(), Vec::new());
+    let mut grids = Vec::new();
     let mut keep = |values: &[u8]| {
         grids.push(values.to_vec());
         Continue(())
     };
-    Puzzle::solve(
-        std::slice::from_ref(puzzle),
-        &mut solver,
-        Reach::Alone(Some(&mut keep)),
-        &mut Vec::new(),
-    );
+    puzzle.run(&Options::new().mode(Mode::Count).goal().unwrap(), &mut Some(&mut keep));
     grids.sort();
     grids
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::nesting::Nesting;
 use super::{Hooks, MAX_SIZE};
-use crate::format::{Format, ParseError, Walls, push_line};
+use crate::format::{Format, ParseError, ParseErrorKind, Walls, push_line};
 use crate::grid::Symbols;
 
 /// Reads `ROW SUMS | COLUMN SUMS`, with spaces or commas between the sums.
@@ -14,7 +14,10 @@ impl FromStr for Hooks {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let [rows, columns] = text.split('|').collect::<Vec<_>>()[..] else {
-            return Err(ParseError("expected the row sums, one '|', and the column sums".into()));
+            return Err(ParseError::new(
+                ParseErrorKind::Syntax,
+                "expected the row sums, one '|', and the column sums",
+            ));
         };
         let (rows, columns) = (sums(rows, "row")?, sums(columns, "column")?);
         match (rows.len(), columns.len()) {
@@ -26,7 +29,7 @@ impl FromStr for Hooks {
             }
             _ => Ok(Self { sums: [rows, columns], is_free: false }),
         }
-        .map_err(ParseError)
+        .map_err(|message| ParseError::new(ParseErrorKind::Length, message))
     }
 }
 
@@ -46,7 +49,10 @@ fn sums(list: &str, line: &str) -> Result<Vec<u64>, ParseError> {
             "not a whole number"
         };
         let shown: String = word.chars().take(20).collect();
-        Err(ParseError(format!("the sum of {line} {number}, {shown:?}, is {fault}")))
+        Err(ParseError::new(
+            ParseErrorKind::Symbol,
+            format!("the sum of {line} {number}, {shown:?}, is {fault}"),
+        ))
     };
     (1..).zip(words).map(read).collect()
 }

@@ -1,12 +1,13 @@
 //! The strategy that picks a strategy.
 
 use super::dlx::Dlx;
+use super::goal::{End, Goal, Visit};
 use super::outcome::Values;
-use super::search::{End, Goal, Strategy, Visit};
+use super::search::{BatchStrategy, Feed};
 use super::{Outcome, Registered, lanes, sat};
 use crate::grid::{Grid, Sudoku};
 
-pub(crate) const AUTO: Registered = Registered {
+pub(super) const AUTO: Registered = Registered {
     name: "auto",
     summary: "The fastest for the input",
     vectorised: true,
@@ -21,12 +22,12 @@ pub(crate) const AUTO: Registered = Registered {
 };
 
 struct Auto {
-    engine: Box<dyn Strategy>,
+    engine: Box<dyn BatchStrategy>,
     dlx: Dlx,
-    sat: Box<dyn Strategy>,
+    sat: Box<dyn BatchStrategy>,
 }
 
-impl Strategy for Auto {
+impl BatchStrategy for Auto {
     fn solve(
         &mut self,
         puzzles: &[Sudoku],
@@ -48,6 +49,10 @@ impl Strategy for Auto {
         }
         grids.chunks(1).flat_map(|grid| self.solve_other_shape(grid, goal, visit)).collect()
     }
+
+    fn solve_feed(&mut self, feed: &mut dyn Feed, goal: &Goal) {
+        self.engine.solve_feed(feed, goal);
+    }
 }
 
 impl Auto {
@@ -61,19 +66,19 @@ impl Auto {
     ) -> Vec<Outcome<Values>> {
         const TRIAL_NODES_PER_CELL: u64 = 50;
 
-        let (shape, is_counting) = (grid[0].shape(), goal.solutions > 2);
+        let (shape, is_counting) = (grid[0].shape(), goal.is_count());
         if shape.size() > 10 && !is_counting {
             return self.sat.solve_grids(grid, goal, visit);
         }
         let max_nodes = goal.max_nodes.min(TRIAL_NODES_PER_CELL * shape.cells() as u64);
-        let trial = self.dlx.solve_grids(grid, &Goal { max_nodes, ..*goal }, &mut None);
+        let trial = self.dlx.solve_grids(grid, &Goal { max_nodes, ..goal.clone() }, &mut None);
         let is_cut_short = trial[0].end == End::OutOfNodes && max_nodes < goal.max_nodes;
         if !is_cut_short && visit.is_none() {
             return trial;
         }
         let goal = Goal {
             timeout: goal.timeout.map(|timeout| timeout.saturating_sub(trial[0].time())),
-            ..*goal
+            ..goal.clone()
         };
         let is_going_well = !is_cut_short || (is_counting && trial[0].solutions() > 1);
         let mut outcome = if is_going_well {

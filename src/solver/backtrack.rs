@@ -3,7 +3,8 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::Registered;
-use super::search::{End, OneAtATime, Search};
+use super::goal::End;
+use super::search::{OneAtATime, Search};
 use crate::grid::Grid;
 
 pub(super) const STRATEGY: Registered = Registered {

@@ -4,7 +4,8 @@ use std::ops::ControlFlow::{self, Continue};
 
 use super::Registered;
 use super::dlx::Dlx;
-use super::search::{End, OneAtATime, Search};
+use super::goal::End;
+use super::search::{OneAtATime, Search};
 use super::trace::{Event, Tracer};
 use crate::grid::{ALL_DIGITS, CELLS, Grid, Sudoku, units_of};
 

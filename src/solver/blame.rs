@@ -28,7 +28,7 @@ pub(super) struct Blame {
 impl Blame {
     /// Forgets everything, at the root or at a solution.
     #[inline(always)]
-    pub fn forgive(&mut self) {
+    pub fn reset_scores(&mut self) {
         self.failures = 0;
     }
 

@@ -9,7 +9,8 @@ use std::ops::ControlFlow;
 use super::Registered;
 use super::blame::Blame;
 use super::exact_cover::{Matrix, Observer};
-use super::search::{End, OneAtATime, Search};
+use super::goal::End;
+use super::search::{OneAtATime, Search};
 use super::trace::{Event, Tracer};
 use crate::grid::{Grid, Shape, Sudoku, values_in};
 
@@ -93,7 +94,7 @@ impl Dlx {
         tracer: &mut impl Tracer,
     ) -> ControlFlow<End> {
         self.load(shape, masks);
-        self.blame.iter_mut().for_each(Blame::forgive);
+        self.blame.iter_mut().for_each(Blame::reset_scores);
         self.matrix.search(&mut Completion {
             masks,
             search,
@@ -165,7 +166,7 @@ impl<T: Tracer> Observer for Completion<'_, '_, '_, T> {
 
     fn solution(&mut self, rows: impl Iterator<Item = u32>) -> ControlFlow<End> {
         self.tracer.note(|| Event::Solution);
-        self.blame.iter_mut().for_each(Blame::forgive);
+        self.blame.iter_mut().for_each(Blame::reset_scores);
         self.search.found(|solution| {
             solution
                 .iter_mut()

@@ -69,6 +69,9 @@ pub(crate) struct Matrix {
 impl Matrix {
     /// Makes this a matrix of `columns` columns and no rows.
     pub fn reset(&mut self, columns: u32) {
+        // A panic in an observer leaves its search here.
+        self.taken.clear();
+        self.covered.clear();
         self.nodes.clear();
         self.nodes.extend((0..columns).map(|i| Node { up: i, down: i, next: i, column: i }));
         self.labels.clear();

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::SimdLevel;
-use super::search::Goal;
+use super::cancel::Cancel;
+use super::goal::Goal;
 
 /// How far a search goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +30,7 @@ pub struct Options {
     mode: Mode,
     timeout: Option<Duration>,
     max_nodes: Option<u64>,
+    cancel: Option<Cancel>,
 }
 
 impl Options {
@@ -40,6 +42,7 @@ impl Options {
             mode: Mode::Unique,
             timeout: None,
             max_nodes: None,
+            cancel: None,
         }
     }
 
@@ -61,7 +64,8 @@ impl Options {
         self
     }
 
-    /// Gives up on a puzzle once its search has run this long by the wall clock. The clock is
+    /// Gives up on a puzzle once its search has run this long by the wall clock, or by its share of
+    /// that beside other puzzles. The clock is
     /// read at intervals, so a search that ends within microseconds is never cut short.
     pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
         self.timeout = timeout.into();
@@ -74,7 +78,14 @@ impl Options {
         self
     }
 
-    pub(super) fn goal(&self) -> Result<Goal, OptionsError> {
+    /// Lets `handle` end the searches. Those that it ends, or keeps from starting, have the status
+    /// [`LimitReached`](super::Status::LimitReached).
+    pub fn cancel(mut self, handle: &Cancel) -> Self {
+        self.cancel = Some(handle.clone());
+        self
+    }
+
+    pub(crate) fn goal(&self) -> Result<Goal, OptionsError> {
         let solutions = match self.mode {
             Mode::Unique => 2,
             Mode::First => 1,
@@ -89,6 +100,7 @@ impl Options {
             solutions,
             max_nodes: self.max_nodes.unwrap_or(u64::MAX),
             timeout: self.timeout,
+            cancel: self.cancel.clone(),
             ..Goal::UNIQUE
         })
     }
@@ -108,7 +120,7 @@ pub enum OptionsError {
     #[error("there is no strategy {0:?}; choose from auto, {all}", all = list(super::strategies()))]
     UnknownStrategy(String),
     /// The strategy needs this cargo feature.
-    #[error("this build lacks the strategy {0}; install ninefold with --features {0}")]
+    #[error("this build lacks the strategy {0}, which needs the cargo feature of that name")]
     NeedsFeature(&'static str),
     /// The CPU lacks this level.
     #[error("this CPU does not support the SIMD level {0}; it has {has}", has = list(SimdLevel::available().map(SimdLevel::name)))]
@@ -116,6 +128,11 @@ pub enum OptionsError {
     /// A limit of no solutions or no nodes.
     #[error("a limit on solutions or nodes must be at least 1")]
     ZeroLimit,
+    /// A [`Strategy::NAME`](super::Strategy::NAME) is not a plain word.
+    #[error(
+        "the name of a strategy is letters and digits, and after the first also - and _, unlike {0:?}"
+    )]
+    StrategyName(&'static str),
 }
 
 fn list(names: impl Iterator<Item = &'static str>) -> String {

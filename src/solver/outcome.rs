@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::search::{End, Tally};
+use super::goal::{End, Tally};
 use crate::grid::Sudoku;
 
 /// The verdict on a puzzle. It prints as in the CSV's `status` column.
@@ -20,7 +20,7 @@ pub enum Status {
     Conflict,
     /// A solution was found, and the search stopped without looking for another.
     Solved,
-    /// The time or node budget ran out before the search ended.
+    /// The time or node budget ran out, or the search was cancelled.
     LimitReached,
 }
 
@@ -62,6 +62,8 @@ pub enum Timing {
     /// The puzzle ran beside others. The batch's time is divided among them by the rounds that
     /// each occupied a lane, so the shares add up to the measured time.
     Shared,
+    /// The puzzle was not clocked, and its time is zero.
+    Unmeasured,
 }
 
 impl Timing {
@@ -69,6 +71,7 @@ impl Timing {
         match self {
             Self::Exact => "exact",
             Self::Shared => "shared",
+            Self::Unmeasured => "unmeasured",
         }
     }
 }
@@ -102,19 +105,35 @@ impl Outcome {
     };
 }
 
+/// What fills a buffer for [`Solver::solve_digits`](super::Solver::solve_digits): a search that has not run.
+impl Default for Outcome<()> {
+    fn default() -> Self {
+        Outcome::PENDING.map(drop)
+    }
+}
+
 impl<S> Outcome<S> {
     /// The same outcome, with its solution in another form.
-    pub(super) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
         let Self { strategy, tally, time_ns, timing, status, end, first } = self;
+        Outcome { strategy, tally, time_ns, timing, status, end, first: convert(first) }
+    }
+
+    /// The same for a form that borrows.
+    #[inline]
+    pub(crate) fn view<'a, T>(&'a self, convert: impl FnOnce(&'a S) -> T) -> Outcome<T> {
+        let Self { strategy, tally, time_ns, timing, status, end, ref first } = *self;
         Outcome { strategy, tally, time_ns, timing, status, end, first: convert(first) }
     }
 
     /// Records how the search ended, and draws the verdict from it.
     #[inline]
     pub(super) fn conclude(&mut self, strategy: &'static str, tally: Tally, end: End) {
-        (self.strategy, self.tally, self.end) = (strategy, tally, end);
+        self.strategy = strategy;
+        self.tally = tally;
+        self.end = end;
         self.status = match (end, tally.solutions) {
-            (End::OutOfNodes | End::OutOfTime, _) => Status::LimitReached,
+            (End::OutOfNodes | End::OutOfTime | End::Cancelled, _) => Status::LimitReached,
             (_, 0) => Status::NoSolution,
             (End::Exhausted, 1) => Status::Unique,
             (End::Enough, 1) => Status::Solved,
@@ -134,8 +153,18 @@ impl<S> Outcome<S> {
     }
 
     /// How many solutions the search found. There may be more unless [`Outcome::is_exhaustive`].
-    pub fn solutions(&self) -> u64 {
+    pub fn solution_count(&self) -> u64 {
         self.tally.solutions
+    }
+
+    /// The same as [`Outcome::solution_count`].
+    pub fn solutions(&self) -> u64 {
+        self.solution_count()
+    }
+
+    /// Whether a [`Cancel`](super::Cancel) ended the search, or kept it from starting.
+    pub fn is_cancelled(&self) -> bool {
+        self.end == End::Cancelled
     }
 
     /// Whether the search saw every solution.

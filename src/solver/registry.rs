@@ -1,20 +1,27 @@
 //! The list of strategies. The command line, the benchmarks and the tests all read it.
 
-pub(crate) use super::auto::AUTO;
-use super::search::Strategy;
+use super::auto::AUTO;
+use super::search::BatchStrategy;
 use super::simd::Available;
 use super::{OptionsError, backtrack, bitboard, dlx, lanes, sat};
 use crate::grid::Grid;
 
 pub(crate) struct Registered {
     pub name: &'static str,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only --help shows it"))]
     pub summary: &'static str,
     /// Whether the SIMD level matters to it.
     pub vectorised: bool,
     /// Whether it can solve a grid. Every strategy takes classic clues.
     pub takes: fn(&Grid) -> bool,
-    pub(super) build: fn(Available) -> Box<dyn Strategy>,
+    pub(super) build: fn(Available) -> Box<dyn BatchStrategy>,
+}
+
+/// What a solver needs to know of its strategy, be that built in or not. The fields are those above.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    pub name: &'static str,
+    pub vectorised: bool,
+    pub takes: fn(&Grid) -> bool,
 }
 
 pub(crate) const STRATEGIES: &[Registered] = &[
@@ -40,8 +47,19 @@ pub(super) fn find(name: &str) -> Result<&'static Registered, OptionsError> {
     }
 }
 
+/// The name of `auto` and of each strategy, with a line on what it is.
+pub fn summaries() -> impl Iterator<Item = [&'static str; 2]> {
+    [&AUTO].into_iter().chain(STRATEGIES).map(|strategy| [strategy.name, strategy.summary])
+}
+
 impl Registered {
-    pub(super) fn check(&self, grid: &Grid) -> Result<(), UnsupportedShape> {
+    pub(super) fn traits(&self) -> Traits {
+        Traits { name: self.name, vectorised: self.vectorised, takes: self.takes }
+    }
+}
+
+impl Traits {
+    pub fn check(&self, grid: &Grid) -> Result<(), UnsupportedShape> {
         if (self.takes)(grid) {
             return Ok(());
         }

@@ -1,14 +1,15 @@
-//! The [`Strategy`] trait, and the bookkeeping that every search shares.
+//! What the built-in strategies implement, and the bookkeeping that their searches share.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::outcome::Values;
-use super::{Outcome, Timing};
-use crate::grid::{Grid, Sudoku};
+use super::cancel::Cancel;
+use super::goal::{End, Goal, Tally, Visit};
+use super::outcome::{Outcome, Timing, Values};
+use crate::grid::{CELLS, Grid, Shape, Sudoku, Symbols};
 
 /// A way to solve puzzles, with the scratch memory that it reuses.
-pub(super) trait Strategy: Send + Sync {
+pub(super) trait BatchStrategy: Send + Sync {
     /// Searches each puzzle until `goal` is met, and overwrites the outcome at the same index.
     /// `visit` sees every solution; it is only given with a single puzzle.
     fn solve(
@@ -26,129 +27,58 @@ pub(super) trait Strategy: Send + Sync {
         goal: &Goal,
         visit: &mut Visit<'_>,
     ) -> Vec<Outcome<Values>>;
+
+    /// The same for a feed, if this strategy takes pencilmarks. It asks for no more once it is cancelled.
+    fn solve_feed(&mut self, feed: &mut dyn Feed, goal: &Goal) {
+        feed_as_grids(self, feed, goal);
+    }
 }
 
-/// It gets the values of each solution.
-pub(crate) type Visit<'a> = Option<&'a mut dyn FnMut(&[u8]) -> ControlFlow<()>>;
+/// Puzzles that come one by one, as the candidates of their cells, and take their outcomes in any order.
+pub(super) trait Feed {
+    fn next(&mut self) -> Option<[u16; CELLS]>;
 
-/// When a search stops: at enough solutions, or at the end of its budget.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Goal {
-    pub solutions: u64,
-    pub max_nodes: u64,
-    pub timeout: Option<Duration>,
-    /// Unlike the timeout, it is the same moment for all puzzles.
-    pub deadline: Option<Instant>,
-    /// The caller has just this one puzzle, and waits for it.
-    pub is_alone: bool,
-    /// A long count may take the other threads of the current rayon pool.
-    pub may_use_pool: bool,
+    /// `index` counts the puzzles from 0.
+    fn finish(&mut self, index: usize, outcome: &Outcome);
 }
 
-impl Goal {
-    pub const UNIQUE: Self = Self {
-        solutions: 2,
-        max_nodes: u64::MAX,
-        timeout: None,
-        deadline: None,
-        is_alone: false,
-        may_use_pool: false,
+/// Runs one search, whose solutions have `cells` values, on a clock of its own.
+pub(crate) fn run_search(
+    goal: &Goal,
+    strategy: &'static str,
+    cells: usize,
+    visit: &mut Visit<'_>,
+    explore: impl FnOnce(&mut Search<'_, '_>) -> ControlFlow<End>,
+) -> Outcome<Values> {
+    let mut clock = Instant::now();
+    let mut outcome = Outcome::PENDING.map(|_| vec![0; cells]);
+    let mut search = Search::new(goal, clock, &mut outcome.first, visit);
+    let flow = match goal.check_cancel() {
+        Continue(()) => explore(&mut search),
+        cancelled => cancelled,
     };
-
-    /// Runs one search, whose solutions have `cells` values, on a clock of its own.
-    pub fn pursue(
-        &self,
-        strategy: &'static str,
-        cells: usize,
-        visit: &mut Visit<'_>,
-        explore: impl FnOnce(&mut Search<'_, '_>) -> ControlFlow<End>,
-    ) -> Outcome<Values> {
-        let (mut clock, mut outcome) = (Instant::now(), Outcome::PENDING.map(|_| vec![0; cells]));
-        let mut search = Search::new(self, clock, &mut outcome.first, visit);
-        let flow = explore(&mut search);
-        conclude(strategy, search.tally, flow, &mut clock, &mut outcome);
-        outcome
-    }
-
-    pub fn has_node_budget(&self) -> bool {
-        self.max_nodes != u64::MAX
-    }
-
-    pub fn watches_clock(&self) -> bool {
-        self.timeout.is_some() || self.deadline.is_some()
-    }
-
-    /// Moves `clock` on by the time that `visit` takes, which may wait for a slow reader.
-    #[inline(never)]
-    fn off_the_clock<T>(&self, clock: &mut Instant, visit: impl FnOnce() -> T) -> T {
-        let began = self.timeout.map(|_| Instant::now());
-        let result = visit();
-        *clock += began.map_or(Duration::ZERO, |began| began.elapsed());
-        result
-    }
-
-    /// Whether a search that has been charged the time `spent` is out of time.
-    pub fn is_overdue(&self, spent: Duration, now: Instant) -> bool {
-        self.timeout.is_some_and(|timeout| spent >= timeout)
-            || self.deadline.is_some_and(|deadline| now >= deadline)
-    }
+    conclude(strategy, search.tally, flow, &mut clock, &mut outcome);
+    outcome
 }
 
-/// Why a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum End {
-    Exhausted,
-    Enough,
-    OutOfNodes,
-    OutOfTime,
-}
-
-/// The counters of one search.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
-    pub solutions: u64,
-    pub nodes: u64,
-    pub guesses: u64,
-}
-
-impl Tally {
-    /// A search that has entered its root.
-    pub const ROOT: Self = Self { solutions: 0, nodes: 1, guesses: 0 };
-
-    /// Counts a node below the root, if the budget allows one more.
-    #[inline]
-    pub fn enter_node(&mut self, goal: &Goal) -> ControlFlow<End> {
-        if self.nodes >= goal.max_nodes {
-            return Break(End::OutOfNodes);
+/// Solves what `feed` gives as one pencilmark grid after another.
+pub(super) fn feed_as_grids(
+    strategy: &mut (impl BatchStrategy + ?Sized),
+    feed: &mut dyn Feed,
+    goal: &Goal,
+) {
+    for index in 0.. {
+        let Some(masks) = goal.check_cancel().continue_value().and_then(|()| feed.next()) else {
+            return;
+        };
+        let grid =
+            Grid::from_masks(Shape::classic(), Symbols::digits(), masks.map(u64::from).into());
+        for outcome in strategy.solve_grids(&[grid], goal, &mut None) {
+            feed.finish(
+                index,
+                &outcome.map(|values| Sudoku(std::array::from_fn(|cell| values[cell]))),
+            );
         }
-        self.nodes += 1;
-        Continue(())
-    }
-
-    /// Counts a solution. `solution` is only called if someone will look at the grid. `clock`
-    /// is the moment from which the search is charged.
-    #[inline(always)]
-    pub fn record(
-        &mut self,
-        goal: &Goal,
-        first: &mut [u8],
-        visit: &mut Visit<'_>,
-        clock: &mut Instant,
-        solution: impl FnOnce(&mut [u8]),
-    ) -> ControlFlow<End> {
-        self.solutions += 1;
-        // With a visitor, a later solution takes the place of the first, which no one reads once
-        // there are two.
-        if self.solutions == 1 || visit.is_some() {
-            solution(first);
-            if visit
-                .as_mut()
-                .is_some_and(|visit| goal.off_the_clock(clock, || visit(first)).is_break())
-            {
-                return Break(End::Enough);
-            }
-        }
-        if self.solutions >= goal.solutions { Break(End::Enough) } else { Continue(()) }
     }
 }
 
@@ -165,7 +95,7 @@ pub(super) trait OneAtATime: Send + Sync {
     }
 }
 
-impl<T: OneAtATime> Strategy for T {
+impl<T: OneAtATime> BatchStrategy for T {
     fn solve(
         &mut self,
         puzzles: &[Sudoku],
@@ -176,10 +106,9 @@ impl<T: OneAtATime> Strategy for T {
         let mut clock = Instant::now();
         for (puzzle, outcome) in puzzles.iter().zip(outcomes) {
             let mut search = Search::new(goal, clock, &mut outcome.first.0, &mut visit);
-            let flow = if puzzle.has_conflict() {
-                Continue(())
-            } else {
-                self.explore(puzzle, &mut search)
+            let flow = match goal.check_cancel() {
+                Continue(()) if !puzzle.has_conflict() => self.explore(puzzle, &mut search),
+                flow => flow,
             };
             conclude(T::NAME, search.tally, flow, &mut clock, outcome);
         }
@@ -192,7 +121,7 @@ impl<T: OneAtATime> Strategy for T {
         visit: &mut Visit<'_>,
     ) -> Vec<Outcome<Values>> {
         let solve = |grid: &Grid| {
-            goal.pursue(T::NAME, grid.shape().cells(), visit, |search| {
+            run_search(goal, T::NAME, grid.shape().cells(), visit, |search| {
                 if grid.conflict().is_some() {
                     Continue(())
                 } else {
@@ -214,18 +143,20 @@ fn conclude<S>(
 ) {
     let started = std::mem::replace(clock, Instant::now());
     outcome.conclude(strategy, tally, flow.break_value().unwrap_or(End::Exhausted));
-    (outcome.time_ns, outcome.timing) = ((*clock - started).as_nanos() as u64, Timing::Exact);
+    outcome.time_ns = (*clock - started).as_nanos() as u64;
+    outcome.timing = Timing::Exact;
 }
 
 /// What is left of a search's budget.
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(super) struct Allowance {
     pub nodes: u64,
     pub deadline: Option<Instant>,
+    pub cancel: Option<Cancel>,
 }
 
-/// The search of one puzzle by a [`OneAtATime`] strategy.
-pub(crate) struct Search<'a, 'v> {
+/// The search of one puzzle by a [`Strategy`](super::Strategy): its counts, its mode and its budget.
+pub struct Search<'a, 'v> {
     goal: &'a Goal,
     tally: Tally,
     started: Instant,
@@ -252,11 +183,12 @@ impl<'a, 'v> Search<'a, 'v> {
         Allowance {
             nodes: self.goal.max_nodes - self.tally.nodes,
             deadline: timeout.into_iter().chain(self.goal.deadline).min(),
+            cancel: self.goal.cancel.clone(),
         }
     }
 
     /// Counts so many guesses, each with a node of its own, and reads the clock.
-    pub fn spend(&mut self, guesses: u64) -> ControlFlow<End> {
+    pub(crate) fn spend(&mut self, guesses: u64) -> ControlFlow<End> {
         let allowed = guesses.min(self.goal.max_nodes - self.tally.nodes);
         self.tally.nodes += allowed;
         self.tally.guesses += allowed;
@@ -264,19 +196,19 @@ impl<'a, 'v> Search<'a, 'v> {
     }
 
     fn check_clock(&self) -> ControlFlow<End> {
-        if self.goal.watches_clock() && self.goal.is_overdue(self.started.elapsed(), Instant::now())
-        {
-            Break(End::OutOfTime)
-        } else {
-            Continue(())
+        if !self.goal.watches_clock() {
+            return Continue(());
         }
+        let now = Instant::now();
+        self.goal.check_time(now - self.started, now)
     }
 
     /// Enters a child node. It is a guess if it has a sibling that has not been tried yet.
     #[inline]
-    pub fn descend(&mut self, is_guess: bool) -> ControlFlow<End> {
+    pub(crate) fn descend(&mut self, is_guess: bool) -> ControlFlow<End> {
         self.tally.enter_node(self.goal)?;
         self.tally.guesses += u64::from(is_guess);
+        self.goal.check_cancel()?;
         if self.tally.nodes.is_multiple_of(Self::NODES_PER_CLOCK_READING) {
             self.check_clock()
         } else {
@@ -286,7 +218,13 @@ impl<'a, 'v> Search<'a, 'v> {
 
     /// Reports a solution, which `solution` writes out if it is needed.
     #[inline]
-    pub fn found(&mut self, solution: impl FnOnce(&mut [u8])) -> ControlFlow<End> {
+    pub(crate) fn found(&mut self, solution: impl FnOnce(&mut [u8])) -> ControlFlow<End> {
         self.tally.record(self.goal, self.first, self.visit, &mut self.started, solution)
+    }
+}
+
+impl std::fmt::Debug for Search<'_, '_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Search").field("tally", &self.tally).finish_non_exhaustive()
     }
 }

@@ -3,14 +3,18 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::ops::ControlFlow::{Break, Continue};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Once;
 use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::auto::AUTO;
+use super::registry::STRATEGIES;
 use super::*;
-use crate::grid::{Isomorphism, Random, Shape};
+use crate::grid::{Grid, Isomorphism, Random, Shape, Sudoku};
+use crate::testing::setting;
 
 /// A solver for each strategy at each level that it can run at here.
 fn contestants(options: &Options) -> Vec<Solver> {
@@ -28,7 +32,7 @@ fn contestants(options: &Options) -> Vec<Solver> {
     let goal = options.goal().unwrap();
     let at_32_lanes = lanes::AT_32_LANES
         .iter()
-        .map(|strategy| Solver::assemble(strategy, simd::Available::best(), goal));
+        .map(|strategy| Solver::built_in(strategy, simd::Available::best(), goal.clone()));
     let mut solvers: Vec<Solver> = at_32_lanes.collect();
     for strategy in STRATEGIES.iter().chain([&AUTO]) {
         for level in SimdLevel::available().take(if strategy.vectorised { usize::MAX } else { 1 }) {
@@ -167,8 +171,8 @@ fn solutions_of(solver: &mut Solver, grid: &Sudoku) -> Vec<Sudoku> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 8,
-        rng_seed: RngSeed::Fixed(9),
+        cases: setting("PROPERTY_CASES", 8) as u32,
+        rng_seed: RngSeed::Fixed(setting("PROPERTY_SEED", 9)),
         failure_persistence: None,
         max_shrink_iters: 0,
         ..ProptestConfig::default()
@@ -193,13 +197,52 @@ proptest! {
     fn other_shapes_and_pencilmarks_agree_with_the_oracle(seed: u64) {
         let (mut random, mode) = (Random::new(seed, 0), Mode::CountUpTo(12));
         let mut solvers = contestants(&Options::new().mode(mode));
+        let mut compared = vec![0; solvers.len()];
         for shape in shapes() {
-            let grid = random_shaped_grid(shape, &mut random);
-            let expected = oracle(mode).solve_grid(&grid).unwrap();
-            for solver in solvers.iter_mut().filter(|_| expected.status() != Status::LimitReached) {
-                let Ok(outcome) = solver.solve_grid(&grid) else { continue };
+            // A grid that the oracle cannot settle is drawn again, so that every shape is compared.
+            let drawn = std::iter::repeat_with(|| random_shaped_grid(shape.clone(), &mut random));
+            let mut judged = drawn.take(50).map(|grid| (oracle(mode).solve_grid(&grid).unwrap(), grid));
+            let (expected, grid) = judged.find(|(it, _)| it.status() != Status::LimitReached).unwrap();
+            for (solver, compared) in solvers.iter_mut().zip(&mut compared) {
+                let must_take = match solver.strategy() {
+                    "lanes" | "wide" | "auto at 32 lanes" => shape.is_classic(),
+                    "bitboard" => grid.to_sudoku().is_some(),
+                    _ => true,
+                };
+                let outcome = solver.solve_grid(&grid);
+                prop_assert!(outcome.is_ok() || !must_take, "{:?} refused {:?}", solver, grid);
+                let Ok(outcome) = outcome else { continue };
+                *compared += 1;
                 prop_assert_eq!((outcome.status(), outcome.solutions()), (expected.status(), expected.solutions()), "{:?} on {:?}", solver, grid);
                 prop_assert!(outcome.solution().is_none_or(|solution| solution.solves(&grid)));
+            }
+        }
+        for (solver, compared) in solvers.iter().zip(compared) {
+            let fewest = match solver.strategy() {
+                "bitboard" => 0,
+                "lanes" | "wide" | "auto at 32 lanes" => 3,
+                _ => shapes().len(),
+            };
+            prop_assert!(compared >= fewest, "{:?} was compared on {} grids", solver, compared);
+        }
+    }
+
+    #[test]
+    fn fed_candidates_agree_with_the_oracle(seed: u64) {
+        let (mut random, mode) = (Random::new(seed, 0), Mode::CountUpTo(12));
+        let drawn = std::iter::repeat_with(|| random_shaped_grid(Shape::classic().clone(), &mut random));
+        let judged = drawn.map(|grid| (oracle(mode).solve_grid(&grid).unwrap(), grid));
+        let (expected, grids): (Vec<_>, Vec<_>) = judged.filter(|(it, _)| it.status() != Status::LimitReached).take(40).unzip();
+        for mut solver in contestants(&Options::new().mode(mode)) {
+            // The bits above the ninth are to be ignored.
+            let masks = grids.iter().map(|grid| std::array::from_fn(|cell| grid.masks()[cell] as u16 | 0x8000));
+            let mut found = vec![Vec::new(); grids.len()];
+            let fed = solver.solve_candidates(masks, |index, outcome| found[index].push(*outcome));
+            prop_assert_eq!(fed.is_err(), solver.strategy() == "bitboard");
+            for ((found, expected), grid) in found.iter().zip(&expected).zip(&grids).filter(|_| fed.is_ok()) {
+                prop_assert_eq!(found.len(), 1);
+                prop_assert_eq!(found[0].solution_count(), expected.solution_count(), "{:?} on {:?}", solver, grid);
+                prop_assert!(found[0].solution().is_none_or(|it| Grid::from(*it).solves(grid)));
             }
         }
     }
@@ -208,7 +251,9 @@ proptest! {
     fn every_solution_is_listed_once(seed: u64) {
         let mode = Mode::CountUpTo(100);
         let (grids, outcomes) = settled_grids(seed, 20, mode);
-        for (grid, _) in grids.iter().zip(outcomes).filter(|(_, outcome)| outcome.is_exhaustive()) {
+        let listable: Vec<_> = grids.iter().zip(outcomes).filter(|(_, outcome)| outcome.is_exhaustive()).collect();
+        prop_assert!(listable.iter().any(|(_, outcome)| outcome.solutions() > 0));
+        for (grid, _) in listable {
             let expected = solutions_of(&mut oracle(mode), grid);
             prop_assert_eq!(expected.iter().collect::<BTreeSet<_>>().len(), expected.len());
             prop_assert!(expected.iter().all(|solution| solution.solves(grid)));
@@ -247,7 +292,7 @@ fn lanes_searches_alike_at_every_level_and_in_any_company() {
         let mut alone = Solver::new(&options).unwrap();
         let expected: Vec<_> = grids.iter().map(|grid| trace(alone.solve(grid))).collect();
         for mut solver in
-            contestants(&options).into_iter().filter(|solver| solver.registered.name == "lanes")
+            contestants(&options).into_iter().filter(|solver| solver.strategy() == "lanes")
         {
             assert!(
                 solver.solve_batch(&grids).into_iter().map(trace).eq(expected.clone()),
@@ -323,6 +368,21 @@ fn a_visitor_can_stop_the_search_and_the_solver_goes_on_working() {
         });
         assert_eq!((outcome.solutions(), outcome.is_exhaustive()), (5, false), "{solver:?}");
         assert_eq!(solver.solve(&puzzle).status(), Status::Unique, "{solver:?}");
+    }
+}
+
+#[test]
+fn a_solver_is_clean_after_a_panic_in_its_visitor() {
+    let puzzles = hard_puzzles(3);
+    for mut solver in contestants(&Options::new().mode(Mode::Count)) {
+        let facts = |outcomes: Vec<Outcome>| {
+            outcomes.iter().map(|it| (it.nodes(), it.solution().copied())).collect::<Vec<_>>()
+        };
+        let before = facts(solver.solve_batch(&puzzles));
+        // Unlike `panic!`, this prints nothing.
+        let visit = || solver.for_each_solution(&Sudoku::EMPTY, |_| resume_unwind(Box::new(())));
+        assert!(catch_unwind(AssertUnwindSafe(visit)).is_err());
+        assert_eq!(facts(solver.solve_batch(&puzzles)), before, "{solver:?}");
     }
 }
 

@@ -12,6 +12,7 @@ mod formats;
 mod hooks;
 mod misreads;
 mod refusals;
+mod released;
 mod shapes;
 mod shards;
 mod streaming;

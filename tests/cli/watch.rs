@@ -7,7 +7,7 @@ fn a_bad_puzzle_gets_the_message_of_solve_and_no_page() {
     let folder = Folder::with(&[("in", &PUZZLE[1..])]);
     let (watched, solved) = (folder.run("watch in -o page.html"), folder.run("solve in -q"));
     assert_eq!((watched.status, watched.err, folder.names()), (1, solved.err, vec!["in".into()]));
-    assert!(run("watch tests/cases/forms/4x4.txt", "").err.contains("not 4x4 puzzles"));
+    assert!(run("watch tests/cases/forms/4x4.txt", "").err.contains("found a 4x4 puzzle"));
 }
 
 #[test]

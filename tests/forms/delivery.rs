@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use ninefold::Grid;
-use ninefold::internal::{Chunk, Chunker, Hints, Input, ReadError, Records, Refusal};
+use ninefold::internal::{Chunk, Chunker, Input, ReadError, Records, Refusal};
+use ninefold::{Grid, Hints};
 
 use crate::dice::Dice;
 

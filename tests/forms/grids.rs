@@ -1,6 +1,7 @@
 //! Each puzzle in rows: as text, or as the cells of a spreadsheet.
 
-use ninefold::internal::{Gaps, Refusal};
+use ninefold::Gaps;
+use ninefold::internal::Refusal;
 
 use crate::cells::Style;
 use crate::dice::Dice;

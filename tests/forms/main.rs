@@ -15,7 +15,8 @@ mod table;
 
 use std::collections::BTreeMap;
 
-use ninefold::internal::{Hints, ReadError, Refusal};
+use ninefold::Hints;
+use ninefold::internal::{ReadError, Refusal};
 use rayon::prelude::*;
 
 use crate::delivery::{Reading, encode, read};

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use ninefold::internal::{Hints, Isomorphism, Refusal};
-use ninefold::{Solver, Sudoku, canonical};
+use ninefold::internal::{Isomorphism, Refusal};
+use ninefold::{Hints, Solver, Sudoku, canonical};
 
 use crate::dice::Dice;
 

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::bench::run::{CorpusInfo, Puzzles};
 use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records, Refusal};
-use crate::grid::{Isomorphism, Random};
+use crate::grid::{Isomorphism, Random, Sudoku};
 
 pub struct Corpus {
     pub(super) info: CorpusInfo,
@@ -22,7 +22,7 @@ impl Corpus {
         let file = input.name.clone();
         let (mut chunker, mut chunk, mut records) =
             (Chunker::new(input, hints), Chunk::default(), Records::default());
-        let (mut puzzles, mut hash) = (Puzzles::default(), Sha256::new());
+        let mut puzzles = Puzzles::default();
         while chunker.next(4096, &mut chunk)? {
             chunk.parse(&mut records);
             let classic = records.as_classic().map_err(|kind| ReadError::Refused {
@@ -41,13 +41,23 @@ impl Corpus {
         if puzzles.grids.is_empty() {
             return Err(ReadError::NoRecords(file));
         }
+        Ok(Self::new(name, puzzles))
+    }
+
+    /// Each puzzle's line is its number from 1.
+    pub fn of(name: String, grids: Vec<Sudoku>) -> Self {
+        Self::new(name, Puzzles { lines: (1..=grids.len() as u64).collect(), grids })
+    }
+
+    fn new(name: String, puzzles: Puzzles) -> Self {
+        let mut hash = Sha256::new();
         for grid in &puzzles.grids {
             hash.update(grid.to_line());
             hash.update(b"\n");
         }
         let sha256 = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         let count = puzzles.grids.len();
-        Ok(Self { info: CorpusInfo { name, sha256, puzzles: count, measured: count }, puzzles })
+        Self { info: CorpusInfo { name, sha256, puzzles: count, measured: count }, puzzles }
     }
 
     /// Settles what is measured: `count` puzzles drawn at random, none again before all have been

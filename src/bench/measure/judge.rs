@@ -22,13 +22,13 @@ impl Verdicts {
         deadline: impl Fn() -> Instant,
     ) -> Self {
         let mut referee = Solver::default();
-        referee.stop_at(deadline());
+        referee.goal.deadline = Some(deadline());
         let mut verdicts: Vec<Option<Claim>> =
             referee.solve_parallel(puzzles).iter().map(verdict).collect();
 
         let mut arbiter = Solver::new(&Options::new().strategy("dlx")).unwrap_or_default();
         let arbiter_deadline = deadline();
-        arbiter.stop_at(arbiter_deadline);
+        arbiter.goal.deadline = Some(arbiter_deadline);
         for (index, (puzzle, verdict_so_far)) in puzzles.iter().zip(&mut verdicts).enumerate() {
             let disputes = |reply: &Reply| {
                 reply.claim != Claim::Unreadable

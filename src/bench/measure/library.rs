@@ -12,10 +12,16 @@ use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
 use crate::grid::Sudoku;
 
 impl Contestant {
-    pub fn library(name: &str, path: &str, symbol: &str) -> std::io::Result<Self> {
+    /// `program` calls [`host::serve`] when it is started with [`host::SUBCOMMAND`].
+    pub fn library(
+        program: PathBuf,
+        name: &str,
+        path: &str,
+        symbol: &str,
+    ) -> std::io::Result<Self> {
         // A full path, or the loader would search the system's folders for a bare name.
         let library = Library {
-            program: std::env::current_exe()?,
+            program,
             path: std::fs::canonicalize(path)?,
             symbol: symbol.into(),
             hosts: Vec::new(),

@@ -1,4 +1,4 @@
-//! Our own strategies as contestants.
+//! Strategies in this process as contestants.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
@@ -9,23 +9,28 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
-use crate::solver::{Mode, Options, OptionsError, Outcome, SimdLevel, Solver, Status};
+use crate::solver::{Goal, Outcome, Solver, Status};
 
 impl Contestant {
-    pub fn strategy(name: &str, simd: Option<SimdLevel>) -> Result<Self, OptionsError> {
-        let solver = |mode| Solver::new(&Options::new().strategy(name).simd(simd).mode(mode));
-        let runner = Builtin {
-            unique: solver(Mode::Unique)?,
-            first: solver(Mode::First)?,
+    /// Its own mode and budget are not used.
+    pub fn of_solver(solver: &Solver) -> Self {
+        let up_to = |solutions| {
+            let mut solver = solver.clone();
+            solver.goal = Goal { solutions, ..Goal::UNIQUE };
+            solver
+        };
+        let runner = InProcess {
+            unique: up_to(2),
+            first: up_to(1),
             pools: HashMap::new(),
             outcomes: Vec::new(),
             retired: VecDeque::new(),
         };
-        Ok(Self::new(name, Kind::Strategy, name, runner))
+        Self::new(solver.strategy(), Kind::Strategy, solver.strategy(), runner)
     }
 }
 
-struct Builtin {
+struct InProcess {
     unique: Solver,
     first: Solver,
     pools: HashMap<usize, ThreadPool>,
@@ -36,7 +41,7 @@ struct Builtin {
     retired: VecDeque<Solver>,
 }
 
-impl Builtin {
+impl InProcess {
     fn timed(
         &mut self,
         pass: Pass<'_>,
@@ -62,7 +67,7 @@ impl Builtin {
         self.retired.truncate(15);
         self.retired.push_front(std::mem::replace(solver, solver.clone()));
         let deadline = pass.deadline();
-        solver.stop_at(deadline);
+        solver.goal.deadline = Some(deadline);
         let started = Instant::now();
         let mut repeat = || (0..repeats).for_each(|_| solve(solver, &mut self.outcomes));
         let solve_all = || match pool {
@@ -80,7 +85,7 @@ impl Builtin {
     }
 }
 
-impl Runner for Builtin {
+impl Runner for InProcess {
     fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure> {
         self.timed(pass, threads, repeats, |solver, outcomes| match threads {
             1 => solver.solve_into(pass.puzzles, outcomes),

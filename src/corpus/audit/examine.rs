@@ -9,7 +9,7 @@ use crate::batch::Reusable;
 use crate::corpus::canon::{Forms, relabelled};
 use crate::format::{Chunk, Format, Layout, Records};
 use crate::grid::{Grid, Sudoku};
-use crate::solver::{Puzzle, Reach, Solver, Status};
+use crate::solver::{Puzzle, Solver, Status};
 
 /// A finding without its place.
 pub(super) type Fault = (FindingKind, String);
@@ -57,7 +57,7 @@ impl Examined {
 }
 
 /// The two types of puzzle, as the audit needs them.
-trait Audited: Puzzle {
+trait Audited: Puzzle<Solver = Solver> {
     /// Its key, and whether that comes from its minlex form.
     fn key(&self, forms: &mut Forms) -> (Key, bool);
 
@@ -158,7 +158,8 @@ impl Examiner {
             if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver)) {
                 return out.refusal = Some(format!("{}: {unsupported}", out.file));
             }
-            P::solve(puzzles, solver, Reach::Batch, &mut outcomes);
+            let goal = solver.goal.clone();
+            P::solve(puzzles, solver, &goal, None, &mut outcomes);
         }
         for (record, content) in records.iter() {
             let (line, span, format, start) =

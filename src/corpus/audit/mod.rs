@@ -5,8 +5,6 @@
 
 mod examine;
 mod index;
-#[cfg(feature = "cli")]
-pub(crate) mod report;
 #[cfg(test)]
 mod tests;
 
@@ -16,9 +14,9 @@ use std::sync::Arc;
 
 use self::examine::{Examined, Examiner};
 use self::index::Index;
-use crate::batch::{Batch, Error, Skipped, Turn};
-use crate::format::{Chunk, Format, Input, Layout, Records};
-use crate::solver::Solver;
+use crate::batch::{Batch, Error, Parsed, Skipped, Turn};
+use crate::format::{Format, Hints, Input, Layout};
+use crate::solver::{Mode, Options, OptionsError, Solver};
 
 /// Finds the faults of a data set, in any form that the command reads.
 ///
@@ -37,6 +35,7 @@ use crate::solver::Solver;
 #[derive(Default)]
 pub struct Audit {
     solver: Solver,
+    hints: Hints,
     seen: Index,
     others: Index,
     /// The invalid records of the other sets, which may hide a leak.
@@ -88,11 +87,15 @@ pub struct Finding {
     line: u64,
     kind: FindingKind,
     detail: String,
-    /// On one line. For an invalid record, the start of its faulty line.
     puzzle: String,
 }
 
 impl Finding {
+    /// The name of the record's input.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// The line on which the record starts, from 1.
     pub fn line(&self) -> u64 {
         self.line
@@ -101,6 +104,16 @@ impl Finding {
     /// What is wrong.
     pub fn kind(&self) -> FindingKind {
         self.kind
+    }
+
+    /// The same in words, such as `an isomorph of train:1`.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// The puzzle on one line. For an invalid record, the start of its faulty line.
+    pub fn puzzle(&self) -> &str {
+        &self.puzzle
     }
 }
 
@@ -111,19 +124,19 @@ impl fmt::Display for Finding {
 }
 
 /// One record after the audit.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library keeps only the findings"))]
-pub(crate) struct Checked<'a> {
-    file: &'a Arc<str>,
-    layout: &'a Arc<dyn Layout>,
+#[expect(missing_docs, reason = "it is for the command alone")]
+pub struct Checked<'a> {
+    pub file: &'a Arc<str>,
+    pub layout: &'a Arc<dyn Layout>,
     /// As it stands in the input.
-    own: &'a [u8],
-    format: Format,
+    pub own: &'a [u8],
+    pub format: Format,
     /// `None` if it is invalid.
-    clues: Option<usize>,
-    has_solution: bool,
+    pub clues: Option<usize>,
+    pub has_solution: bool,
     /// Whether every isomorph of it would have been noticed, and not only relabellings.
-    has_form: bool,
-    findings: &'a [Finding],
+    pub has_form: bool,
+    pub findings: &'a [Finding],
 }
 
 impl Audit {
@@ -132,12 +145,27 @@ impl Audit {
         Self::default()
     }
 
+    /// The same with the strategy, the budget and the [`Cancel`](crate::Cancel) of `options`. Their
+    /// mode is not used.
+    ///
+    /// # Errors
+    /// As [`Solver::new`].
+    pub fn with_options(options: &Options) -> Result<Self, OptionsError> {
+        Ok(Self { solver: Solver::new(&options.clone().mode(Mode::Unique))?, ..Self::default() })
+    }
+
+    /// Says what cannot be recognised in the sets that are read from now on.
+    #[must_use]
+    pub fn hints(self, hints: Hints) -> Self {
+        Self { hints, ..self }
+    }
+
     /// Reads another set, such as the training set, whose puzzles should not occur in those checked.
     ///
     /// # Errors
-    /// If `data` cannot be read, or its layout cannot be told.
+    /// If `data` cannot be read, or its layout cannot be told, or the audit is cancelled.
     pub fn against(mut self, name: &str, data: impl Read + Send) -> io::Result<Self> {
-        self.learn(Batch::of(Input::new(name, data)), |_| {}).map_err(io::Error::other)?;
+        self.learn(self.batch(name, data), |_| {}).map_err(io::Error::other)?;
         Ok(self)
     }
 
@@ -147,7 +175,7 @@ impl Audit {
     /// As [`Audit::against`].
     pub fn check(&mut self, name: &str, data: impl Read + Send) -> io::Result<Vec<Finding>> {
         let mut findings = self.take_pending();
-        let batch = Batch::of(Input::new(name, data));
+        let batch = self.batch(name, data);
         self.run(batch, &mut |checked| {
             checked.into_iter().for_each(|it| findings.extend_from_slice(it.findings));
             Ok(())
@@ -156,9 +184,9 @@ impl Audit {
         Ok(findings)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_solver(solver: Solver) -> Self {
-        Self { solver, ..Self::default() }
+    fn batch<'a>(&self, name: &str, data: impl Read + Send + 'a) -> Batch<'a> {
+        let (hints, cancel) = (self.hints.clone(), self.solver.goal.cancel.clone());
+        Batch { hints, cancel, ..Batch::of(Input::new(name, data)) }
     }
 
     /// The findings on the other sets.
@@ -246,7 +274,7 @@ fn examine(
 ) -> Result<(), Error> {
     let new_worker = || {
         let mut examiner = Examiner::new(solver.cloned());
-        move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Examined>| {
+        move |Parsed { chunk, records }: &mut Parsed, turn: &mut Turn<'_, '_, Examined>| {
             examiner.examine(chunk, records, &mut turn.output);
         }
     };

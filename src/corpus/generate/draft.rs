@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn hear(&mut self, is_unique: bool) {
+    pub fn take_verdict(&mut self, is_unique: bool) {
         if !is_unique {
             self.toggle(self.on_trial);
         }
@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
 
     fn start_on_new_grid(&mut self) -> Result<(), GenerateError> {
         let Plan { shape, orbits, clues, .. } = self.plan;
-        self.solution = full_grid(shape, &mut self.random)?;
+        self.solution = full_grid(self.plan, &mut self.random)?;
         self.values.clone_from(&self.solution);
         (self.clues, self.best.1) = (shape.cells(), usize::MAX);
         self.used = vec![shape.all_values(); shape.units().len()];

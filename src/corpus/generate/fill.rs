@@ -1,17 +1,17 @@
 //! Random full grids.
 
 use super::GenerateError;
-use crate::grid::{
-    ALL_DIGITS, CELLS, Grid, Isomorphism, Random, Shape, Symbols, units_of, values_in,
-};
+use super::plan::Plan;
+use crate::grid::{ALL_DIGITS, CELLS, Grid, Isomorphism, Random, Symbols, units_of, values_in};
 use crate::solver::{Mode, Options, Solver, Status};
 
 /// The values of a full grid. Each way to fill one favours some cells, which an isomorphism undoes.
-pub(super) fn full_grid(shape: &Shape, random: &mut Random) -> Result<Vec<u8>, GenerateError> {
+pub(super) fn full_grid(plan: &Plan, random: &mut Random) -> Result<Vec<u8>, GenerateError> {
+    let shape = &plan.shape;
     let values = match shape.plain_boxes() {
         _ if shape.is_classic() => by_backtracking(random),
         Some(boxes) if shape.size() > 16 => by_trading(boxes, random),
-        _ => by_solving(shape, random)?,
+        _ => by_solving(plan, random)?,
     };
     Ok(Isomorphism::of_shape(shape, random).apply_to_values(&values))
 }
@@ -68,10 +68,11 @@ fn by_trading((mut height, mut width): (usize, usize), random: &mut Random) -> V
 }
 
 /// Completes a few random clues. Each failure halves their number, down to none.
-fn by_solving(shape: &Shape, random: &mut Random) -> Result<Vec<u8>, GenerateError> {
+fn by_solving(plan: &Plan, random: &mut Random) -> Result<Vec<u8>, GenerateError> {
     const MOST_NODES: u64 = 200_000;
 
-    let mut solver = Solver::for_constants(&Options::new().mode(Mode::First).max_nodes(MOST_NODES));
+    let options = Options::new().mode(Mode::First).max_nodes(MOST_NODES);
+    let (shape, mut solver) = (&plan.shape, plan.cancellable(Solver::for_constants(&options)));
     let mut count = shape.size().max(shape.cells() / 8);
     loop {
         let (mut values, mut used) = (vec![0; shape.cells()], vec![0; shape.units().len()]);
@@ -89,17 +90,21 @@ fn by_solving(shape: &Shape, random: &mut Random) -> Result<Vec<u8>, GenerateErr
             values.iter_mut().zip(1..=shape.size() as u8).for_each(|(cell, value)| *cell = value);
         }
         let clues = Grid::from_fitting(shape, &Symbols::usual(shape.size()), &values);
-        let outcome =
-            solver.solve_grid(&clues).map_err(|error| GenerateError(error.to_string()))?;
+        let outcome = solver.solve_grid(&clues).map_err(GenerateError::impossible)?;
         match (outcome.solution(), outcome.status()) {
             (Some(grid), _) => return Ok(grid.written_values()),
+            _ if outcome.is_cancelled() => return Err(GenerateError::cancelled()),
             _ if count > 0 => count /= 2,
             (_, Status::LimitReached) => {
-                return Err(GenerateError(format!(
+                return Err(GenerateError::gave_up(format!(
                     "a long search found no way to fill a {shape} grid"
                 )));
             }
-            _ => return Err(GenerateError(format!("there is no way to fill this {shape} grid"))),
+            _ => {
+                return Err(GenerateError::impossible(format!(
+                    "there is no way to fill this {shape} grid"
+                )));
+            }
         }
     }
 }

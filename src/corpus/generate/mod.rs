@@ -4,6 +4,7 @@
 //! the same puzzle whatever the thread count, the SIMD level or the puzzles made beside it.
 
 mod draft;
+mod error;
 mod fill;
 mod plan;
 #[cfg(test)]
@@ -13,12 +14,13 @@ mod workshop;
 use std::io;
 use std::ops::{Range, RangeInclusive};
 
+pub use self::error::{GenerateError, GenerateErrorKind};
 use self::plan::Plan;
 use self::workshop::Workshop;
 use crate::batch::pipeline::{self, Source};
 use crate::batch::{Error, Reusable, Turn};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
-use crate::solver::Solver;
+use crate::solver::{Cancel, Solver};
 
 /// Makes puzzles with exactly one solution. By default they are minimal: no clue can be spared.
 ///
@@ -40,6 +42,7 @@ pub struct Generator {
     clues: Option<RangeInclusive<usize>>,
     symmetry: Symmetry,
     difficulty: Option<u8>,
+    cancel: Option<Cancel>,
 }
 
 /// A symmetry of the cells that hold clues.
@@ -62,15 +65,10 @@ pub enum Symmetry {
     Full,
 }
 
-/// Why a [`Generator`] cannot make what it was asked for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct GenerateError(String);
-
 impl Generator {
     /// The series of minimal puzzles that `seed` names.
     pub fn new(seed: u64) -> Self {
-        Self { seed, clues: None, symmetry: Symmetry::None, difficulty: None }
+        Self { seed, clues: None, symmetry: Symmetry::None, difficulty: None, cancel: None }
     }
 
     /// Asks for a number of clues in this range, in place of minimality.
@@ -86,6 +84,11 @@ impl Generator {
     /// Asks for this [`Rating::level`](super::Rating::level), from 1 to 3. Only classic grids have one.
     pub fn difficulty(self, level: u8) -> Self {
         Self { difficulty: Some(level), ..self }
+    }
+
+    /// Lets `handle` end the work.
+    pub fn cancel(self, handle: &Cancel) -> Self {
+        Self { cancel: Some(handle.clone()), ..self }
     }
 
     /// The classic puzzles with these numbers, made on as many threads as the rayon pool has.
@@ -138,16 +141,22 @@ impl Generator {
         let threads = threads.min(numbers.size_hint().0).max(1);
         let new_worker = || {
             let mut workshop = Workshop::new(&plan, solver);
-            move |numbers: &Range<u64>, turn: &mut Turn<'_, '_, Made>| {
-                turn.output.error = workshop.make(numbers.clone(), &mut turn.output.values).err();
+            move |numbers: &mut Range<u64>, turn: &mut Turn<'_, '_, Made>| {
+                let made = &mut turn.output;
+                let error = workshop.make(numbers.clone(), &mut made.values).err();
+                made.error = error
+                    .map(|it| it.at(numbers.start + (made.values.len() / shape.cells()) as u64));
             }
         };
-        let mut sink = |made: &Made| {
+        let mut failure = None;
+        let mut sink = |made: &mut Made| {
             take(&made.values);
-            made.error.clone().map_or(Ok(()), |error| Err(io::Error::other(error)))
+            failure = made.error.take();
+            if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
         };
-        pipeline::run(threads, Numbers { dealt: 0, left: numbers }, new_worker, &mut sink)
-            .map_err(|error| GenerateError(error.to_string()))
+        // Only the sink can stop it.
+        let _ = pipeline::run(threads, Numbers { dealt: 0, left: numbers }, new_worker, &mut sink);
+        failure.map_or(Ok(()), Err)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{GenerateError, Generator, Symmetry};
 use crate::grid::Shape;
+use crate::solver::{Cancel, Solver};
 
 pub(super) struct Plan {
     pub seed: u64,
@@ -13,12 +14,14 @@ pub(super) struct Plan {
     /// `None` asks for a minimal puzzle.
     pub clues: Option<RangeInclusive<usize>>,
     pub difficulty: Option<u8>,
+    cancel: Option<Cancel>,
 }
 
 impl Plan {
     pub fn new(generator: &Generator, shape: &Shape) -> Result<Self, GenerateError> {
         let Generator { seed, symmetry, difficulty, .. } = *generator;
-        let refuse = |why: String| Err(GenerateError(why));
+        let cancel = generator.cancel.clone();
+        let refuse = |why: String| Err(GenerateError::impossible(why));
         if difficulty.is_some_and(|level| !(1..=3).contains(&level)) {
             return refuse("a difficulty is 1, 2 or 3".into());
         }
@@ -29,7 +32,14 @@ impl Plan {
         let Some((&least, &most)) =
             generator.clues.as_ref().map(|clues| (clues.start(), clues.end()))
         else {
-            return Ok(Self { seed, shape: shape.clone(), orbits, clues: None, difficulty });
+            return Ok(Self {
+                seed,
+                shape: shape.clone(),
+                orbits,
+                clues: None,
+                difficulty,
+                cancel,
+            });
         };
         // Two values that no clue has could trade places. For 9x9, McGuire, Tugemann and Civario
         // showed by exhaustive search that 16 clues never do.
@@ -46,8 +56,14 @@ impl Plan {
         } else if !possible_counts(&orbits)[clues.clone()].contains(&true) {
             refuse(format!("no pattern of {} has this symmetry", count_of(&clues)))
         } else {
-            Ok(Self { seed, shape: shape.clone(), orbits, clues: Some(clues), difficulty })
+            Ok(Self { seed, shape: shape.clone(), orbits, clues: Some(clues), difficulty, cancel })
         }
+    }
+
+    /// `solver`, with this request's handle.
+    pub fn cancellable(&self, mut solver: Solver) -> Solver {
+        solver.goal.cancel.clone_from(&self.cancel);
+        solver
     }
 
     /// The tests that one puzzle may take. It is several seconds' work at any size.
@@ -67,7 +83,7 @@ impl Plan {
             }
             None => (String::new(), "more clues"),
         };
-        GenerateError(format!(
+        GenerateError::gave_up(format!(
             "a long search found no {} puzzle with {clues}{level}; ask for {advice}",
             self.shape
         ))

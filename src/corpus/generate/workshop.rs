@@ -28,7 +28,7 @@ impl<'a> Workshop<'a> {
         } else {
             Solver::for_constants(&Options::new().max_nodes(MOST_NODES))
         };
-        Self { plan, solver, tests: Vec::new(), outcomes: Vec::new() }
+        Self { plan, solver: plan.cancellable(solver), tests: Vec::new(), outcomes: Vec::new() }
     }
 
     /// Appends the values of the puzzles with these numbers, up to the first that fails.
@@ -67,8 +67,11 @@ impl<'a> Workshop<'a> {
                 _ => false,
             });
             self.solver.solve_into(&self.tests, &mut self.outcomes);
+            if self.outcomes.iter().any(Outcome::is_cancelled) {
+                return Err(GenerateError::cancelled());
+            }
             for (&index, outcome) in open.iter().zip(&self.outcomes) {
-                drafts[index].hear(outcome.status() == Status::Unique);
+                drafts[index].take_verdict(outcome.status() == Status::Unique);
             }
         }
         drafts.iter().for_each(|draft| out.extend(&draft.values));
@@ -81,15 +84,18 @@ impl<'a> Workshop<'a> {
         while draft.needs_verdict()? {
             let outcome =
                 self.solver.solve_grid(&Grid::from_fitting(shape, &symbols, &draft.values));
-            let outcome = outcome.map_err(|error| GenerateError(error.to_string()))?;
+            let outcome = outcome.map_err(GenerateError::impossible)?;
+            if outcome.is_cancelled() {
+                return Err(GenerateError::cancelled());
+            }
             nodes += if outcome.guesses() > LONG_PROOF { outcome.nodes() } else { 0 };
             if nodes >= MOST_NODES || outcome.status() == Status::LimitReached {
-                return Err(GenerateError(format!(
+                return Err(GenerateError::gave_up(format!(
                     "proving that a {shape} puzzle has one solution takes too long at {} clues; ask for more clues",
                     draft.clues()
                 )));
             }
-            draft.hear(outcome.status() == Status::Unique);
+            draft.take_verdict(outcome.status() == Status::Unique);
         }
         out.extend(&draft.values);
         Ok(())

@@ -34,7 +34,7 @@ pub(super) static PEERS: [Cells; CELLS] = {
 
 /// The members of a set, from the lowest.
 #[inline]
-pub(crate) fn each(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
+pub fn each(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
     let mut set = set.into();
     std::iter::from_fn(move || {
         let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
@@ -44,7 +44,7 @@ pub(crate) fn each(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone 
 }
 
 /// The members of a set of candidates, as a cell and a digit.
-pub(crate) fn each_candidate(set: Candidates) -> impl Iterator<Item = (usize, usize)> {
+pub fn each_candidate(set: Candidates) -> impl Iterator<Item = (usize, usize)> {
     (0..9).flat_map(move |digit| each(set[digit]).map(move |cell| (cell, digit)))
 }
 

@@ -11,8 +11,7 @@ mod tests;
 
 use self::marks::Marks;
 use self::marks::{Candidates, Cells};
-#[cfg(feature = "cli")]
-pub(crate) use self::marks::{each, each_candidate};
+pub use self::marks::{each, each_candidate};
 use crate::grid::Sudoku;
 use crate::solver::{Solver, Status};
 
@@ -24,7 +23,34 @@ pub struct Rating {
     level: u8,
 }
 
+/// A puzzle has no [`Rating`], because it has no solution or more than one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("only a puzzle with exactly one solution has a rating, and the status of this one is {0}")]
+pub struct RateError(Status);
+
+impl RateError {
+    /// The puzzle's status.
+    pub fn status(&self) -> Status {
+        self.0
+    }
+}
+
 impl Rating {
+    /// Grades `puzzle` by the hardest human technique that it needs.
+    ///
+    /// ```
+    /// let puzzle = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+    /// let rating = ninefold::Rating::of(&puzzle.parse()?)?;
+    /// assert_eq!((rating.score(), rating.technique(), rating.level()), (1.2, "hidden-single", 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless it has exactly one solution.
+    pub fn of(puzzle: &Sudoku) -> Result<Self, RateError> {
+        rate(puzzle).map_err(RateError)
+    }
+
     /// From 1.0 to 10.0, on a scale near that of Sudoku Explainer.
     pub fn score(&self) -> f64 {
         f64::from(self.tenths) / 10.0
@@ -41,14 +67,7 @@ impl Rating {
     }
 }
 
-/// Grades `puzzle` by the hardest human technique that it needs.
-///
-/// ```
-/// let puzzle = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
-/// let rating = ninefold::rate(&puzzle.parse()?).unwrap();
-/// assert_eq!((rating.score(), rating.technique(), rating.level()), (1.2, "hidden-single", 1));
-/// # Ok::<(), ninefold::ParseError>(())
-/// ```
+/// The same as [`Rating::of`], with a bare status for an error.
 ///
 /// # Errors
 /// The puzzle's status, unless it has exactly one solution.
@@ -61,12 +80,12 @@ pub fn rate(puzzle: &Sudoku) -> Result<Rating, Status> {
 
 /// One use of a technique.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Deduction {
-    /// The cells and the digits of the pattern.
+pub struct Deduction {
+    /// The cells of the pattern.
     pub cells: Cells,
+    /// Its digits.
     pub digits: u16,
     /// The row (0 to 8), column or box that holds it, if one does.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `watch` names it"))]
     pub unit: Option<usize>,
     /// The strong links of a chain, or the rounds of singles after an assumption.
     pub length: usize,
@@ -75,6 +94,7 @@ pub(crate) struct Deduction {
 }
 
 impl Deduction {
+    /// The cell and the digit from 0, if it places one.
     pub fn placement(&self) -> Option<(usize, usize)> {
         (self.removed == [0; 9])
             .then(|| (self.cells.trailing_zeros() as usize, self.digits.trailing_zeros() as usize))
@@ -139,7 +159,7 @@ const SEARCH: Rating = Rating { tenths: 100, technique: "search", level: 3 };
 
 /// Solves as far as the techniques go, and shows each deduction to `see` with its technique's name.
 /// `puzzle` must have a solution.
-pub(crate) fn reason(puzzle: &Sudoku, see: impl FnMut(&'static str, &Deduction)) -> Rating {
+pub fn reason(puzzle: &Sudoku, see: impl FnMut(&'static str, &Deduction)) -> Rating {
     climb(puzzle, 3, see)
 }
 

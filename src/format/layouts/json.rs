@@ -478,6 +478,10 @@ impl Layout for Document {
         self.records.columns()
     }
 
+    fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
+        self.records.other_columns(own)
+    }
+
     fn solution_column(&self) -> Option<String> {
         self.records.solution_column()
     }

@@ -204,6 +204,16 @@ impl Layout for JsonLines {
         format!("JSON {}", self.choice.puzzles)
     }
 
+    fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
+        let record = String::from_utf8_lossy(trimmed(own));
+        let others = leaves(&record, &self.hints)
+            .into_iter()
+            .filter(|(name, _)| !name.is_empty() && *name != self.choice.puzzles);
+        others
+            .map(|(name, value)| (name, String::from_utf8_lossy(&contents(value)).into_owned()))
+            .collect()
+    }
+
     fn solution_column(&self) -> Option<String> {
         self.choice.solutions.first().map(|name| format!("{name:?}"))
     }

@@ -18,7 +18,7 @@ fn bytes() -> impl Strategy<Value = u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(9), failure_persistence: None, max_shrink_iters: 50, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(crate::testing::setting("PROPERTY_SEED", 9)), failure_persistence: None, max_shrink_iters: 50, ..ProptestConfig::default() })]
 
     #[test]
     fn classic_grids_read_back_from_a_file_or_a_pipe(grids in prop::collection::vec((sudokus(), 0..3usize), 1..6), step in 1..200usize, is_live: bool) {

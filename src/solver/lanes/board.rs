@@ -38,7 +38,12 @@ impl Node {
 
     /// The root of a classic grid's search.
     pub fn of(grid: &Grid) -> Self {
-        Self { cells: std::array::from_fn(|cell| grid.masks()[cell] as u16), ..Self::BLANK }
+        Self::from_masks(std::array::from_fn(|cell| grid.masks()[cell] as u16))
+    }
+
+    #[inline(always)]
+    pub fn from_masks(cells: [u16; CELLS]) -> Self {
+        Self { cells, ..Self::BLANK }
     }
 }
 

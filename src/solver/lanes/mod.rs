@@ -21,16 +21,19 @@ mod schedule;
 mod spread;
 mod sweep;
 mod vector;
+mod work;
 
 use std::time::{Duration, Instant};
 
 use fearless_simd::{Fallback, Level, u16x8};
 
 use self::board::Node;
-use self::schedule::{Engine, Roots, Work};
+use self::schedule::{Engine, MAX_LANES};
 use self::vector::Vector;
+use self::work::{Roots, Work};
+use super::goal::{End, Goal, Helpers, Tally, Visit};
 use super::outcome::Values;
-use super::search::{Goal, Strategy, Visit};
+use super::search::{BatchStrategy, Feed};
 use super::simd::Available;
 use super::{Outcome, Registered, Timing};
 use crate::grid::{Grid, Sudoku};
@@ -52,7 +55,7 @@ pub(super) const WIDE: Registered = Registered {
 };
 
 /// The engine as `auto` runs it: as `lanes`, and as `wide` once no puzzle is waiting.
-pub(super) fn for_auto(simd: Available) -> Box<dyn Strategy> {
+pub(super) fn for_auto(simd: Available) -> Box<dyn BatchStrategy> {
     build(simd, Sharing::InTail)
 }
 
@@ -68,7 +71,7 @@ enum Sharing {
     Always,
 }
 
-fn build(simd: Available, sharing: Sharing) -> Box<dyn Strategy> {
+fn build(simd: Available, sharing: Sharing) -> Box<dyn BatchStrategy> {
     match simd.token() {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx512(simd) => Lanes::<fearless_simd::u16x32<_>>::boxed(simd, sharing),
@@ -85,7 +88,7 @@ fn build(simd: Available, sharing: Sharing) -> Box<dyn Strategy> {
 /// The engine at the width of AVX-512, for testing it on a CPU that has only AVX2.
 #[cfg(test)]
 pub(super) const AT_32_LANES: [Registered; 3] = {
-    fn build_32(simd: Available, sharing: Sharing) -> Box<dyn Strategy> {
+    fn build_32(simd: Available, sharing: Sharing) -> Box<dyn BatchStrategy> {
         match simd.token() {
             #[cfg(target_arch = "x86_64")]
             Level::Avx2(simd) => Lanes::<fearless_simd::u16x32<_>>::boxed(simd, sharing),
@@ -95,29 +98,36 @@ pub(super) const AT_32_LANES: [Registered; 3] = {
     [
         Registered { build: |simd| build_32(simd, Sharing::Never), ..LANES },
         Registered { build: |simd| build_32(simd, Sharing::Always), ..WIDE },
-        Registered { build: |simd| build_32(simd, Sharing::InTail), name: "auto", ..LANES },
+        Registered {
+            build: |simd| build_32(simd, Sharing::InTail),
+            name: "auto at 32 lanes",
+            ..LANES
+        },
     ]
 };
 
 struct Lanes<V: Vector> {
     engine: Engine<V>,
     sharing: Sharing,
+    /// For each puzzle of a batch, the rounds for which it occupied a lane.
+    lane_rounds: Vec<u64>,
 }
 
 impl<V: Vector> Lanes<V> {
-    fn boxed(simd: V::Token, sharing: Sharing) -> Box<dyn Strategy> {
-        Box::new(Self { engine: Engine::new(simd), sharing })
+    fn boxed(simd: V::Token, sharing: Sharing) -> Box<dyn BatchStrategy> {
+        Box::new(Self { engine: Engine::new(simd), sharing, lane_rounds: Vec::new() })
     }
 
     /// `auto` does not share where that would change an answer from run to run: under a node
     /// budget, and where a batch asks for any one solution.
     fn sharing_for(&self, goal: &Goal) -> Sharing {
-        let would_vary = goal.has_node_budget() || (goal.solutions == 1 && !goal.is_alone);
+        let would_vary =
+            goal.has_node_budget() || (goal.solutions == 1 && goal.helpers != Helpers::AllLanes);
         if self.sharing == Sharing::InTail && would_vary { Sharing::Never } else { self.sharing }
     }
 }
 
-impl<V: Vector> Strategy for Lanes<V> {
+impl<V: Vector> BatchStrategy for Lanes<V> {
     fn solve(
         &mut self,
         puzzles: &[Sudoku],
@@ -139,6 +149,21 @@ impl<V: Vector> Strategy for Lanes<V> {
         self.run(Roots::Candidates(&roots), goal, &mut outcomes, visit);
         outcomes.into_iter().map(|outcome| outcome.map(|solution| solution.0.into())).collect()
     }
+
+    fn solve_feed(&mut self, feed: &mut dyn Feed, goal: &Goal) {
+        let sharing = self.sharing_for(goal);
+        self.engine.clear();
+        self.engine.run(&mut Work {
+            puzzles: Roots::Feed(feed),
+            waiting: 0..if goal.check_cancel().is_break() { 0 } else { usize::MAX },
+            goal,
+            outcomes: &mut [Outcome { timing: Timing::Unmeasured, ..Outcome::PENDING }; MAX_LANES],
+            lane_rounds: &mut [0; MAX_LANES],
+            visit: &mut None,
+            sharing,
+            pause_after: u64::MAX,
+        });
+    }
 }
 
 impl<V: Vector> Lanes<V> {
@@ -151,45 +176,52 @@ impl<V: Vector> Lanes<V> {
     ) {
         let (started, sharing) = (Instant::now(), self.sharing_for(goal));
         let may_spread = sharing != Sharing::Never && visit.is_none() && spread::suits(goal);
-        let (mut next, mut spread_times) = (0, Vec::new());
-        while next < outcomes.len() {
-            let pause_after = if may_spread { spread::ROUNDS_PER_TASK } else { u64::MAX };
-            next = self.engine.run(Work {
-                puzzles,
-                next,
-                goal,
-                outcomes,
-                visit,
-                sharing,
-                pause_after,
-            });
+        self.engine.clear();
+        self.lane_rounds.clear();
+        self.lane_rounds.resize(outcomes.len(), 0);
+        let mut work = Work {
+            puzzles,
+            waiting: 0..outcomes.len(),
+            goal,
+            outcomes,
+            lane_rounds: &mut self.lane_rounds,
+            visit,
+            sharing,
+            pause_after: if may_spread { spread::ROUNDS_PER_TASK } else { u64::MAX },
+        };
+        let mut spread_times = Vec::new();
+        while !work.waiting.is_empty() && goal.check_cancel().is_continue() {
+            self.engine.run(&mut work);
             while let Some(unfinished) = self.engine.take_unfinished() {
                 let (index, began) = (unfinished.puzzle, Instant::now());
-                spread::finish::<V>(self.engine.simd, unfinished, goal, &mut outcomes[index]);
+                work.lane_rounds[index] = unfinished.lane_rounds;
+                spread::finish::<V>(self.engine.simd, unfinished, goal, &mut work.outcomes[index]);
                 spread_times.push((index, began.elapsed()));
             }
         }
-        share_time(
-            outcomes,
-            started.elapsed().saturating_sub(spread_times.iter().map(|&(_, time)| time).sum()),
-        );
-        spread_times
-            .into_iter()
-            .for_each(|(index, time)| outcomes[index].time_ns += time.as_nanos() as u64);
+        let never_started = work.waiting.start;
+        for outcome in &mut outcomes[never_started..] {
+            outcome.conclude(LANES.name, Tally::ROOT, End::Cancelled);
+        }
+        let on_all_threads = spread_times.iter().map(|&(_, time)| time).sum();
+        share_time(outcomes, &self.lane_rounds, started.elapsed().saturating_sub(on_all_threads));
+        for (index, time) in spread_times {
+            outcomes[index].time_ns += time.as_nanos() as u64;
+        }
     }
 }
 
-/// Replaces each outcome's rounds by its share of `elapsed`. Rounding the running total, and not
-/// each share, makes the shares add up.
-fn share_time(outcomes: &mut [Outcome], elapsed: Duration) {
+/// Gives each outcome its share of `elapsed`. Rounding the running total, and not each share, makes
+/// the shares add up.
+fn share_time(outcomes: &mut [Outcome], lane_rounds: &[u64], elapsed: Duration) {
     let timing = if outcomes.len() == 1 { Timing::Exact } else { Timing::Shared };
-    let all_rounds: u64 = outcomes.iter().map(|outcome| outcome.time_ns).sum();
-    let per_round = elapsed.as_nanos() as f64 / all_rounds as f64;
-    let (mut rounds, mut given) = (0, 0);
-    for outcome in outcomes {
-        rounds += outcome.time_ns as i64;
-        let due = (rounds as f64 * per_round + 0.5) as i64;
-        (outcome.time_ns, outcome.timing) = ((due - given) as u64, timing);
+    let per_round = elapsed.as_nanos() as f64 / lane_rounds.iter().sum::<u64>() as f64;
+    let (mut rounds_so_far, mut given) = (0, 0);
+    for (outcome, &rounds) in outcomes.iter_mut().zip(lane_rounds) {
+        rounds_so_far += rounds as i64;
+        let due = (rounds_so_far as f64 * per_round + 0.5) as i64;
+        outcome.time_ns = (due - given) as u64;
+        outcome.timing = timing;
         given = due;
     }
 }
@@ -200,8 +232,8 @@ mod tests {
 
     #[test]
     fn shares_follow_the_rounds_and_add_up_to_the_measured_time() {
-        let mut outcomes = [1, 1, 1, 3].map(|time_ns| Outcome { time_ns, ..Outcome::PENDING });
-        share_time(&mut outcomes, Duration::from_nanos(1000));
+        let mut outcomes = [Outcome::PENDING; 4];
+        share_time(&mut outcomes, &[1, 1, 1, 3], Duration::from_nanos(1000));
         assert_eq!(outcomes.map(|outcome| outcome.time_ns), [167, 166, 167, 500]);
         assert!(outcomes.iter().all(|outcome| outcome.timing == Timing::Shared));
     }

@@ -8,13 +8,12 @@ use fearless_simd::Simd;
 use super::board::{Board, Node};
 use super::branch::Question;
 use super::vector::{LaneSet, Vector, each_lane};
+use super::work::{Roots, Work};
 use super::{LANES, Sharing, WIDE};
-use crate::grid::Sudoku;
-use crate::solver::Outcome;
 use crate::solver::blame::Blame;
-use crate::solver::search::{End, Goal, Tally, Visit};
+use crate::solver::goal::{End, Goal, Helpers, Tally};
 
-const MAX_LANES: usize = LaneSet::BITS as usize;
+pub(super) const MAX_LANES: usize = LaneSet::BITS as usize;
 
 /// Reading the clock costs a twentieth of a round.
 const ROUNDS_PER_CLOCK_READING: u64 = 32;
@@ -30,6 +29,8 @@ const GUESSES_BEFORE_HELP: u64 = 16;
 #[derive(Default)]
 struct Slot {
     puzzle: usize,
+    /// The index of its outcome.
+    place: usize,
     tally: Tally,
     /// The lanes that work on it.
     lanes: LaneSet,
@@ -43,6 +44,20 @@ struct Slot {
     stack: Vec<Node>,
     depth: usize,
     blame: Blame,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn start(&mut self, puzzle: usize, place: usize) {
+        self.puzzle = puzzle;
+        self.place = place;
+        self.tally = Tally::ROOT;
+        self.was_shared = false;
+        self.lane_rounds = 0;
+        self.spent = None;
+        self.depth = 0;
+        self.blame.reset_scores();
+    }
 }
 
 pub(super) struct Engine<V: Vector> {
@@ -60,27 +75,6 @@ pub(super) struct Engine<V: Vector> {
     round: u64,
     /// When the clock was last read, if the goal has a time limit.
     clock: Instant,
-}
-
-/// The puzzles of a run.
-#[derive(Clone, Copy)]
-pub(super) enum Roots<'a> {
-    Clues(&'a [Sudoku]),
-    Candidates(&'a [Node]),
-}
-
-/// The arguments of [`Engine::run`].
-pub(super) struct Work<'a, 'v> {
-    pub puzzles: Roots<'a>,
-    /// The first puzzle that has not been started.
-    pub next: usize,
-    pub goal: &'a Goal,
-    /// An outcome's time is set to the rounds for which it occupied a lane.
-    pub outcomes: &'a mut [Outcome],
-    pub visit: &'a mut Visit<'v>,
-    pub sharing: Sharing,
-    /// The run returns early after so many rounds in which no puzzle started.
-    pub pause_after: u64,
 }
 
 /// A search that a run left open.
@@ -112,6 +106,11 @@ impl<V: Vector> Engine<V> {
         }
     }
 
+    /// Drops the searches of a run that a panic has ended.
+    pub fn clear(&mut self) {
+        each_lane(self.active).for_each(|number| self.close(number));
+    }
+
     /// Makes the next run search the subtrees of `nodes`, as puzzle 0.
     pub fn resume(&mut self, nodes: Vec<Node>) {
         self.slots[0] = Slot { depth: nodes.len(), stack: nodes, ..Slot::default() };
@@ -135,33 +134,34 @@ impl<V: Vector> Engine<V> {
         Some(Unfinished { puzzle, tally, lane_rounds, spent: spent.unwrap_or_default(), nodes })
     }
 
-    /// Searches until all is done or it is time to pause, and returns the new `next`.
+    /// Searches until all is done or it is time to pause.
     #[inline(never)]
-    pub fn run(&mut self, mut work: Work<'_, '_>) -> usize {
+    pub fn run(&mut self, work: &mut Work<'_, '_, '_>) {
         self.simd.vectorize(
             #[inline(always)]
             move || {
                 let mut last_start = self.round;
                 loop {
-                    let before = work.next;
-                    self.fill_lanes(&mut work);
-                    last_start = if work.next == before { last_start } else { self.round };
-                    let may_pause =
-                        work.sharing == Sharing::Always || work.next == work.outcomes.len();
+                    let before = work.waiting.start;
+                    self.fill_lanes(work);
+                    if work.waiting.start != before {
+                        last_start = self.round;
+                    }
+                    let may_pause = work.sharing == Sharing::Always || work.waiting.is_empty();
                     if self.busy == 0 || (may_pause && self.round - last_start >= work.pause_after)
                     {
-                        return work.next;
+                        return;
                     }
-                    self.play_round(&mut work);
+                    self.play_round(work);
                 }
             },
         )
     }
 
     #[inline(always)]
-    fn play_round(&mut self, work: &mut Work<'_, '_>) {
+    fn play_round(&mut self, work: &mut Work<'_, '_, '_>) {
         self.round += 1;
-        let has_pencilmarks = matches!(work.puzzles, Roots::Candidates(_));
+        let has_pencilmarks = !matches!(work.puzzles, Roots::Clues(_));
         let verdicts = self.board.round(self.busy, self.hasty, has_pencilmarks);
         // A step that ends a search frees all its lanes, which the later steps then pass over.
         for lane in each_lane(verdicts.solved) {
@@ -193,31 +193,25 @@ impl<V: Vector> Engine<V> {
     }
 
     #[inline(always)]
-    fn fill_lanes(&mut self, work: &mut Work<'_, '_>) {
+    fn fill_lanes(&mut self, work: &mut Work<'_, '_, '_>) {
         let open = if work.sharing == Sharing::Always {
             1 & !self.active
         } else {
             Self::ALL_LANES & !self.busy
         };
-        for lane in each_lane(open).take(work.outcomes.len() - work.next) {
-            let slot = &mut self.slots[lane];
-            (slot.puzzle, slot.tally, slot.depth) = (work.next, Tally::ROOT, 0);
-            (slot.lane_rounds, slot.spent, slot.was_shared) = (0, None, false);
-            slot.blame.forgive();
+        for lane in each_lane(open) {
+            let Some(puzzle) = work.load_next(&mut self.board, lane) else { break };
+            self.slots[lane].start(puzzle, work.place_of(puzzle, lane));
             self.active |= 1 << lane;
             self.join(lane, lane);
-            match work.puzzles {
-                Roots::Clues(puzzles) => self.board.load(lane, &puzzles[work.next]),
-                Roots::Candidates(nodes) => self.board.restore(lane, &nodes[work.next]),
-            }
-            work.next += 1;
         }
         if self.busy != Self::ALL_LANES && work.sharing != Sharing::Never {
-            let fewest_guesses = if work.sharing == Sharing::InTail && !work.goal.is_alone {
-                GUESSES_BEFORE_HELP
-            } else {
-                0
-            };
+            let fewest_guesses =
+                if work.sharing == Sharing::InTail && work.goal.helpers != Helpers::AllLanes {
+                    GUESSES_BEFORE_HELP
+                } else {
+                    0
+                };
             for number in each_lane(self.active) {
                 if self.slots[number].tally.guesses >= fewest_guesses {
                     let flow = self.recruit(number, work.goal);
@@ -268,16 +262,16 @@ impl<V: Vector> Engine<V> {
         &mut self,
         number: usize,
         lane: usize,
-        work: &mut Work<'_, '_>,
+        work: &mut Work<'_, '_, '_>,
     ) -> ControlFlow<End> {
         let slot = &mut self.slots[number];
-        slot.blame.forgive();
+        slot.blame.reset_scores();
         if slot.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
             self.hasty |= slot.lanes;
         }
         slot.tally.record(
             work.goal,
-            &mut work.outcomes[slot.puzzle].first.0,
+            &mut work.outcomes[slot.place].first.0,
             work.visit,
             &mut self.clock,
             #[inline(always)]
@@ -329,20 +323,26 @@ impl<V: Vector> Engine<V> {
     }
 
     #[inline(always)]
-    fn finish_on_break(&mut self, number: usize, flow: ControlFlow<End>, work: &mut Work<'_, '_>) {
+    fn finish_on_break(
+        &mut self,
+        number: usize,
+        flow: ControlFlow<End>,
+        work: &mut Work<'_, '_, '_>,
+    ) {
         if let Break(end) = flow {
             self.close(number);
             let slot = &self.slots[number];
-            let outcome = &mut work.outcomes[slot.puzzle];
+            let outcome = &mut work.outcomes[slot.place];
             let is_wide = slot.was_shared || work.sharing == Sharing::Always;
             outcome.conclude(if is_wide { WIDE.name } else { LANES.name }, slot.tally, end);
-            outcome.time_ns = slot.lane_rounds;
+            work.lane_rounds[slot.place] = slot.lane_rounds;
+            work.finish(slot.puzzle, slot.place);
         }
     }
 
     /// Each search is charged for the time since the last reading, by its share of the busy lanes.
     #[inline(never)]
-    fn evict_overdue(&mut self, work: &mut Work<'_, '_>) {
+    fn evict_overdue(&mut self, work: &mut Work<'_, '_, '_>) {
         let now = Instant::now();
         let per_lane =
             (now - std::mem::replace(&mut self.clock, now)) / self.busy.count_ones().max(1);
@@ -352,9 +352,10 @@ impl<V: Vector> Engine<V> {
                 .spent
                 .map_or(Duration::ZERO, |spent| spent + per_lane * slot.lanes.count_ones());
             slot.spent = Some(spent);
-            if work.goal.is_overdue(spent, now) {
-                self.finish_on_break(number, Break(End::OutOfTime), work);
-            }
+            self.finish_on_break(number, work.goal.check_time(spent, now), work);
+        }
+        if work.goal.check_cancel().is_break() {
+            work.start_no_more();
         }
     }
 }

@@ -8,19 +8,20 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::board::Node;
-use super::schedule::{Engine, Roots, Unfinished, Work};
+use super::schedule::{Engine, Unfinished};
 use super::vector::Vector;
+use super::work::{Roots, Work};
 use super::{Sharing, WIDE};
 use crate::solver::Outcome;
-use crate::solver::search::{End, Goal, Tally};
+use crate::solver::goal::{End, Goal, Helpers, Tally};
 
 /// A few milliseconds: long beside the cost of a task, short beside a count worth spreading.
 pub(super) const ROUNDS_PER_TASK: u64 = 4096;
 
 /// Whether `goal` is a count that may use the threads of the current rayon pool.
 pub(super) fn suits(goal: &Goal) -> bool {
-    goal.may_use_pool
-        && goal.solutions > 2
+    goal.helpers == Helpers::Pool
+        && goal.is_count()
         && !goal.has_node_budget()
         && rayon::current_num_threads() > 1
 }
@@ -42,7 +43,6 @@ pub(super) fn finish<V: Vector>(
     rayon::scope(|scope| count.task(scope, search.nodes));
     let Total { tally, end, outcome, .. } = &mut *count.total();
     outcome.conclude(WIDE.name, *tally, *end);
-    outcome.time_ns = search.lane_rounds;
 }
 
 struct Total<'a> {
@@ -74,9 +74,10 @@ impl<'a, V: Vector> Count<'a, V> {
         engine.resume(nodes);
         let (goal, outcomes, visit) =
             (&Goal { solutions: u64::MAX, ..Goal::UNIQUE }, &mut outcome, &mut None);
-        engine.run(Work {
+        engine.run(&mut Work {
             puzzles: Roots::Clues(&[]),
-            next: 1,
+            waiting: 0..0,
+            lane_rounds: &mut [0],
             goal,
             outcomes,
             visit,
@@ -107,8 +108,8 @@ impl<'a, V: Vector> Count<'a, V> {
         total.spent += time / rayon::current_num_threads() as u32;
         if total.tally.solutions == self.goal.solutions {
             total.end = End::Enough;
-        } else if self.goal.is_overdue(total.spent, Instant::now()) {
-            total.end = End::OutOfTime;
+        } else if let Some(end) = self.goal.check_time(total.spent, Instant::now()).break_value() {
+            total.end = end;
         }
     }
 }

@@ -7,6 +7,7 @@ use batsat::{Callbacks, Lit, Solver, SolverInterface, SolverOpts, Var, lbool};
 
 use super::Backend;
 use super::cnf::Literal;
+use crate::solver::cancel::Cancel;
 use crate::solver::search::Allowance;
 
 pub(super) struct Batsat {
@@ -19,14 +20,15 @@ pub(super) struct Batsat {
 struct Watch {
     asked: Cell<u64>,
     most: u64,
-    deadline: Option<Instant>,
+    allowance: Allowance,
 }
 
 impl Callbacks for Watch {
     fn stop(&self) -> bool {
         self.asked.set(self.asked.get() + 1);
         self.asked.get() > self.most
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.allowance.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.allowance.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 }
 
@@ -54,7 +56,7 @@ impl Backend for Batsat {
     fn solve(&mut self, allowance: Allowance) -> Option<bool> {
         // The margin keeps a search that is within its budget from being disturbed by it.
         let most = allowance.nodes.saturating_mul(2).saturating_add(100);
-        *self.solver.cb_mut() = Watch { asked: Cell::new(0), most, deadline: allowance.deadline };
+        *self.solver.cb_mut() = Watch { asked: Cell::new(0), most, allowance };
         let answer = self.solver.solve_limited(&[]);
         (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
     }

@@ -97,8 +97,7 @@ impl<'a, F: FnMut(&[Literal])> Encoder<'a, F> {
 
 /// Writes `puzzle` as DIMACS CNF, without propagation. For size n, the variable of value v in row r
 /// and column c, all from 1, is ((r - 1) n + c - 1) n + v.
-#[cfg(feature = "cli")]
-pub(crate) fn write_dimacs(
+pub fn write_dimacs(
     puzzle: &crate::grid::Grid,
     out: &mut impl std::io::Write,
 ) -> std::io::Result<()> {

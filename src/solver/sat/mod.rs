@@ -13,11 +13,11 @@ mod reduce;
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{self, Continue};
 
-#[cfg(feature = "cli")]
-pub(crate) use self::cnf::write_dimacs;
+pub use self::cnf::write_dimacs;
 use self::cnf::{Encoder, Literal};
 use super::Registered;
-use super::search::{Allowance, End, OneAtATime, Search};
+use super::goal::End;
+use super::search::{Allowance, OneAtATime, Search};
 use crate::grid::{Grid, values_in};
 
 pub(super) const SAT: Registered = registered::<batsat::Batsat>("CNF for the CDCL solver BatSat");

@@ -98,6 +98,8 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         (Some(_), _) if is_first => Ok(Verdict::Wait),
         (Some(why), loose) if loose.is_none() || hints.column.is_none() => Err(why),
         (_, Some(verdict)) => Ok(verdict),
+        // The first rows of a table with a column for each cell may be broken.
+        _ if is_first && bodies.iter().any(|body| body.width >= CELLS) => Ok(Verdict::Wait),
         _ => Ok(if may_become_one { Verdict::Wait } else { Verdict::No }),
     }
 }
@@ -309,6 +311,18 @@ impl Layout for Table {
 
     fn columns(&self) -> String {
         format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, self.names()))
+    }
+
+    fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
+        let (names, cells) = (self.names(), self.cells(own).cells);
+        let text = |cell: &Cow<'_, [u8]>| String::from_utf8_lossy(cell).into_owned();
+        let others =
+            cells.iter().enumerate().filter(|(index, _)| !self.choice.puzzles.contains(index));
+        others
+            .map(|(index, cell)| {
+                (names.get(index).map_or((index + 1).to_string(), text), text(cell))
+            })
+            .collect()
     }
 
     fn solution_column(&self) -> Option<String> {

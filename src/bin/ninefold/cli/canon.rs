@@ -1,0 +1,35 @@
+//! `ninefold canon`.
+
+use anyhow::{Result, ensure};
+use ninefold::internal::CanonJob;
+
+use super::batch;
+use super::exit::Finished;
+use super::flags::{BatchFlags, InputFlags};
+
+/// Write each puzzle's minlex form, which all its isomorphs share
+///
+/// The form is the smallest string among the isomorphs, with blanks lowest.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  ninefold canon --unique puzzles.txt -o classes.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    /// Write each form only for the first puzzle that has it
+    #[arg(long)]
+    unique: bool,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    ensure!(
+        !(args.unique && args.batch.shard.is_some()),
+        "--unique compares all records, so it cannot be split; run the shards without it, and then --unique on their outputs"
+    );
+    batch::run_plain(&CanonJob { is_unique: args.unique }, &args.batch, args.input.hints()?)
+}

@@ -1,0 +1,74 @@
+//! The ways in which the process ends, none of which leaves an unfinished file or a child behind.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+pub(super) const HELP: &str = "\
+Exit status:
+  0  Every record got an answer. \"No solution\" is an answer
+  1  The run finished, but a record was invalid or hit its budget, or a check or comparison failed
+  2  It could not run or finish";
+
+/// A run that reached its end.
+pub(super) enum Finished {
+    Clean,
+    WithFindings,
+}
+
+impl Finished {
+    pub fn clean_if(is_clean: bool) -> Self {
+        if is_clean { Self::Clean } else { Self::WithFindings }
+    }
+
+    pub fn status(self) -> u8 {
+        match self {
+            Self::Clean => 0,
+            Self::WithFindings => 1,
+        }
+    }
+}
+
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// The temporary files to remove if the process ends early. While the guard is held, it cannot.
+pub(super) fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    clean_up_on_interrupt();
+    hold_off()
+}
+
+/// While the guard is held, no signal or other thread ends the process.
+pub(super) fn hold_off() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The handler takes a thread, so only a run with something to clean up installs it.
+pub(super) fn clean_up_on_interrupt() {
+    static HANDLER: Once = Once::new();
+    // If it cannot be installed, an interrupt leaves things behind, which is no reason not to run.
+    HANDLER.call_once(|| drop(super::system::on_signal(now)));
+}
+
+/// Reports `error`, and ends the process from any thread. It does not wait for the others, which
+/// may be deep in a search or blocked on their input.
+pub(super) fn fail(error: &anyhow::Error) -> ! {
+    let advice = super::advice::on(error).map(|advice| format!("; {advice}")).unwrap_or_default();
+    tell(&format!("ninefold: {error:#}{advice}\n"));
+    now(2)
+}
+
+/// Ends the process in the same way, without a message.
+pub(super) fn now(status: i32) -> ! {
+    let unfinished = hold_off();
+    for path in unfinished.iter() {
+        let _ = std::fs::remove_file(path);
+    }
+    #[cfg(unix)]
+    ninefold::internal::lab::measure::kill_all_children();
+    std::process::exit(status)
+}
+
+/// Writes to standard error. If that fails, there is nowhere left to say so.
+pub(super) fn tell(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

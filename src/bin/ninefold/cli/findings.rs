@@ -1,0 +1,196 @@
+//! What `ninefold check` writes: the findings, the clean records and the summary.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use indicatif::HumanCount;
+use ninefold::internal::Checked;
+use ninefold::internal::{Format, Layout, Signature, Skipped, push_json, push_text_cell};
+use ninefold::{Finding, FindingKind};
+
+const KINDS: [(FindingKind, &str); 8] = [
+    (FindingKind::Invalid, "invalid"),
+    (FindingKind::NoSolution, "no solution"),
+    (FindingKind::Multiple, "many solutions"),
+    (FindingKind::WrongSolution, "wrong solution"),
+    (FindingKind::Duplicate, "duplicate"),
+    (FindingKind::Isomorph, "isomorph"),
+    (FindingKind::Leak, "in the other set"),
+    (FindingKind::LimitReached, "over budget"),
+];
+
+const EXAMPLES: usize = 3;
+
+/// Text that is waiting to be written. `None` is not wanted.
+#[derive(Default)]
+pub(super) struct Streams {
+    pub csv: Option<Vec<u8>>,
+    pub json: Option<Vec<u8>>,
+    pub clean: Option<Vec<u8>>,
+}
+
+/// A finding as an object of the JSON output.
+#[derive(serde::Serialize)]
+struct JsonFinding<'a> {
+    file: &'a str,
+    line: u64,
+    finding: String,
+    detail: &'a str,
+    puzzle: &'a str,
+}
+
+/// It prints as the summary.
+#[derive(Default)]
+pub(super) struct Report {
+    pub streams: Streams,
+    pub records: u64,
+    pub findings: u64,
+    pub skipped: Skipped,
+    has_other_set: bool,
+    clean: u64,
+    with_solution: u64,
+    without_form: u64,
+    by_clues: BTreeMap<usize, u64>,
+    by_kind: [(u64, Vec<Finding>); KINDS.len()],
+    solution_columns: Vec<String>,
+    last_layout: Option<Arc<dyn Layout>>,
+    first_signature: Option<Signature>,
+    clean_format: Option<Format>,
+}
+
+impl Report {
+    pub fn new(mut streams: Streams, has_other_set: bool) -> Self {
+        streams.csv.iter_mut().for_each(|out| out.extend(b"file,line,finding,detail,puzzle\n"));
+        streams.json.iter_mut().for_each(|out| out.push(b'['));
+        Self { streams, has_other_set, ..Self::default() }
+    }
+
+    /// It fails if the clean records of two inputs cannot share a file.
+    pub fn add(&mut self, checked: &Checked<'_>) -> Result<(), String> {
+        let is_new =
+            self.last_layout.as_ref().is_none_or(|last| !Arc::ptr_eq(last, checked.layout));
+        if is_new && checked.clues.is_some() {
+            self.begin_input(checked)?;
+        }
+        self.records += 1;
+        self.with_solution += u64::from(checked.has_solution);
+        if let Some(clues) = checked.clues {
+            *self.by_clues.entry(clues).or_default() += 1;
+            self.without_form += u64::from(!checked.has_form);
+        }
+        checked.findings.iter().for_each(|finding| self.add_finding(finding));
+        self.clean += u64::from(checked.findings.is_empty());
+        if let Some(out) = self.streams.clean.as_mut().filter(|_| checked.findings.is_empty()) {
+            if self
+                .clean_format
+                .replace(checked.format)
+                .is_some_and(|last| last.is_apart_from(checked.format))
+            {
+                out.push(b'\n');
+            }
+            checked.layout.push_record(out, checked.own, &[]);
+        }
+        Ok(())
+    }
+
+    fn begin_input(&mut self, checked: &Checked<'_>) -> Result<(), String> {
+        let layout = self.last_layout.insert(checked.layout.clone());
+        let column =
+            layout.solution_column().filter(|column| !self.solution_columns.contains(column));
+        self.solution_columns.extend(column);
+        let Some(out) = &mut self.streams.clean else { return Ok(()) };
+        let own = Signature::new(checked.file, layout.signature());
+        let first = self.first_signature.get_or_insert_with(|| {
+            out.extend(layout.header(&[]).iter().flatten());
+            own.clone()
+        });
+        own.check_joins(first)
+    }
+
+    pub fn add_finding(&mut self, finding: &Finding) {
+        let (file, line, kind) = (finding.file(), finding.line(), finding.kind());
+        let (detail, puzzle) = (finding.detail(), finding.puzzle());
+        let (count, examples) = &mut self.by_kind[kind as usize];
+        *count += 1;
+        if examples.len() < EXAMPLES {
+            examples.push(finding.clone());
+        }
+        if let Some(out) = &mut self.streams.csv {
+            for cell in [file, &*line.to_string(), &kind.to_string(), detail, puzzle] {
+                push_text_cell(out, cell);
+                out.push(b',');
+            }
+            out.pop();
+            out.push(b'\n');
+        }
+        if let Some(out) = &mut self.streams.json {
+            out.extend(if self.findings == 0 { "\n  " } else { ",\n  " }.bytes());
+            push_json(out, &JsonFinding { file, line, finding: kind.to_string(), detail, puzzle });
+        }
+        self.findings += 1;
+    }
+
+    pub fn finish(&mut self) {
+        self.streams.json.iter_mut().for_each(|out| out.extend(b"\n]\n"));
+    }
+
+    fn write_clues(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((least, most)) = self.by_clues.keys().next().zip(self.by_clues.keys().next_back())
+        else {
+            return Ok(());
+        };
+        let puzzles: u64 = self.by_clues.values().sum();
+        let clues: u64 = self.by_clues.iter().map(|(&clues, count)| clues as u64 * count).sum();
+        writeln!(f, "\nClues: {least} to {most}, mean {:.1}", clues as f64 / puzzles as f64)?;
+        let step = (most - least) / 12 + 1;
+        for start in (*least..=*most).step_by(step) {
+            let (count, end): (u64, _) = (
+                self.by_clues.range(start..start + step).map(|(_, count)| count).sum(),
+                (start + step - 1).min(*most),
+            );
+            let range = if start == end { start.to_string() } else { format!("{start}-{end}") };
+            let row = format!(
+                "  {range:<16} {:>11}  {}",
+                HumanCount(count).to_string(),
+                "#".repeat((count * 40 / puzzles) as usize)
+            );
+            writeln!(f, "{}", row.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [records, clean, faulty, with_solution] =
+            [self.records, self.clean, self.records - self.clean, self.with_solution]
+                .map(HumanCount);
+        writeln!(f, "Records: {records}, of which {clean} clean and {faulty} with findings")?;
+        write!(f, "{}", self.skipped)?;
+        match self.solution_columns.join(" or ") {
+            _ if self.with_solution == 0 => writeln!(f, "Solutions: none given")?,
+            columns if columns.is_empty() => writeln!(f, "Solutions: {with_solution} given")?,
+            columns => writeln!(f, "Solutions: {with_solution} given, in column {columns}")?,
+        }
+        if self.without_form > 0 {
+            writeln!(f, "Isomorphs: for this kind of grid, those that move cells are not found")?;
+        }
+        self.write_clues(f)?;
+        writeln!(f, "\nFindings:")?;
+        for (kind, name) in KINDS {
+            let (count, examples) = &self.by_kind[kind as usize];
+            let applies = match kind {
+                FindingKind::WrongSolution => self.with_solution > 0,
+                FindingKind::Leak => self.has_other_set,
+                FindingKind::LimitReached => *count > 0,
+                _ => true,
+            };
+            if applies {
+                writeln!(f, "  {name:<16} {:>11}", HumanCount(*count).to_string())?;
+                examples.iter().try_for_each(|example| writeln!(f, "      {example}"))?;
+            }
+        }
+        Ok(())
+    }
+}

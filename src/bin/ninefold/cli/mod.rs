@@ -1,0 +1,96 @@
+//! The command line: one file for each subcommand, and the plumbing that they share.
+
+mod advice;
+mod batch;
+mod bench;
+mod canon;
+mod check;
+mod completions;
+mod contestants;
+mod diff;
+mod dimacs;
+mod exit;
+mod findings;
+mod flags;
+mod generate;
+mod hooks;
+mod input;
+mod output;
+mod progress;
+mod question;
+mod rate;
+mod report;
+#[cfg(feature = "serve")]
+mod serve;
+mod shuffle;
+mod single;
+mod solve;
+mod system;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Solves whole Sudoku corpora on a SIMD engine, and compares solving strategies.
+#[derive(Parser)]
+#[command(name = "ninefold", version, args_override_self = true, max_term_width = 100, after_help = exit::HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Bench(bench::Args),
+    Report(report::Args),
+    Diff(diff::Args),
+    Check(check::Args),
+    Generate(generate::Args),
+    Rate(rate::Args),
+    Canon(canon::Args),
+    Shuffle(shuffle::Args),
+    Dimacs(dimacs::Args),
+    Watch(watch::Args),
+    Hooks(hooks::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
+    Completions(completions::Args),
+    #[cfg(unix)]
+    #[command(name = ninefold::internal::lab::measure::host::SUBCOMMAND, hide = true)]
+    LibraryHost {
+        path: std::ffi::OsString,
+        symbol: String,
+    },
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Solve(args) => solve::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Rate(args) => rate::run(args),
+        Command::Canon(args) => canon::run(args),
+        Command::Shuffle(args) => shuffle::run(args),
+        Command::Hooks(args) => hooks::run(args),
+        Command::Watch(args) => watch::run(args),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => serve::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Dimacs(args) => dimacs::run(args),
+        #[cfg(unix)]
+        Command::LibraryHost { path, symbol } => {
+            ninefold::internal::lab::measure::host::serve(&path, &symbol)
+                .map(|()| exit::Finished::Clean)
+        }
+    };
+    match result {
+        Ok(finished) => ExitCode::from(finished.status()),
+        Err(error) => exit::fail(&error),
+    }
+}

@@ -1,0 +1,40 @@
+//! `ninefold shuffle`.
+
+use anyhow::Result;
+use ninefold::internal::ShuffleJob;
+
+use super::batch;
+use super::exit::Finished;
+use super::flags::{BatchFlags, LabelledInputFlags, at_least_one};
+
+/// Replace each puzzle by random isomorphs
+///
+/// Records keep their order and their other columns. A solution beside a puzzle is transformed to
+/// match.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  ninefold shuffle train.csv --copies 10 --seed 1 -o augmented.csv")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    /// Write N isomorphs of each puzzle
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = at_least_one)]
+    copies: u64,
+
+    /// The same seed and input give the same output
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    input: LabelledInputFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    batch::run_plain(
+        &ShuffleJob { seed: args.seed, copies: args.copies },
+        &args.batch,
+        args.input.hints()?,
+    )
+}

@@ -1,0 +1,46 @@
+//! `ninefold solve`.
+
+use anyhow::Result;
+use ninefold::Solver;
+use ninefold::internal::{Counts, SolveJob};
+
+use super::batch;
+use super::exit::Finished;
+use super::flags::{BatchFlags, InputFlags, SolverFlags};
+use super::question::Question;
+
+/// Solve puzzles, one answer for each, in input order
+///
+/// It reads puzzles on single lines or as grids, CSV tables, JSON and JSON Lines, from 4x4 to 64x64, and
+/// gzip or zstd archives of them. Layout, size and symbols are recognised for each file.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold solve puzzles.txt -o solutions.txt --csv timings.csv
+  ninefold solve kaggle.csv.gz --append -o solved.csv.zst
+  ninefold solve --mode count --limit 1000 < puzzles.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    #[command(flatten)]
+    question: Question,
+
+    #[command(flatten)]
+    solver: SolverFlags,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    let Args { batch, question, .. } = &args;
+    let (mode, printing) = question.mode(batch)?;
+    let solver = Solver::new(&args.solver.options().mode(mode))?;
+    let job = SolveJob { solver, printing };
+    let setting = |counts: &Counts| {
+        let strategies = counts.strategies().collect::<Vec<_>>().join(" and ");
+        vec![strategies, job.solver.simd().map_or("no SIMD", |level| level.name()).into()]
+    };
+    batch::run(&job, batch, args.input.hints()?, question.paths(batch), setting)
+}

@@ -1,0 +1,47 @@
+//! The exact-cover matrix as the page draws it. A candidate is `9 cell + digit`, with digits from 0,
+//! and the constraints are numbered as in [`Event`](ninefold::internal::Event).
+
+use ninefold::internal::{CELLS, cells_of_unit, units_of};
+
+pub(super) const CONSTRAINTS: usize = 4 * CELLS;
+
+pub(super) fn constraints_of(candidate: usize) -> [usize; 4] {
+    let [row, column, square] =
+        units_of(candidate / 9).map(|unit| CELLS + unit * 9 + candidate % 9);
+    [candidate / 9, row, column, square]
+}
+
+pub(super) fn candidates_of(constraint: usize) -> Vec<usize> {
+    match constraint.checked_sub(CELLS) {
+        None => (constraint * 9..constraint * 9 + 9).collect(),
+        Some(index) => cells_of_unit(index / 9).map(|cell| cell * 9 + index % 9).collect(),
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Matrix {
+    /// Neither chosen nor ruled out.
+    pub is_open: [bool; 9 * CELLS],
+    pub is_covered: [bool; CONSTRAINTS],
+}
+
+impl Matrix {
+    pub const FULL: Self = Self { is_open: [true; 9 * CELLS], is_covered: [false; CONSTRAINTS] };
+
+    pub fn choose(&mut self, candidate: usize) {
+        for constraint in constraints_of(candidate) {
+            self.is_covered[constraint] = true;
+            candidates_of(constraint).into_iter().for_each(|rival| self.is_open[rival] = false);
+        }
+    }
+
+    pub fn options(&self, constraint: usize) -> Vec<usize> {
+        candidates_of(constraint).into_iter().filter(|&candidate| self.is_open[candidate]).collect()
+    }
+
+    /// A constraint that can no longer be met.
+    pub fn starved(&self) -> Option<usize> {
+        (0..CONSTRAINTS)
+            .find(|&constraint| !self.is_covered[constraint] && self.options(constraint).is_empty())
+    }
+}

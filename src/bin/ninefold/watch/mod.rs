@@ -1,0 +1,71 @@
+//! Recording a solver's run, and writing it as a page.
+//!
+//! The solvers report their moves. The recorder words each as a step, and the page's script only
+//! draws the steps.
+
+mod matrix;
+mod page;
+mod recorder;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+use ninefold::internal::{self, reason};
+use ninefold::{Grid, Solver, Sudoku};
+
+use self::recorder::{Recorder, Step};
+
+/// The solver that a recording follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Follow {
+    /// Algorithm X with dancing links
+    #[default]
+    Dlx,
+    /// Singles, then dancing links on what is left
+    Bitboard,
+    /// The techniques of `rate`, then dancing links if they get no further
+    #[value(alias = "rate")]
+    Human,
+}
+
+pub(crate) struct Recording {
+    puzzle: Sudoku,
+    follow: Follow,
+    /// From the clues to the verdict.
+    steps: Vec<Step>,
+}
+
+impl Recording {
+    /// At most `max_steps` lie between the first step and the last.
+    pub fn of(puzzle: &Sudoku, follow: Follow, max_steps: usize) -> Self {
+        let (mut recorder, mut rest) = (Recorder::new(puzzle, max_steps), Grid::from(*puzzle));
+        if follow == Follow::Human && puzzle.conflict().is_none() {
+            reason(puzzle, |technique, deduction| recorder.deduce(technique, deduction));
+            rest = recorder.candidates();
+        }
+        if recorder.may_search() {
+            // Each node but the root is a step, so this budget only ends a run that is cut anyway.
+            internal::follow(
+                &rest,
+                follow == Follow::Bitboard,
+                max_steps as u64 + 2,
+                &mut recorder,
+            );
+        }
+        Self {
+            puzzle: *puzzle,
+            follow,
+            steps: recorder.finish(puzzle, Solver::default().solve(puzzle).status()),
+        }
+    }
+
+    /// The number of the last step. The clues are step 0.
+    pub fn steps(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    /// The sentence with the verdict.
+    pub fn ending(&self) -> &str {
+        &self.steps[self.steps()].text
+    }
+}

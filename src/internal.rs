@@ -1,0 +1,80 @@
+//! What this package's own command, pages, benchmarks and tests need. It is not part of the public
+//! API, and changes without notice.
+
+use std::ops::Range;
+
+pub use crate::batch::{Batch, Error as BatchError, Skipped};
+pub use crate::corpus::audit::Checked;
+pub use crate::corpus::rate::{Deduction, each, each_candidate, reason};
+pub use crate::format::{
+    Chunk, Chunker, Foreign, Format, Input, Layout, ReadError, Records, Refusal, push_json,
+    push_line, push_sudoku, push_text_cell, text_length,
+};
+pub use crate::grid::{CELLS, Isomorphism, Random, units_of};
+pub use crate::jobs::{
+    Answer, CanonJob, Counts, HooksJob, Job, Output, Printing, RateJob, ShuffleJob, Signature,
+    SolveJob,
+};
+pub use crate::solver::{Event, Tracer, follow, summaries, write_dimacs};
+use crate::{
+    Audit, Finding, GenerateError, Generator, Grid, Hints, Shape, SimdLevel, Solver, Symbols,
+};
+
+/// The benchmark lab's parts.
+#[cfg(feature = "bench")]
+pub mod lab {
+    pub use crate::bench::{diff, measure, report, run, store, summary};
+}
+
+/// Every level, be it this CPU's or not.
+pub const SIMD_LEVELS: [SimdLevel; 5] = SimdLevel::ALL;
+
+/// The cells of a classic grid's row (0 to 8), column (9 to 17) or box.
+pub fn cells_of_unit(unit: usize) -> impl Iterator<Item = usize> {
+    Shape::classic().unit(unit)
+}
+
+/// Such as `row 1`.
+pub fn unit_name(unit: usize) -> String {
+    Shape::classic().unit_name(unit)
+}
+
+/// A classic grid with these candidates.
+pub fn pencilmarks(masks: Vec<u64>) -> Grid {
+    Grid::from_masks(Shape::classic(), Symbols::digits(), masks)
+}
+
+/// The shape that `hints` give to puzzles with `size` rows.
+pub fn shape_of(size: usize, hints: &Hints) -> Result<Shape, Refusal> {
+    hints.shape_of(size)
+}
+
+/// Gives `take` the values of a generator's puzzles in order, several at a time.
+pub fn generate(
+    generator: &Generator,
+    shape: &Shape,
+    numbers: Range<u64>,
+    solver: &Solver,
+    threads: usize,
+    take: &mut (dyn FnMut(&[u8]) + Send),
+) -> Result<(), GenerateError> {
+    generator.stream(shape, numbers, solver, threads, take)
+}
+
+/// Has `audit` index the other sets, and returns the findings on those. `done` hears their records so far.
+pub fn learn(
+    audit: &mut Audit,
+    batch: Batch<'_>,
+    done: impl Fn(u64) + Sync,
+) -> Result<Vec<Finding>, BatchError> {
+    audit.learn(batch, done).map(|()| audit.take_pending())
+}
+
+/// Gives `take` the audited records of each chunk, and returns the lines so far that were no records.
+pub fn check(
+    audit: &mut Audit,
+    batch: Batch<'_>,
+    take: &mut (dyn FnMut(Vec<Checked<'_>>) -> Result<(), String> + Send),
+) -> Result<Skipped, BatchError> {
+    audit.run(batch, take).map(|()| audit.skipped.clone())
+}

@@ -1,0 +1,116 @@
+//! What a worker has to say about its records, and the wording of an answer.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::counts::Counts;
+use crate::batch::{Reusable, Turn};
+use crate::format::{Fault, Format};
+use crate::solver::Status;
+
+#[derive(Default)]
+pub(crate) struct Results {
+    pub answers: Vec<u8>,
+    pub csv: Vec<u8>,
+    pub messages: String,
+    pub counts: Counts,
+    /// The formats of the first and the last answer that begin here.
+    pub formats: Option<(Format, Format)>,
+    /// The header that these answers belong under. It outlasts a flush.
+    pub header: Option<Vec<u8>>,
+    /// That of their input. It outlasts a flush too.
+    pub signature: Option<Signature>,
+    /// Why the batch cannot go on from here.
+    pub refusal: Option<String>,
+}
+
+/// What an input must have in common with the others to share an output with them.
+#[derive(Clone)]
+pub struct Signature {
+    file: Arc<str>,
+    text: String,
+}
+
+impl Signature {
+    /// `text` is what must be equal.
+    pub fn new(file: &Arc<str>, text: String) -> Self {
+        Self { file: file.clone(), text }
+    }
+
+    /// Fails with a message unless it equals that of the `first` input.
+    pub fn check_joins(&self, first: &Self) -> Result<(), String> {
+        if self.text == first.text {
+            return Ok(());
+        }
+        Err(format!(
+            "{}: its columns, size or symbols differ from those of {}, and one output cannot hold both; give it a run of its own",
+            self.file, first.file
+        ))
+    }
+}
+
+impl Reusable for Results {
+    fn clear(&mut self) {
+        self.answers.clear();
+        self.csv.clear();
+        self.messages.clear();
+        (self.counts, self.formats, self.refusal) = Default::default();
+    }
+}
+
+/// The answer to a search that yields no grid.
+pub(crate) fn verdict(status: Status) -> &'static str {
+    match status {
+        Status::LimitReached => "LIMIT REACHED",
+        Status::Multiple => "MULTIPLE SOLUTIONS",
+        _ => "NO SOLUTION",
+    }
+}
+
+impl Results {
+    /// A full chunk's results stay below this, unless it has many solutions or many faults.
+    const LARGE: usize = 3 << 19;
+
+    pub fn is_empty(&self) -> bool {
+        self.answers.is_empty() && self.counts.total() == 0 && self.refusal.is_none()
+    }
+
+    #[inline]
+    pub fn begin_answer(&mut self, format: Format) {
+        let (first, previous) = self.formats.unzip();
+        if previous.is_some_and(|previous| previous.is_apart_from(format)) {
+            self.answers.push(b'\n');
+        }
+        self.formats = Some((first.unwrap_or(format), format));
+    }
+
+    pub fn push_line(&mut self, text: &str) {
+        self.answers.extend_from_slice(text.as_bytes());
+        self.answers.push(b'\n');
+    }
+
+    pub fn note_fault(&mut self, file: &str, fault: &Fault) {
+        self.counts.invalid += 1;
+        self.messages += &fault.message(file);
+    }
+}
+
+#[inline]
+pub(crate) fn flush_if_large(turn: &mut Turn<'_, '_, Results>) -> ControlFlow<()> {
+    let Results { answers, csv, messages, .. } = &turn.output;
+    if answers.len() + csv.len() + messages.len() > Results::LARGE {
+        turn.flush()
+    } else {
+        ControlFlow::Continue(())
+    }
+}
+
+/// Ends the batch at this point, because the job cannot take what is in `file`.
+pub(crate) fn refuse(
+    turn: &mut Turn<'_, '_, Results>,
+    file: &str,
+    why: impl std::fmt::Display,
+) -> ControlFlow<()> {
+    turn.output.refusal = Some(format!("{file}: {why}"));
+    turn.flush()
+}

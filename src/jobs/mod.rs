@@ -1,0 +1,25 @@
+//! The commands that answer each record with text. Their workers write it, so that scales with the threads.
+
+mod answers;
+mod append;
+mod canon;
+mod counts;
+mod csv_row;
+mod hooks;
+mod job;
+mod rate;
+mod search;
+mod shuffle;
+mod solve;
+mod written;
+
+pub use answers::Signature;
+pub use canon::CanonJob;
+pub use counts::Counts;
+pub(crate) use csv_row::{CsvRows, HEADER as CSV_HEADER};
+pub use hooks::HooksJob;
+pub use job::{Job, Output};
+pub use rate::RateJob;
+pub use search::{Answer, Printing};
+pub use shuffle::ShuffleJob;
+pub use solve::SolveJob;

@@ -1,0 +1,230 @@
+//! What the jobs that search for solutions share: the search of a chunk, and its text.
+
+use std::ops::ControlFlow;
+
+use super::answers::{Results, flush_if_large, refuse, verdict};
+use super::append::{self, Column};
+use super::counts::Counts;
+use super::csv_row::{self, CsvRows};
+use super::job::{Outlet, Output};
+use super::written::Written;
+use crate::batch::{Error, Turn};
+use crate::format::{Chunk, Format, Layout, Notation, Record, Records};
+use crate::solver::{CountingPool, Goal, Helpers, Outcome, Status};
+
+const APPENDED: [Column; 6] = [
+    Column::text("ninefold_status"),
+    Column::number("ninefold_solutions"),
+    Column::text("ninefold_solution"),
+    Column::number("ninefold_nodes"),
+    Column::number("ninefold_guesses"),
+    Column::number("ninefold_time_ns"),
+];
+
+/// What a job writes about each record.
+#[derive(Clone, Copy)]
+pub struct Printing {
+    /// `None` prints no answer.
+    pub answer: Option<Answer>,
+    /// `None` answers each record in the form that it came in.
+    pub format: Option<Format>,
+    /// Whether to write the per-puzzle CSV.
+    pub csv: bool,
+}
+
+/// What is printed for a record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    /// The solution, or why there is not exactly one.
+    Verdict,
+    /// The number of solutions.
+    Count,
+    /// Every solution, and then an empty line.
+    All,
+    /// The record's own columns, and then the results.
+    Appended,
+}
+
+impl Printing {
+    /// Writes what comes before any record.
+    pub(super) fn begin(&self, sink: Outlet<'_>) -> Result<(), Error> {
+        let csv = if self.csv { csv_row::HEADER.as_bytes() } else { b"" };
+        sink(Output { answers: b"", csv, messages: "", counts: &Counts::default() })
+            .map_err(Error::Stopped)
+    }
+
+    pub(super) fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
+        (self.answer == Some(Answer::Appended))
+            .then(|| layout.header(&append::filled(&APPENDED, Vec::new())))?
+    }
+
+    pub(super) fn signature(&self, layout: &dyn Layout) -> Option<String> {
+        (self.answer == Some(Answer::Appended)).then(|| layout.columns())
+    }
+
+    pub(super) fn format(&self, own: Format) -> Format {
+        match self.answer {
+            Some(Answer::Verdict | Answer::All) => self.format.unwrap_or(own),
+            _ => Format::Line,
+        }
+    }
+}
+
+/// One thread at work on one chunk.
+pub(super) struct Worker<'a> {
+    pub printing: Printing,
+    pub goal: &'a Goal,
+    pub pool: &'a CountingPool,
+    pub chunk: &'a Chunk,
+    pub records: &'a Records,
+}
+
+impl Worker<'_> {
+    /// Breaks if the batch has stopped.
+    pub fn work<P: Written>(
+        &self,
+        puzzles: &[P],
+        solver: &mut P::Solver,
+        outcomes: &mut Vec<Outcome<P::Solution>>,
+        turn: &mut Turn<'_, '_, Results>,
+    ) -> ControlFlow<()> {
+        let Self { printing, goal, chunk, records, .. } = *self;
+        let (file, notation) = (&chunk.input_name, chunk.layout.notation());
+        if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver)) {
+            return refuse(turn, file, unsupported);
+        }
+        if printing.answer == Some(Answer::All) {
+            // This tells, at the speed of a batch, which puzzles have solutions to list.
+            P::solve(puzzles, solver, &goal.up_to_two(), None, outcomes);
+        } else {
+            self.pool.run(|| P::solve(puzzles, solver, goal, None, outcomes));
+        }
+        let file_cell = CsvRows::file_cell(file);
+        let csv = printing.csv.then(|| CsvRows::new(&file_cell, notation));
+        for (record, content) in records.iter() {
+            match printing.answer {
+                Some(Answer::Appended) => {
+                    let own = chunk.text_as_row(records, record, content.ok());
+                    let results = match content {
+                        Ok(index) => appended(&puzzles[index], notation, &outcomes[index]),
+                        Err(_) => vec!["invalid".into()],
+                    };
+                    chunk.layout.push_record(
+                        &mut turn.output.answers,
+                        &own,
+                        &append::filled(&APPENDED, results),
+                    );
+                }
+                Some(answer) => {
+                    let solved = content.ok().map(|index| (&puzzles[index], &mut outcomes[index]));
+                    self.push_answer(answer, record, notation, solved, solver, turn);
+                }
+                None => {}
+            }
+            let results = &mut turn.output;
+            match content {
+                Ok(index) => results.counts.count(&outcomes[index]),
+                Err(fault) => results.note_fault(file, fault),
+            }
+            match (&csv, content) {
+                (Some(rows), Ok(index)) => rows.push_outcome(
+                    &mut results.csv,
+                    record.line,
+                    &puzzles[index],
+                    &outcomes[index],
+                ),
+                (Some(rows), Err(fault)) => rows.push_fault(&mut results.csv, record.line, fault),
+                (None, _) => {}
+            }
+            flush_if_large(turn)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// An invalid record has no puzzle and no outcome.
+    #[inline]
+    fn push_answer<P: Written>(
+        &self,
+        answer: Answer,
+        record: &Record,
+        notation: &Notation,
+        solved: Option<(&P, &mut Outcome<P::Solution>)>,
+        solver: &mut P::Solver,
+        turn: &mut Turn<'_, '_, Results>,
+    ) {
+        let format = self.printing.format(record.format);
+        turn.output.begin_answer(format);
+        match solved {
+            None => turn.output.push_line("INVALID"),
+            Some((puzzle, outcome)) => match (answer, outcome.solution()) {
+                (Answer::Count, _) if outcome.status() != Status::LimitReached => {
+                    turn.output.answers.extend_from_slice(
+                        itoa::Buffer::new().format(outcome.solutions()).as_bytes(),
+                    );
+                    turn.output.push_line(if outcome.is_exhaustive() { "" } else { "+" });
+                }
+                (_, Some(solution)) => puzzle.push_solution(
+                    &mut turn.output.answers,
+                    notation,
+                    solution.as_ref(),
+                    format,
+                ),
+                (Answer::All, None) if outcome.solutions() > 0 => {
+                    *outcome = push_all(solver, self.goal, puzzle, notation, format, turn)
+                }
+                (_, None) => turn.output.push_line(verdict(outcome.status())),
+            },
+        }
+        if answer == Answer::All {
+            turn.output.answers.push(b'\n');
+        }
+    }
+}
+
+fn appended<P: Written>(
+    puzzle: &P,
+    notation: &Notation,
+    outcome: &Outcome<P::Solution>,
+) -> Vec<String> {
+    vec![
+        outcome.status().to_string(),
+        outcome.solutions().to_string(),
+        outcome
+            .solution()
+            .map(|values| puzzle.solution_line(notation, values.as_ref()))
+            .unwrap_or_default(),
+        outcome.nodes().to_string(),
+        outcome.guesses().to_string(),
+        outcome.time_ns().to_string(),
+    ]
+}
+
+/// Searches `puzzle` alone, and streams its solutions.
+fn push_all<P: Written>(
+    solver: &mut P::Solver,
+    goal: &Goal,
+    puzzle: &P,
+    notation: &Notation,
+    format: Format,
+    turn: &mut Turn<'_, '_, Results>,
+) -> Outcome<P::Solution> {
+    let (mut gap, mut outcomes): (&[u8], _) = (b"", Vec::new());
+    let mut print = |solution: &[u8]| {
+        turn.output.answers.extend_from_slice(gap);
+        puzzle.push_solution(&mut turn.output.answers, notation, solution, format);
+        gap = if format == Format::Line { b"" } else { b"\n" };
+        flush_if_large(turn)
+    };
+    P::solve(
+        std::slice::from_ref(puzzle),
+        solver,
+        &goal.with_helpers(Helpers::AllLanes),
+        Some(&mut print),
+        &mut outcomes,
+    );
+    if outcomes[0].status() == Status::LimitReached {
+        turn.output.answers.extend_from_slice(gap);
+        turn.output.push_line(verdict(Status::LimitReached));
+    }
+    outcomes.swap_remove(0)
+}

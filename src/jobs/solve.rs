@@ -1,0 +1,50 @@
+//! `solve` as a job.
+
+use super::answers::Results;
+use super::counts::Counts;
+use super::job::{Job, Outlet};
+use super::search::{Printing, Worker};
+use crate::batch::{Batch, Error, Turn};
+use crate::format::{Chunk, Format, Layout, Records};
+use crate::solver::{CountingPool, Solver};
+
+/// What `ninefold solve` does.
+pub struct SolveJob {
+    /// Each thread works with a clone of it.
+    pub solver: Solver,
+    /// What it writes.
+    pub printing: Printing,
+}
+
+impl Job for SolveJob {
+    fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+        self.printing.begin(sink)?;
+        let mut goal = self.solver.goal.clone();
+        let pool = &CountingPool::new(batch.threads, &mut goal)?;
+        let new_worker = || {
+            let (mut solver, goal) = (self.solver.clone(), &goal);
+            let (mut of_sudokus, mut of_grids) = (Vec::new(), Vec::new());
+            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
+                let worker = Worker { printing: self.printing, goal, pool, chunk, records };
+                if records.is_plain() {
+                    worker.work(records.sudokus(), &mut solver, &mut of_sudokus, turn)
+                } else {
+                    worker.work(records.grids(), &mut solver, &mut of_grids, turn)
+                }
+            }
+        };
+        batch.answer(self, new_worker, sink)
+    }
+
+    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
+        self.printing.header(layout)
+    }
+
+    fn signature(&self, layout: &dyn Layout) -> Option<String> {
+        self.printing.signature(layout)
+    }
+
+    fn format(&self, own: Format) -> Format {
+        self.printing.format(own)
+    }
+}

@@ -1,8 +1,0 @@
-//! The `ninefold` command.
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-fn main() -> std::process::ExitCode {
-    ninefold::internal::main()
-}

@@ -1,0 +1,70 @@
+//! Where a run of the engine gets its puzzles, and where it leaves their outcomes.
+
+use super::Sharing;
+use super::board::{Board, Node};
+use super::vector::Vector;
+use crate::grid::Sudoku;
+use crate::solver::goal::{Goal, Visit};
+use crate::solver::outcome::Outcome;
+use crate::solver::search::Feed;
+
+/// The puzzles of a run.
+pub(super) enum Roots<'a> {
+    Clues(&'a [Sudoku]),
+    Candidates(&'a [Node]),
+    Feed(&'a mut dyn Feed),
+}
+
+/// What the engine is to do. It may take several runs, if those pause.
+pub(super) struct Work<'p, 'a, 'v> {
+    pub puzzles: Roots<'p>,
+    /// The puzzles that have not been started. The end of a feed shows only when it is reached.
+    pub waiting: std::ops::Range<usize>,
+    pub goal: &'a Goal,
+    /// One for each puzzle, or with a feed one for each slot.
+    pub outcomes: &'a mut [Outcome],
+    /// For each of those, the rounds for which it occupied a lane.
+    pub lane_rounds: &'a mut [u64],
+    pub visit: &'a mut Visit<'v>,
+    pub sharing: Sharing,
+    /// A run returns early after so many rounds in which no puzzle started.
+    pub pause_after: u64,
+}
+
+impl Work<'_, '_, '_> {
+    /// Puts the next puzzle into `lane`, and returns its number.
+    #[inline(always)]
+    pub fn load_next<V: Vector>(&mut self, board: &mut Board<V>, lane: usize) -> Option<usize> {
+        let puzzle = self.waiting.next()?;
+        match &mut self.puzzles {
+            Roots::Clues(puzzles) => board.load(lane, &puzzles[puzzle]),
+            Roots::Candidates(nodes) => board.restore(lane, &nodes[puzzle]),
+            Roots::Feed(feed) => {
+                let Some(masks) = feed.next() else {
+                    self.start_no_more();
+                    return None;
+                };
+                board.restore(lane, &Node::from_masks(masks));
+            }
+        }
+        Some(puzzle)
+    }
+
+    pub fn start_no_more(&mut self) {
+        self.waiting.end = self.waiting.start;
+    }
+
+    /// The index in `outcomes` of the puzzle in a slot.
+    #[inline(always)]
+    pub fn place_of(&self, puzzle: usize, slot: usize) -> usize {
+        if matches!(self.puzzles, Roots::Feed(_)) { slot } else { puzzle }
+    }
+
+    /// Passes on an outcome that has been concluded.
+    #[inline(always)]
+    pub fn finish(&mut self, puzzle: usize, place: usize) {
+        if let Roots::Feed(feed) = &mut self.puzzles {
+            feed.finish(puzzle, &self.outcomes[place]);
+        }
+    }
+}
