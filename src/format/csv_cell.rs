@@ -89,7 +89,7 @@ pub fn defused(text: &str) -> Cow<'_, str> {
 
 /// Appends `text` as one cell, with an apostrophe before a formula, and quoted as needed.
 pub fn push_text_cell(out: &mut Vec<u8>, text: &str) {
-    push_cell(out, text.as_bytes(), b',', is_formula(text.as_bytes()));
+    push_cell(out, defused(text).as_bytes(), b',', false);
 }
 
 /// The same for a row of the user's own cells, whose signed numbers and encoding stay as they are.

@@ -40,7 +40,9 @@ mod write;
 
 pub use chunk::Chunk;
 pub use chunker::{Chunker, Input};
-pub use csv_cell::{defused, push_text_cell};
+#[cfg(feature = "bench")]
+pub use csv_cell::defused;
+pub use csv_cell::push_text_cell;
 pub use decode::text_length;
 pub use error::{Foreign, Gaps, InputFormat, ParseError, ParseErrorKind, ReadError, Refusal};
 pub use hints::Hints;

@@ -206,5 +206,6 @@ pub(super) fn looks_like_puzzle(text: &[u8]) -> bool {
 
 /// Whether `line` is a record in any layout, so that it may never be taken for a title.
 pub(super) fn is_record(line: &[u8]) -> bool {
-    line.len() > MAX_LINE || is_verdict(line) || looks_like_puzzle(line)
+    let is_json_object = matches!(trimmed(line), [b'{', b'"', .., b'}']);
+    line.len() > MAX_LINE || is_verdict(line) || is_json_object || looks_like_puzzle(line)
 }

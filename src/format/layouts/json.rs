@@ -328,10 +328,9 @@ fn is_other_layout(opening: &Opening<'_>, first: &[u8], survey: &Survey) -> bool
             || (is_whole
                 && (is_one_record || opening.hints.column.as_ref().is_some_and(is_column)));
     }
-    let has_lists_below =
-        is_whole && later.next().is_some_and(|line| trimmed(line).starts_with(b"["));
-    let is_one_cell_each =
-        opening.content().nth(2).is_some_and(|line| trimmed(line).len() <= "null,".len());
+    let (second, third) = (later.next(), later.next());
+    let has_lists_below = is_whole && second.is_some_and(|line| trimmed(line).starts_with(b"["));
+    let is_one_cell_each = third.is_some_and(|line| trimmed(line).len() <= "null,".len());
     let is_bare_grid = survey.grids().first().is_some_and(Vec::is_empty) && !is_one_cell_each;
     // In Python, the lists of a grid may have a comma after their last item, or `None` for a blank.
     let is_python = survey.error.is_some() && survey.grids().is_empty() && !line.contains('{');

@@ -265,3 +265,27 @@ fn symbols_that_may_start_at_zero_are_not_guessed() {
     assert!(try_read(from_zero).unwrap_err().contains("could be 1-9 or 0-8"));
     assert!(try_read("2013132.01323..1").unwrap_err().contains("could be 1-4 or 0-3"));
 }
+
+#[test]
+fn a_cell_too_many_in_every_row_is_no_delimiter_at_the_end() {
+    let names: Vec<String> = (0..81).map(|cell| format!("puzzle{cell}")).collect();
+    let row = |puzzle: &str, notes: &str| {
+        format!("{};1;{notes}\n", puzzle.chars().map(String::from).collect::<Vec<_>>().join(";"))
+    };
+    let text = format!("{};source;note\n{}{}", names.join(";"), row(A, "web;"), row(B, "web;easy"));
+    assert!(try_read(text).is_err());
+}
+
+#[test]
+fn a_broken_json_object_is_no_title() {
+    let text = "{\"value\":[0,\"é\",0,3,4,3,1,2,0,4,3,0,0,1,0,4]}\n\
+                {\"value\":[0,3,0,0,2,1,0,3,0,2,1,4,0,4,4,0,2]}\n";
+    assert_eq!(contents(text).len(), 2);
+}
+
+#[test]
+fn short_titles_above_rows_in_brackets_make_no_json_document() {
+    let row = |row: usize| (0..16).map(|at| (at + row * 4 + row / 4) % 16 + 1).collect::<Vec<_>>();
+    let rows: String = (0..16).map(|index| format!("{:?},\n", row(index))).collect();
+    assert_eq!(contents(format!("Puzzles\nof the week\n1\n{rows}")), contents(rows));
+}

@@ -63,7 +63,6 @@ impl Sheet<'_, '_> {
                 .any(|it| matches!(it.kind, Kind::Number(_) | Kind::Names));
             !drops_row || has_no_clash(&lines[it.starts[0]..][..size])
         };
-        fitting.retain(has_sure_top);
         let is_plausible = |it: &Reading| obeys_rules(it) && !self.has_empty_pair(it);
         if fitting.len() > 1 && fitting.iter().any(is_plausible) {
             fitting.retain(is_plausible);
@@ -80,7 +79,7 @@ impl Sheet<'_, '_> {
         });
         match &fitting[..] {
             [first, second, ..] => Err(Refusal::TwoSpacings([first.gaps, second.gaps])),
-            _ => Ok(fitting.pop()),
+            _ => Ok(fitting.pop().filter(has_sure_top)),
         }
     }
 

@@ -200,7 +200,9 @@ impl<'t> Body<'t> {
         }
 
         // One line may end in a delimiter that the other lacks.
-        let ends_in_delimiter = has_end_delimiter(&below[0]);
+        let mut whole_rows = below.iter().filter(|row| row.is_data && row.cells.len() == width);
+        let ends_in_delimiter =
+            has_end_delimiter(&below[0]) && whole_rows.all(|row| row.cells[width - 1].is_empty());
         let is_header = |row: &&Row<'_>| match row.cells.len() {
             own if own == width => row.may_be_header(),
             own => {
