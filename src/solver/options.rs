@@ -21,6 +21,19 @@ pub enum Mode {
     CountUpTo(u64),
 }
 
+impl Mode {
+    /// The number of solutions at which a search stops.
+    pub(super) fn solutions(self) -> Result<u64, OptionsError> {
+        match self {
+            Self::Unique => Ok(2),
+            Self::First => Ok(1),
+            Self::Count => Ok(u64::MAX),
+            Self::CountUpTo(0) => Err(OptionsError::ZeroLimit),
+            Self::CountUpTo(limit) => Ok(limit),
+        }
+    }
+}
+
 /// The settings of a [`Solver`](super::Solver).
 #[derive(Clone, Debug)]
 #[must_use]
@@ -86,13 +99,7 @@ impl Options {
     }
 
     pub(crate) fn goal(&self) -> Result<Goal, OptionsError> {
-        let solutions = match self.mode {
-            Mode::Unique => 2,
-            Mode::First => 1,
-            Mode::Count => u64::MAX,
-            Mode::CountUpTo(0) => return Err(OptionsError::ZeroLimit),
-            Mode::CountUpTo(limit) => limit,
-        };
+        let solutions = self.mode.solutions()?;
         if self.max_nodes == Some(0) {
             return Err(OptionsError::ZeroLimit);
         }

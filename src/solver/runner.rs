@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::auto::AUTO;
 use super::custom::{Custom, Factory, Strategy};
 use super::goal::{Goal, Helpers, Visit};
-use super::options::{Options, OptionsError};
+use super::options::{Mode, Options, OptionsError};
 use super::outcome::{Outcome, Status, Values};
 use super::registry::{self, Registered, Traits, UnsupportedShape};
 use super::search::{BatchStrategy, Feed};
@@ -89,6 +89,15 @@ impl Solver {
     /// The SIMD level in use, or `None` for a strategy without vector code.
     pub fn simd(&self) -> Option<SimdLevel> {
         self.traits.vectorised.then_some(self.simd.level())
+    }
+
+    /// Changes how far each search goes, and keeps the scratch memory.
+    ///
+    /// # Errors
+    /// If a count is limited to 0.
+    pub fn set_mode(&mut self, mode: Mode) -> Result<(), OptionsError> {
+        self.goal.solutions = mode.solutions()?;
+        Ok(())
     }
 
     /// Solves one puzzle. For many, [`Solver::solve_batch`] is several times faster.
@@ -271,6 +280,22 @@ impl Solver {
             puzzle,
             Some(&mut |values| visit(&Sudoku(std::array::from_fn(|cell| values[cell])))),
         )
+    }
+
+    /// The same for a grid of any shape.
+    ///
+    /// # Errors
+    /// If the strategy cannot take this kind of grid.
+    pub fn for_each_grid_solution(
+        &mut self,
+        puzzle: &Grid,
+        mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
+    ) -> Result<Outcome<Grid>, UnsupportedShape> {
+        self.check(puzzle)?;
+        let goal = self.goal.with_helpers(Helpers::AllLanes);
+        let mut visit = |values: &[u8]| visit(&puzzle.with_values(values));
+        let mut outcomes = self.run_grids(std::slice::from_ref(puzzle), &goal, Some(&mut visit));
+        Ok(outcomes.swap_remove(0).map(|values| puzzle.with_values(&values)))
     }
 
     fn solve_alone(&mut self, puzzle: &Sudoku, visit: Visit<'_>) -> Outcome {

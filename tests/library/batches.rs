@@ -1,8 +1,11 @@
 //! Batches in the caller's buffers.
 
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
 use ninefold::{
-    Grid, GridError, Options, Outcome, Solver, Status, Sudoku, canonical, canonical_grid, shuffle,
-    shuffle_grid,
+    Grid, GridError, Mode, Options, Outcome, Solver, Status, Sudoku, canonical, canonical_grid,
+    shuffle, shuffle_grid,
 };
 
 use crate::{PUZZLE, puzzles};
@@ -54,4 +57,18 @@ fn a_grid_converts_shuffles_and_has_a_form_like_a_sudoku() {
     assert_eq!(canonical_grid(&shuffle_grid(&small, 1)), canonical_grid(&small));
     assert!(Sudoku::try_from(&small).unwrap_err().to_string().ends_with("found a 4x4 puzzle"));
     assert!(canonical_grid(&Grid::of_order(4).unwrap()).is_err());
+}
+
+#[test]
+fn a_solver_changes_its_mode_and_lists_the_solutions_of_any_grid() {
+    let (empty, mut solver) = (Grid::of_order(2).unwrap(), Solver::default());
+    assert!(solver.set_mode(Mode::CountUpTo(0)).is_err());
+    solver.set_mode(Mode::Count).unwrap();
+    let mut solutions = HashSet::new();
+    let outcome = solver.for_each_grid_solution(&empty, |solution| {
+        assert!(solution.solves(&empty));
+        solutions.insert(solution.to_string());
+        ControlFlow::Continue(())
+    });
+    assert_eq!((outcome.unwrap().solution_count(), solutions.len()), (288, 288));
 }

@@ -66,12 +66,6 @@ pub(super) struct Reply {
     pub time_ns: Option<u64>,
 }
 
-impl Reply {
-    pub fn bare(claim: Claim) -> Self {
-        Self { claim, solution: None, nodes: None, guesses: None, time_ns: None }
-    }
-}
-
 pub(super) struct Timed {
     /// One for each puzzle.
     pub replies: Vec<Reply>,

@@ -9,6 +9,12 @@ use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
 use crate::format::{Format, push_sudoku};
 use crate::grid::Sudoku;
 
+impl Reply {
+    fn bare(claim: Claim) -> Self {
+        Self { claim, solution: None, nodes: None, guesses: None, time_ns: None }
+    }
+}
+
 impl Contestant {
     /// `command` is run by `sh`. It answers in `mode`, and `flushes` if it answers each line at once.
     pub fn engine(name: &str, command: &str, mode: Task, flushes: bool) -> Self {
