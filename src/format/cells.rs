@@ -78,16 +78,22 @@ impl Cells {
 }
 
 impl Sudoku {
-    /// The grid of exactly 81 digits and dots. There is no early exit, so this compiles to vector
-    /// code.
+    /// The grid of exactly 81 digits and dots. It works on blocks of 16 without an early exit, so
+    /// that it compiles to vector code.
     #[inline]
     pub(crate) fn from_symbols(symbols: &[u8]) -> Option<Self> {
-        let symbols: &[u8; CELLS] = symbols.try_into().ok()?;
-        let (mut values, mut highest) = ([0; CELLS], 0);
-        for (value, &symbol) in values.iter_mut().zip(symbols) {
-            *value = if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
-            highest = highest.max(*value);
+        let value = |symbol: u8| if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
+        let mut values: [u8; CELLS] = symbols.try_into().ok()?;
+        let (blocks, last) = values.as_chunks_mut::<16>();
+        let mut highest = [0; 16];
+        for block in blocks {
+            for index in 0..16 {
+                block[index] = value(block[index]);
+                highest[index] = block[index].max(highest[index]);
+            }
         }
+        last[0] = value(last[0]);
+        let highest = highest.iter().fold(0, |all, &own| own.max(all)).max(last[0]);
         // See `Cells::check_blanks`.
         let has_one_blank = || !(symbols.contains(&b'0') && symbols.contains(&b'.'));
         (highest == 9 || (highest < 9 && has_one_blank())).then_some(Self(values))
