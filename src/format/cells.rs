@@ -80,7 +80,7 @@ impl Cells {
 impl Sudoku {
     /// The grid of exactly 81 digits and dots. It works on blocks of 16 without an early exit, so
     /// that it compiles to vector code.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn from_symbols(symbols: &[u8]) -> Option<Self> {
         let value = |symbol: u8| if symbol == b'.' { 0 } else { symbol.wrapping_sub(b'0') };
         let mut values: [u8; CELLS] = symbols.try_into().ok()?;

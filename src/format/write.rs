@@ -22,7 +22,7 @@ impl Format {
 }
 
 /// Appends `grid` and its final line feed.
-#[inline]
+#[inline(always)]
 pub fn push_sudoku(out: &mut Vec<u8>, grid: &Sudoku, format: Format) {
     let mut push_line = |symbols: &[u8]| {
         out.extend_from_slice(symbols);
@@ -39,6 +39,17 @@ impl Notation {
     /// Appends the grid of `values` in this input's symbols, and its final line feed.
     #[inline]
     pub fn push_grid(&self, out: &mut Vec<u8>, values: &[u8], format: Format) {
+        match values.try_into() {
+            Ok(digits) if self.is_plain && format == Format::Line => {
+                push_sudoku(out, &Sudoku(digits), Format::Line)
+            }
+            _ => self.push_any_grid(out, values, format),
+        }
+    }
+
+    /// It stays out of line, so that the common case above is small enough to go into its caller.
+    #[inline(never)]
+    fn push_any_grid(&self, out: &mut Vec<u8>, values: &[u8], format: Format) {
         match (values.try_into(), format) {
             (Ok(digits), _) if self.is_plain => push_sudoku(out, &Sudoku(digits), format),
             // Pencilmarks have no other form.
