@@ -6,7 +6,7 @@
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use ninefold::internal::{Isomorphism, Random};
+use ninefold::internal::{ClassicIsomorphism, Random};
 use ninefold::{Mode, Options, Outcome, SimdLevel, Solver, Status, Sudoku};
 use rayon::prelude::*;
 
@@ -136,7 +136,7 @@ fn puzzle(random: &mut Random, full_grids: &[Sudoku]) -> Sudoku {
             grid(cells)
         }
     };
-    let mut cells = *Isomorphism::random(random).apply(&source).digits();
+    let mut cells = *ClassicIsomorphism::random(random).apply(&source).digits();
     for _ in 0..pick(random, &[0, 0, 1, 1, 2]) {
         let digit = random.below(9) as u8 + 1;
         cells[random.below(81)] = pick(random, &[0, digit]);

@@ -1,23 +1,25 @@
-//! What this package's own command, pages, benchmarks and tests need. It is not part of the public
-//! API, and changes without notice.
+//! What this package's own command, bindings, pages, benchmarks and tests need. It is not part of the
+//! public API, and changes without notice.
 
 use std::ops::Range;
 
 pub use crate::batch::{Batch, Error as BatchError, Skipped};
-pub use crate::corpus::audit::Checked;
+pub use crate::corpus::Forms;
+pub use crate::corpus::audit::{Checked, objection};
 pub use crate::corpus::rate::{Deduction, each, each_candidate, reason};
 pub use crate::format::{
-    Chunk, Chunker, Foreign, Format, Input, Layout, ReadError, Records, Refusal, push_json,
-    push_line, push_sudoku, push_text_cell, text_length,
+    Chunk, Chunker, Foreign, Format, Input, Layout, ReadError, Records, Refusal, parse_one,
+    push_json, push_line, push_sudoku, push_text_cell, push_values, text_length,
 };
-pub use crate::grid::{CELLS, Isomorphism, Random, units_of};
+pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, units_of};
 pub use crate::jobs::{
     Answer, CanonJob, Counts, HooksJob, Job, Output, Printing, RateJob, ShuffleJob, Signature,
     SolveJob,
 };
 pub use crate::solver::{Event, Tracer, follow, summaries, write_dimacs};
 use crate::{
-    Audit, Finding, GenerateError, Generator, Grid, Hints, Shape, SimdLevel, Solver, Symbols,
+    Audit, Finding, GenerateError, Generator, Grid, Hints, Shape, SimdLevel, Solver, StreamError,
+    Sudoku, Symbols,
 };
 
 /// The benchmark lab's parts.
@@ -42,6 +44,32 @@ pub fn unit_name(unit: usize) -> String {
 /// A classic grid with these candidates.
 pub fn pencilmarks(masks: Vec<u64>) -> Grid {
     Grid::from_masks(Shape::classic(), Symbols::digits(), masks)
+}
+
+/// The value of each cell of `grid` or, with pencilmarks, of each cell's place for each value.
+pub fn values_of(grid: &Grid) -> Vec<u8> {
+    grid.written_values()
+}
+
+/// The inverse, in the shape and the symbols of `like`. No value may be above its size.
+pub fn with_values(like: &Grid, values: &[u8]) -> Grid {
+    like.with_values(values)
+}
+
+/// The grid of exactly 81 digits and dots.
+#[inline]
+pub fn plain_sudoku(symbols: &[u8]) -> Option<Sudoku> {
+    Sudoku::from_symbols(symbols)
+}
+
+/// Whether `shape` is the 9x9 with plain boxes.
+pub fn is_classic(shape: &Shape) -> bool {
+    shape.is_classic()
+}
+
+/// All that is known of `error`.
+pub fn cause_of(error: StreamError) -> BatchError {
+    error.0
 }
 
 /// The shape that `hints` give to puzzles with `size` rows.

@@ -201,13 +201,14 @@ impl Best {
 
 /// The minlex forms of grids of any shape that has few enough isomorphs.
 #[derive(Default)]
-pub(crate) struct Forms {
+pub struct Forms {
     minlex: Minlex,
     /// Those of the last shape, which is not classic.
     moves: Option<(Shape, Option<Vec<Isomorphism>>)>,
 }
 
 impl Forms {
+    /// The form of classic clues.
     pub fn of_sudoku(&mut self, grid: &Sudoku) -> Sudoku {
         self.minlex.of(grid)
     }

@@ -8,12 +8,11 @@ mod generate;
 pub(crate) mod rate;
 
 pub use audit::{Audit, Finding, FindingKind};
-pub(crate) use canon::Forms;
-pub use canon::{canonical, canonical_grid};
+pub use canon::{Forms, canonical, canonical_grid};
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
 pub use rate::{RateError, Rating, rate};
 
-use crate::grid::{Grid, Isomorphism, Random, Sudoku};
+use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Sudoku};
 
 /// A random isomorph of `grid`. One seed always makes the same transformation, so it turns a puzzle
 /// and its solution alike.
@@ -28,7 +27,7 @@ use crate::grid::{Grid, Isomorphism, Random, Sudoku};
 /// # Ok::<(), ninefold::GenerateError>(())
 /// ```
 pub fn shuffle(grid: &Sudoku, seed: u64) -> Sudoku {
-    Isomorphism::random(&mut Random::new(seed, 0)).apply(grid)
+    ClassicIsomorphism::random(&mut Random::new(seed, 0)).apply(grid)
 }
 
 /// The same for a grid of any shape, or pencilmarks. A jigsaw or a diagonal grid is only relabelled.

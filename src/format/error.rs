@@ -165,7 +165,7 @@ pub enum Refusal {
 
 impl Refusal {
     /// Whether a hint can choose between its readings.
-    pub(crate) fn is_ambiguity(&self) -> bool {
+    pub fn is_ambiguity(&self) -> bool {
         matches!(
             self,
             Self::TwoLayouts(_)

@@ -50,6 +50,7 @@ pub use json_text::push_json;
 pub(crate) use layout::Added;
 pub use layout::Layout;
 pub(crate) use notation::Notation;
+pub use parse::parse_one;
 pub use records::{Fault, Record, Records};
 pub(crate) use write::Walls;
-pub use write::{Format, push_line, push_sudoku};
+pub use write::{Format, push_line, push_sudoku, push_values};

@@ -50,16 +50,27 @@ impl Notation {
     /// It stays out of line, so that the common case above is small enough to go into its caller.
     #[inline(never)]
     fn push_any_grid(&self, out: &mut Vec<u8>, values: &[u8], format: Format) {
-        match (values.try_into(), format) {
-            (Ok(digits), _) if self.is_plain => push_sudoku(out, &Sudoku(digits), format),
-            // Pencilmarks have no other form.
-            _ if values.len() != self.shape.cells() => push_line(out, self.symbols(), values),
-            (_, Format::Line) => push_line(out, self.symbols(), values),
-            (_, Format::Grid) => {
-                values.chunks(self.shape.size()).for_each(|row| push_line(out, self.symbols(), row))
-            }
-            (_, Format::Pretty) => push_pretty(out, &self.shape, self.symbols(), values),
+        match values.try_into() {
+            Ok(digits) if self.is_plain => push_sudoku(out, &Sudoku(digits), format),
+            _ => push_values(out, &self.shape, self.symbols(), values, format),
         }
+    }
+}
+
+/// Appends a grid's values, or its pencilmarks' places, and the final line feed.
+pub fn push_values(
+    out: &mut Vec<u8>,
+    shape: &Shape,
+    symbols: &Symbols,
+    values: &[u8],
+    format: Format,
+) {
+    match format {
+        // Pencilmarks have no other form.
+        _ if values.len() != shape.cells() => push_line(out, symbols, values),
+        Format::Line => push_line(out, symbols, values),
+        Format::Grid => values.chunks(shape.size()).for_each(|row| push_line(out, symbols, row)),
+        Format::Pretty => push_pretty(out, shape, symbols, values),
     }
 }
 

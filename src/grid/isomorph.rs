@@ -15,19 +15,15 @@ pub struct Isomorphism {
 }
 
 impl Isomorphism {
-    /// One of the 2 * 6^8 * 9! transformations of a classic grid, each equally likely.
-    pub fn random(random: &mut Random) -> Self {
-        Self::of_shape(Shape::classic(), random)
-    }
-
-    /// The same for any shape. Regions and diagonals hold the cells in place, so such a shape is
-    /// only relabelled.
-    pub(crate) fn of_shape(shape: &Shape, random: &mut Random) -> Self {
+    /// One of those of `shape`, each equally likely. Regions and diagonals hold the cells in place,
+    /// so such a shape is only relabelled.
+    pub fn of_shape(shape: &Shape, random: &mut Random) -> Self {
         let size = shape.size();
         let source = match shape.plain_boxes() {
             Some((height, width)) => {
-                let rows = line_order(size, height, random);
-                let columns = line_order(size, width, random);
+                let (mut rows, mut columns) = (vec![0; size], vec![0; size]);
+                order_lines(&mut rows, height, random);
+                order_lines(&mut columns, width, random);
                 sources(&rows, &columns, height == width && random.below(2) == 1)
             }
             None => (0..shape.cells() as u16).collect(),
@@ -58,13 +54,8 @@ impl Isomorphism {
         Some(moves)
     }
 
-    /// The image of `grid`.
-    pub fn apply(&self, grid: &Sudoku) -> Sudoku {
-        Sudoku(from_fn(|cell| self.label[usize::from(grid.0[usize::from(self.source[cell])])]))
-    }
-
     /// The image of a grid's values, or of its pencilmarks' places.
-    pub(crate) fn apply_to_values(&self, values: &[u8]) -> Vec<u8> {
+    pub fn apply_to_values(&self, values: &[u8]) -> Vec<u8> {
         let places = values.len() / self.source.len();
         let mut image = vec![0; values.len()];
         for (image, &source) in image.chunks_mut(places).zip(&self.source) {
@@ -79,9 +70,56 @@ impl Isomorphism {
     }
 }
 
+/// The same for a classic grid, without an allocation. It draws the same random numbers, so a seed
+/// means one transformation in both.
+#[derive(Clone, Debug)]
+pub struct ClassicIsomorphism {
+    /// A cell of the image comes from the cell at its row's offset plus its column's.
+    row_offsets: [u16; 9],
+    column_offsets: [u16; 9],
+    label: [u8; 16],
+}
+
+impl ClassicIsomorphism {
+    /// One of the 2 * 6^8 * 9! transformations, each equally likely.
+    #[inline]
+    pub fn random(random: &mut Random) -> Self {
+        let (mut row_offsets, mut column_offsets) = ([0; 9], [0; 9]);
+        order_lines(&mut row_offsets, 3, random);
+        order_lines(&mut column_offsets, 3, random);
+        let (down, across) = steps(9, random.below(2) == 1);
+        row_offsets.iter_mut().for_each(|row| *row *= down);
+        column_offsets.iter_mut().for_each(|column| *column *= across);
+        let mut label = from_fn(|value| value as u8);
+        random.shuffle(&mut label[1..=9]);
+        Self { row_offsets, column_offsets, label }
+    }
+
+    /// The image of `grid`.
+    #[inline]
+    pub fn apply(&self, grid: &Sudoku) -> Sudoku {
+        // Lengths that are powers of two, and indices cut to them, spare the checks of bounds.
+        let mut labels = [0; 128];
+        for (label, &value) in labels.iter_mut().zip(&grid.0) {
+            *label = self.label[usize::from(value % 16)];
+        }
+        let mut image = Sudoku::EMPTY;
+        for (row, row_offset) in image.0.as_chunks_mut::<9>().0.iter_mut().zip(self.row_offsets) {
+            for (cell, column_offset) in row.iter_mut().zip(self.column_offsets) {
+                *cell = labels[usize::from((row_offset + column_offset) % 128)];
+            }
+        }
+        image
+    }
+}
+
+/// How far the source of a cell moves for one row of the image, and for one column.
+fn steps(size: u16, is_transposed: bool) -> (u16, u16) {
+    if is_transposed { (1, size) } else { (size, 1) }
+}
+
 fn sources(rows: &[u16], columns: &[u16], is_transposed: bool) -> Vec<u16> {
-    let size = rows.len() as u16;
-    let (down, across) = if is_transposed { (1, size) } else { (size, 1) };
+    let (down, across) = steps(rows.len() as u16, is_transposed);
     let mut cells = Vec::with_capacity(rows.len() * columns.len());
     for row in rows {
         cells.extend(columns.iter().map(|column| row * down + column * across));
@@ -89,14 +127,17 @@ fn sources(rows: &[u16], columns: &[u16], is_transposed: bool) -> Vec<u16> {
     cells
 }
 
-/// An order of the lines that keeps each chute of `group` lines together.
-fn line_order(size: usize, group: usize, random: &mut Random) -> Vec<u16> {
-    let mut chutes: Vec<usize> = (0..size / group).collect();
-    random.shuffle(&mut chutes);
-    let mut lines: Vec<u16> =
-        (0..size).map(|i| (chutes[i / group] * group + i % group) as u16).collect();
-    lines.chunks_mut(group).for_each(|chute| random.shuffle(chute));
-    lines
+/// Fills `lines` with a random order of them that keeps each chute of `group` lines together.
+#[inline(always)]
+fn order_lines(lines: &mut [u16], group: usize, random: &mut Random) {
+    let mut chutes: [u8; 64] = from_fn(|chute| chute as u8);
+    random.shuffle(&mut chutes[..lines.len() / group]);
+    for (own, chute) in lines.chunks_exact_mut(group).zip(chutes) {
+        for (index, line) in own.iter_mut().enumerate() {
+            *line = (usize::from(chute) * group + index) as u16;
+        }
+        random.shuffle(own);
+    }
 }
 
 /// Every such order.

@@ -13,7 +13,7 @@ pub use conflict::Conflict;
 pub use error::GridError;
 pub use general::Grid;
 pub(crate) use general::values_in;
-pub use isomorph::Isomorphism;
+pub use isomorph::{ClassicIsomorphism, Isomorphism};
 pub use random::Random;
 pub use shape::{Pos, Shape};
 pub(crate) use sudoku::ALL_DIGITS;

@@ -13,17 +13,20 @@ pub struct Random(Xoshiro256PlusPlus);
 impl Random {
     /// The generator for one `stream` of a `seed`. Giving each record its own stream makes a
     /// result independent of how records are divided among threads.
+    #[inline]
     pub fn new(seed: u64, stream: u64) -> Self {
         let key = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
         Self(Xoshiro256PlusPlus::seed_from_u64(key ^ stream))
     }
 
     /// A number in `0..bound`, with a bias below `bound / 2^64`.
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
     /// Puts `items` in a uniformly random order.
+    #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

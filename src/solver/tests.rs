@@ -13,7 +13,7 @@ use proptest::test_runner::RngSeed;
 use super::auto::AUTO;
 use super::registry::STRATEGIES;
 use super::*;
-use crate::grid::{Grid, Isomorphism, Random, Shape, Sudoku};
+use crate::grid::{ClassicIsomorphism, Grid, Random, Shape, Sudoku};
 use crate::testing::setting;
 
 /// A solver for each strategy at each level that it can run at here.
@@ -62,7 +62,7 @@ fn hard_puzzles(count: usize) -> Vec<Sudoku> {
 /// A random grid of one of several characters.
 fn random_grid(random: &mut Random) -> Sudoku {
     let minimal = include_str!("../../datasets/minimal.txt").lines().nth(1 + random.below(1000));
-    let mut grid = Isomorphism::random(random).apply(&minimal.unwrap().parse().unwrap());
+    let mut grid = ClassicIsomorphism::random(random).apply(&minimal.unwrap().parse().unwrap());
     let cells = random.permutation::<81>();
     let (clues, blanks): (Vec<usize>, Vec<usize>) =
         cells.iter().partition(|&&cell| grid.0[cell] != 0);
@@ -419,7 +419,7 @@ fn sparse_grids_take_few_nodes_in_any_orientation() {
     for grid in HEAVY_TAILED {
         let grid: Sudoku = grid.parse().unwrap();
         let isomorphs: Vec<Sudoku> =
-            (0..12).map(|_| Isomorphism::random(&mut random).apply(&grid)).collect();
+            (0..12).map(|_| ClassicIsomorphism::random(&mut random).apply(&grid)).collect();
         let expected = Solver::default().solve(&grid).status();
         for strategy in ["lanes", "wide", "bitboard"] {
             let mut solver =

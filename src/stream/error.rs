@@ -9,7 +9,7 @@ use crate::format::ReadError;
 /// before that. A malformed record is a result, and no such error.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct StreamError(batch::Error);
+pub struct StreamError(pub(crate) batch::Error);
 
 /// The kinds of [`StreamError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ninefold::internal::{Isomorphism, Refusal};
+use ninefold::internal::{ClassicIsomorphism, Refusal};
 use ninefold::{Hints, Solver, Sudoku, canonical};
 
 use crate::dice::Dice;
@@ -101,7 +101,7 @@ static CLASSIC: LazyLock<Vec<[Sudoku; 2]>> = LazyLock::new(|| {
 });
 
 fn classic(is_minlex: bool, dice: &mut Dice) -> Puzzle {
-    let (pair, change) = (dice.pick(&CLASSIC), Isomorphism::random(&mut dice.0));
+    let (pair, change) = (dice.pick(&CLASSIC), ClassicIsomorphism::random(&mut dice.0));
     let [clues, solution] = pair.map(|grid| {
         let grid = if is_minlex { grid } else { change.apply(&grid) };
         grid.to_string().bytes().map(|symbol| symbol.saturating_sub(b'0')).collect()

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::bench::run::{CorpusInfo, Puzzles};
 use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records, Refusal};
-use crate::grid::{Isomorphism, Random, Sudoku};
+use crate::grid::{ClassicIsomorphism, Random, Sudoku};
 
 pub struct Corpus {
     pub(super) info: CorpusInfo,
@@ -78,7 +78,7 @@ impl Corpus {
         }
         let grid = |&index: &usize| {
             if isomorphs {
-                Isomorphism::random(&mut random).apply(&grids[index])
+                ClassicIsomorphism::random(&mut random).apply(&grids[index])
             } else {
                 grids[index]
             }

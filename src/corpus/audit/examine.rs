@@ -124,6 +124,11 @@ impl Audited for Grid {
     }
 }
 
+/// Why `values`, one for each cell, do not solve `puzzle`, if they do not.
+pub fn objection(puzzle: &Grid, values: &[u8]) -> Option<String> {
+    puzzle.objection_to(values)
+}
+
 pub(super) struct Examiner {
     solver: Option<Solver>,
     forms: Forms,

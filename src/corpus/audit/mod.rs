@@ -12,6 +12,7 @@ use std::fmt;
 use std::io::{self, Read};
 use std::sync::Arc;
 
+pub use self::examine::objection;
 use self::examine::{Examined, Examiner};
 use self::index::Index;
 use crate::batch::{Batch, Error, Parsed, Skipped, Turn};

@@ -1,0 +1,123 @@
+//! `check`.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use ninefold::internal::{self, Format, Input, ReadError, objection};
+use ninefold::{Audit, Finding, InputFormat, Options};
+use pyo3::prelude::*;
+
+use crate::errors::{stream_error, value_error};
+use crate::hints::Hints;
+use crate::rows::{Batch, Rows};
+use crate::solve::Search;
+use crate::workers::{self, Effort, Workers};
+
+/// A data set: a file with its hints, or puzzles in memory with a name.
+#[derive(FromPyObject)]
+pub enum Set<'py> {
+    File(PathBuf, Bound<'py, Hints>),
+    Puzzles(String, Batch<'py>),
+}
+
+/// The same without a tie to the GIL.
+enum Source<'a> {
+    File(&'a PathBuf, &'a Hints),
+    Puzzles(&'a str, Rows<'a>),
+}
+
+impl Set<'_> {
+    fn source(&self) -> PyResult<Source<'_>> {
+        Ok(match self {
+            Self::File(path, hints) => Source::File(path, hints.get()),
+            Self::Puzzles(name, batch) => Source::Puzzles(name, batch.rows()?),
+        })
+    }
+}
+
+impl Source<'_> {
+    /// Puzzles in memory become lines, so that the line of each is its row plus one.
+    fn open(&self, workers: &Workers) -> internal::Batch<'static> {
+        let (input, hints) = match self {
+            Self::File(path, hints) => {
+                let name = path.display().to_string();
+                let input = fs::File::open(path).map(|file| Input::new(&name, file));
+                (input.map_err(|cause| ReadError::Io { name, cause }), hints.0.clone())
+            }
+            Self::Puzzles(name, rows) => {
+                let mut text = Vec::new();
+                for row in rows.iter().take_while(|_| !workers.is_cancelled()) {
+                    rows.push_text(&mut text, row, Format::Line);
+                }
+                let mut hints = ninefold::Hints::default();
+                hints.format = Some(InputFormat::Lines);
+                hints.shape = Some(rows.empty.shape().clone());
+                hints.symbols = Some(rows.empty.symbols().clone());
+                (Ok(Input::new(name, Cursor::new(text))), hints)
+            }
+        };
+        let batch = internal::Batch::on_threads([input].into_iter(), workers.threads);
+        internal::Batch { hints, cancel: workers.cancel.clone(), ..batch }
+    }
+}
+
+/// The kind, the row if it is in the set that is checked, the line, the detail and the puzzle.
+type Found = (String, Option<usize>, u64, String, String);
+
+fn found(row: Option<usize>, finding: &Finding) -> Found {
+    let (kind, line) = (finding.kind().to_string(), finding.line());
+    (kind, row, line, finding.detail().into(), finding.puzzle().into())
+}
+
+/// The findings on each of `others`, and then those on `set`.
+#[pyfunction]
+pub fn check(
+    py: Python<'_>,
+    set: Set<'_>,
+    others: Vec<Set<'_>>,
+    search: &Search,
+    threads: Option<usize>,
+) -> PyResult<Vec<Vec<Found>>> {
+    let source = set.source()?;
+    let others: Vec<Source<'_>> = others.iter().map(Set::source).collect::<PyResult<_>>()?;
+    workers::run(py, Effort::ALL_THREADS, threads, |workers| {
+        let options = workers.cancel.iter().fold(search.options.clone(), Options::cancel);
+        let (mut audit, mut all) =
+            (Audit::with_options(&options).map_err(value_error)?, Vec::new());
+        for other in &others {
+            let findings =
+                internal::learn(&mut audit, other.open(workers), |_| {}).map_err(stream_error)?;
+            all.push(findings.iter().map(|finding| found(None, finding)).collect());
+        }
+        let (mut own, mut rows) = (Vec::new(), 0..);
+        internal::check(&mut audit, source.open(workers), &mut |records| {
+            for (record, row) in records.iter().zip(&mut rows) {
+                own.extend(record.findings.iter().map(|finding| found(Some(row), finding)));
+            }
+            Ok(())
+        })
+        .map_err(stream_error)?;
+        all.push(own);
+        Ok(all)
+    })
+}
+
+/// Each row whose solution does not solve its puzzle, with the reason. Invalid rows are passed over.
+#[pyfunction]
+pub fn objections(
+    py: Python<'_>,
+    puzzles: Batch<'_>,
+    solutions: Batch<'_>,
+) -> PyResult<Vec<(usize, String)>> {
+    let (puzzles, solutions) = (puzzles.rows()?, solutions.rows()?);
+    let object = |(row, (puzzle, solution)): (usize, (&[u8], &[u8]))| {
+        let is_whole =
+            solution.len() == puzzles.cells() && solutions.faulty_cell(solution).is_none();
+        Some((row, objection(&puzzles.grid(puzzle).filter(|_| is_whole)?, solution)?))
+    };
+    workers::run(py, Effort::Open { threads: 1 }, None, |workers| {
+        let pairs = puzzles.iter().zip(solutions.iter()).take_while(|_| !workers.is_cancelled());
+        Ok(pairs.enumerate().filter_map(object).collect())
+    })
+}

@@ -1,0 +1,216 @@
+//! `generate`, `rate`, `canon` and `shuffle`. Each fills arrays that the caller has made.
+
+use ninefold::internal::{self, CELLS, ClassicIsomorphism, Forms, Isomorphism, Random, reason};
+use ninefold::{Generator, Solver, Status, Sudoku, Symmetry};
+use numpy::PyReadwriteArray2;
+use pyo3::prelude::*;
+
+use crate::errors::value_error;
+use crate::hints::Hints;
+use crate::rows::{Batch, Rows, sudoku};
+use crate::solve::status_index;
+use crate::workers::{self, Effort};
+
+const SYMMETRIES: [(&str, Symmetry); 6] = [
+    ("none", Symmetry::None),
+    ("half-turn", Symmetry::HalfTurn),
+    ("quarter-turn", Symmetry::QuarterTurn),
+    ("mirror", Symmetry::Mirror),
+    ("diagonal", Symmetry::Diagonal),
+    ("full", Symmetry::Full),
+];
+
+/// The attributes of `_corpus.Request`.
+#[derive(FromPyObject)]
+pub struct Request {
+    seed: u64,
+    start: u64,
+    clues: Option<(usize, usize)>,
+    symmetry: String,
+    difficulty: Option<u8>,
+}
+
+impl Request {
+    fn generator(&self) -> PyResult<Generator> {
+        let Some(&(_, symmetry)) = SYMMETRIES.iter().find(|(name, _)| *name == self.symmetry)
+        else {
+            let names = SYMMETRIES.map(|(name, _)| name).join(", ");
+            return Err(value_error(format!(
+                "symmetry is one of {names}, not {:?}",
+                self.symmetry
+            )));
+        };
+        let generator = Generator::new(self.seed).symmetry(symmetry);
+        let clues = self.clues.map(|(least, most)| least..=most);
+        let generator = clues.into_iter().fold(generator, Generator::clues);
+        Ok(self.difficulty.into_iter().fold(generator, Generator::difficulty))
+    }
+}
+
+#[pyfunction]
+pub fn generate(
+    py: Python<'_>,
+    request: Request,
+    hints: &Hints,
+    mut out: PyReadwriteArray2<'_, u8>,
+    threads: Option<usize>,
+) -> PyResult<()> {
+    let (generator, empty) = (request.generator()?, hints.empty_grid(hints.size().unwrap_or(9))?);
+    let out = out.as_slice_mut()?;
+    let count = out.len() / empty.size().pow(2);
+    let numbers = request.start..request.start.saturating_add(count as u64);
+    workers::run(py, Effort::Open { threads: count }, threads, |workers| {
+        let generator = workers.cancel.iter().fold(generator, Generator::cancel);
+        let mut filled = 0;
+        let mut take = |values: &[u8]| {
+            out[filled..][..values.len()].copy_from_slice(values);
+            filled += values.len();
+        };
+        let solver = Solver::default();
+        internal::generate(&generator, empty.shape(), numbers, &solver, workers.threads, &mut take)
+            .map_err(value_error)
+    })
+}
+
+/// The index of the status, then the score, the technique and the level if there is one solution.
+type Rated = (usize, f64, &'static str, u8);
+
+#[pyfunction]
+pub fn rate(py: Python<'_>, batch: Batch<'_>, threads: Option<usize>) -> PyResult<Vec<Rated>> {
+    /// One batch of the engine. The hardest puzzles take some milliseconds each to rate.
+    const PIECE: usize = 32;
+
+    let rows = batch.rows()?;
+    if !rows.are_classic() {
+        let kind = rows.kind();
+        return Err(value_error(format!(
+            "only classic 9x9 clues can be rated, not {kind} puzzles"
+        )));
+    }
+    let puzzles = Sudoku::from_rows(rows.values.as_chunks().0).map_err(value_error)?;
+    let mut all: Vec<Rated> = vec![(0, f64::NAN, "", 0); puzzles.len()];
+    let effort = Effort::Bounded { rows: puzzles.len(), per_thread: 2 };
+    workers::run(py, effort, threads, |workers| {
+        let length = puzzles.len().div_ceil(workers.threads).clamp(1, PIECE);
+        workers.share(puzzles.chunks(length).zip(all.chunks_mut(length)), || {
+            let mut solver = Solver::default();
+            Ok(move |(puzzles, rated): (&[Sudoku], &mut [Rated])| {
+                for ((puzzle, outcome), rated) in
+                    puzzles.iter().zip(solver.solve_batch(puzzles)).zip(rated)
+                {
+                    rated.0 = status_index(outcome.status());
+                    if outcome.status() == Status::Unique && !workers.is_cancelled() {
+                        let rating = reason(puzzle, |_, _| {});
+                        *rated = (rated.0, rating.score(), rating.technique(), rating.level());
+                    }
+                }
+                Ok(())
+            })
+        })
+    })?;
+    Ok(all)
+}
+
+#[pyfunction]
+pub fn canon(
+    py: Python<'_>,
+    batch: Batch<'_>,
+    mut out: PyReadwriteArray2<'_, u8>,
+    threads: Option<usize>,
+) -> PyResult<()> {
+    /// A form takes from microseconds to, for a 6x6, a millisecond or two.
+    const PIECE: usize = 16;
+
+    let (rows, out) = (&batch.rows()?, out.as_slice_mut()?);
+    let pieces = rows.values.chunks(PIECE * rows.width).zip(out.chunks_mut(PIECE * rows.width));
+    let effort = Effort::Bounded { rows: rows.len(), per_thread: PIECE };
+    workers::run(py, effort, threads, |workers| {
+        workers.share(pieces, || {
+            let mut forms = Forms::default();
+            Ok(move |(piece, out): (&[u8], &mut [u8])| {
+                for (row, out) in piece.chunks(rows.width).zip(out.chunks_mut(rows.width)) {
+                    let form = rows.grid(row).and_then(|grid| forms.of_grid(&grid));
+                    let form = form.filter(|form| form.len() == out.len());
+                    out.copy_from_slice(&form.ok_or_else(|| has_no_form(rows))?);
+                }
+                Ok(())
+            })
+        })
+    })
+}
+
+fn has_no_form(rows: &Rows<'_>) -> PyErr {
+    let kind = rows.kind();
+    value_error(format!(
+        "only 4x4, 6x6 and 9x9 clues in plain boxes have a minlex form, not {kind} puzzles"
+    ))
+}
+
+/// Some rows of one array, and the place for their images.
+struct Part<'a> {
+    rows: &'a Rows<'a>,
+    own: &'a [u8],
+    images: &'a mut [u8],
+}
+
+/// Gives row `i` of every batch the same isomorphism, which comes from stream `i` of `seed`.
+#[pyfunction]
+pub fn shuffle(
+    py: Python<'_>,
+    batches: Vec<Batch<'_>>,
+    mut outs: Vec<PyReadwriteArray2<'_, u8>>,
+    seed: u64,
+    threads: Option<usize>,
+) -> PyResult<()> {
+    /// The values of a piece, which is about a millisecond's work at most.
+    const PIECE_VALUES: usize = 2048 * CELLS;
+
+    let all: Vec<Rows<'_>> = batches.iter().map(Batch::rows).collect::<PyResult<_>>()?;
+    let Some(first) = all.first() else { return Ok(()) };
+    let length = (PIECE_VALUES / first.width).max(1);
+    let mut pieces: Vec<Vec<Part<'_>>> =
+        (0..first.len().div_ceil(length)).map(|_| Vec::new()).collect();
+    for (rows, out) in all.iter().zip(&mut outs) {
+        let size = length * rows.width;
+        let parts = rows.values.chunks(size).zip(out.as_slice_mut()?.chunks_mut(size));
+        for (piece, (own, images)) in pieces.iter_mut().zip(parts) {
+            piece.push(Part { rows, own, images });
+        }
+    }
+    let are_classic = all.iter().all(Rows::are_classic);
+    let job = |(number, mut parts): (usize, Vec<Part<'_>>)| {
+        for index in 0..parts[0].own.len() / first.width {
+            let random = &mut Random::new(seed, (number * length + index) as u64);
+            let is_done = match are_classic {
+                true => shuffle_classic(&mut parts, index, random),
+                false => shuffle_any(&mut parts, index, random),
+            };
+            is_done.ok_or_else(|| value_error("the array changed during the call"))?;
+        }
+        Ok(())
+    };
+    let effort = Effort::Bounded { rows: first.len(), per_thread: length };
+    workers::run(py, effort, threads, |workers| {
+        workers.share(pieces.into_iter().enumerate(), || Ok(job))
+    })
+}
+
+#[inline]
+fn shuffle_classic(parts: &mut [Part<'_>], index: usize, random: &mut Random) -> Option<()> {
+    let change = ClassicIsomorphism::random(random);
+    for Part { own, images, .. } in parts {
+        let grid = sudoku(own.as_chunks::<CELLS>().0.get(index)?)?;
+        *images.as_chunks_mut().0.get_mut(index)? = *change.apply(grid).digits();
+    }
+    Some(())
+}
+
+fn shuffle_any(parts: &mut [Part<'_>], index: usize, random: &mut Random) -> Option<()> {
+    let change = Isomorphism::of_shape(parts[0].rows.empty.shape(), random);
+    for Part { rows, own, images } in parts {
+        let row =
+            own.chunks(rows.width).nth(index).filter(|row| rows.faulty_cell(row).is_none())?;
+        images.chunks_mut(rows.width).nth(index)?.copy_from_slice(&change.apply_to_values(row));
+    }
+    Some(())
+}

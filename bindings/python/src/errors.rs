@@ -1,0 +1,52 @@
+//! The library's errors as exceptions, with advice in terms of keywords.
+
+use std::fmt::Display;
+
+use ninefold::internal::{BatchError, Foreign, ReadError, Refusal};
+use pyo3::PyErr;
+use pyo3::exceptions::{PyOSError, PyValueError};
+
+pub fn value_error(error: impl Display) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}
+
+/// What the system refuses is an `OSError` of the usual subclass. The rest is the input's fault.
+pub fn stream_error(error: BatchError) -> PyErr {
+    match error {
+        BatchError::Read(ReadError::Io { name, cause }) if cause.raw_os_error().is_some() => {
+            let message = cause.to_string();
+            let message = message.split(" (os error").next().unwrap_or_default().to_owned();
+            PyOSError::new_err((cause.raw_os_error(), message, name))
+        }
+        BatchError::Read(ReadError::Refused { ref why, .. }) => with_advice(&error, why),
+        error => value_error(error),
+    }
+}
+
+/// `error`, and the keyword that gets past its cause `why`, if there is one.
+pub fn with_advice(error: impl Display, why: &Refusal) -> PyErr {
+    let either = |keyword: &str, first: &dyn Display, second: &dyn Display| {
+        format!("say which with {keyword}={first} or {keyword}={second}")
+    };
+    let quoted = |text: &dyn Display| format!("\"{text}\"");
+    let pair = |first: usize, second: usize| format!("({first}, {second})");
+    let advice = match why {
+        Refusal::Foreign(Foreign::Xz) => "give lzma.open(path)".into(),
+        Refusal::Foreign(Foreign::Bzip2) => "give bz2.open(path)".into(),
+        Refusal::TwoLayouts([(a, _), (b, _)]) => either("input_format", &quoted(a), &quoted(b)),
+        Refusal::Boxes { rows, columns } => {
+            either("box", &pair(*rows, *columns), &pair(*columns, *rows))
+        }
+        Refusal::TwoAlphabets([a, b]) => either("symbols", &quoted(a), &quoted(b)),
+        Refusal::TwoSpacings([a, b]) => {
+            either("gaps", &pair(a.above, a.between), &pair(b.above, b.between))
+        }
+        Refusal::UnevenSheet => "if it is sound, give its spacing with gaps=".into(),
+        Refusal::TwoColumns(_) | Refusal::Margin { .. } => "say which with column=".into(),
+        Refusal::FullGrids { full: column, .. } | Refusal::OnlySolutions(column) => {
+            format!("to take the full grids, give column={column}")
+        }
+        _ => return value_error(error),
+    };
+    value_error(format!("{error}; {advice}"))
+}

@@ -1,0 +1,80 @@
+//! What the user has said about the puzzles' rules and their layout.
+
+use ninefold::internal::shape_of;
+use ninefold::{Gaps, Grid, InputFormat, Shape, Sudoku};
+use pyo3::prelude::*;
+
+use crate::errors::{value_error, with_advice};
+
+#[pyclass(frozen, module = "ninefold._native")]
+pub struct Hints(pub ninefold::Hints);
+
+#[pymethods]
+impl Hints {
+    #[new]
+    #[pyo3(signature = (
+        *, r#box = None, regions = None, diagonal = false, symbols = None,
+        input_format = None, column = None, solution_column = None, gaps = None, strict = false,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    fn new(
+        r#box: Option<(usize, usize)>,
+        regions: Option<&str>,
+        diagonal: bool,
+        symbols: Option<&str>,
+        input_format: Option<&str>,
+        column: Option<String>,
+        solution_column: Option<String>,
+        gaps: Option<(usize, usize)>,
+        strict: bool,
+    ) -> PyResult<Self> {
+        let shape = match (r#box, regions) {
+            (Some(_), Some(_)) => return Err(value_error("give box or regions, not both")),
+            (Some((rows, columns)), None) => Some(Shape::boxes(rows, columns)),
+            (None, map) => map.map(Shape::regions),
+        };
+        let mut hints = ninefold::Hints::default();
+        hints.shape = shape.transpose().map_err(value_error)?;
+        hints.has_diagonals = diagonal;
+        hints.symbols = symbols.map(str::parse).transpose().map_err(value_error)?;
+        hints.format = input_format.map(layout_called).transpose()?;
+        hints.column = column;
+        hints.solution_column = solution_column;
+        hints.gaps = gaps.map(|(above, between)| Gaps { above, between });
+        hints.is_strict = strict;
+        let hints = Self(hints);
+        hints.size().map(|size| hints.empty_grid(size)).transpose()?;
+        Ok(hints)
+    }
+
+    /// The rows of a grid, if the hints tell.
+    #[getter]
+    pub fn size(&self) -> Option<usize> {
+        let of_symbols = self.0.symbols.as_ref().map(|symbols| symbols.iter().len());
+        self.0.shape.as_ref().map(Shape::size).or(of_symbols)
+    }
+}
+
+impl Hints {
+    /// It carries the shape and the symbols of puzzles with `size` rows.
+    pub fn empty_grid(&self, size: usize) -> PyResult<Grid> {
+        let shape = shape_of(size, &self.0)
+            .map_err(|why| with_advice(why.to_string().replacen("its ", "the ", 1), &why))?;
+        match &self.0.symbols {
+            Some(symbols) => Grid::new(shape).with_symbols(symbols.clone()).map_err(value_error),
+            // This spares a call on a single puzzle the making of an alphabet.
+            None if ninefold::internal::is_classic(&shape) => Ok(Sudoku::EMPTY.into()),
+            None => Ok(Grid::new(shape)),
+        }
+    }
+}
+
+fn layout_called(name: &str) -> PyResult<InputFormat> {
+    use InputFormat::{Grids, Json, Jsonl, Lines, Table};
+
+    let all = [Lines, Grids, Table, Jsonl, Json];
+    all.into_iter().find(|layout| layout.to_string() == name).ok_or_else(|| {
+        let names = all.map(|layout| layout.to_string()).join(", ");
+        value_error(format!("input_format is one of {names}, not {name:?}"))
+    })
+}

@@ -1,0 +1,31 @@
+//! `ninefold._native`: it converts, and calls the library without the GIL. The Python package checks
+//! the arguments and makes the arrays. `_native.pyi` has the types of this module.
+
+mod audit;
+mod corpus;
+mod errors;
+mod hints;
+mod read;
+mod rows;
+mod solve;
+mod workers;
+
+// A fork happens under the GIL, so a lock that is only held under it is never copied while taken.
+#[pyo3::pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use crate::audit::{check, objections};
+    #[pymodule_export]
+    use crate::corpus::{canon, generate, rate, shuffle};
+    #[pymodule_export]
+    use crate::hints::Hints;
+    #[pymodule_export]
+    use crate::read::{parse, parse_plain, read};
+    #[pymodule_export]
+    use crate::rows::{faulty_cells, to_text};
+    #[pymodule_export]
+    use crate::solve::{Search, statuses};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

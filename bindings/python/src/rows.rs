@@ -1,0 +1,132 @@
+//! Puzzles as the rows of an array of bytes.
+
+use ninefold::internal::{CELLS, Format, is_classic, push_values, with_values};
+use ninefold::{Grid, Sudoku};
+use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::errors::value_error;
+use crate::hints::Hints;
+
+/// What fills the row of a puzzle that could not be read. No grid is large enough to hold it.
+pub const INVALID: u8 = u8::MAX;
+
+/// The attributes of `_batch.Batch` that this module needs.
+#[derive(FromPyObject)]
+pub struct Batch<'py> {
+    rows: PyReadonlyArray2<'py, u8>,
+    size: usize,
+    hints: Bound<'py, Hints>,
+}
+
+impl Batch<'_> {
+    pub fn rows(&self) -> PyResult<Rows<'_>> {
+        let (empty, width) = (self.hints.get().empty_grid(self.size)?, self.rows.shape()[1]);
+        if ![empty.size().pow(2), empty.size().pow(3)].contains(&width) {
+            return Err(value_error(format!("{width} values make no {} grid", empty.shape())));
+        }
+        Ok(Rows { values: self.rows.as_slice()?, width, empty })
+    }
+}
+
+/// A row has a value for each cell, or else a pencilmark's place for each value of each cell.
+pub struct Rows<'a> {
+    pub values: &'a [u8],
+    pub width: usize,
+    /// It has their shape and their symbols.
+    pub empty: Grid,
+}
+
+impl<'a> Rows<'a> {
+    pub fn len(&self) -> usize {
+        self.values.len() / self.width
+    }
+
+    pub fn cells(&self) -> usize {
+        self.empty.size().pow(2)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        self.values.chunks_exact(self.width)
+    }
+
+    /// Whether each valid row is a [`Sudoku`].
+    pub fn are_classic(&self) -> bool {
+        self.width == CELLS && is_classic(self.empty.shape())
+    }
+
+    /// The first value of `row` that cannot stand where it does.
+    #[inline]
+    pub fn faulty_cell(&self, row: &[u8]) -> Option<usize> {
+        let size = self.empty.size();
+        if self.width != size * size {
+            let is_misplaced = |&at: &usize| ![0, at % size + 1].contains(&usize::from(row[at]));
+            return (0..row.len()).find(is_misplaced);
+        }
+        // A maximum has no early exit, so it compiles to vector code.
+        let highest = row.iter().fold(0, |highest, &value| value.max(highest));
+        let is_too_high = |&value: &u8| usize::from(value) > size;
+        is_too_high(&highest).then(|| row.iter().position(is_too_high))?
+    }
+
+    /// `None` if the row is invalid.
+    pub fn grid(&self, row: &[u8]) -> Option<Grid> {
+        self.faulty_cell(row).is_none().then(|| with_values(&self.empty, row))
+    }
+
+    /// Each on its own lines, or the word `INVALID` for one that is.
+    pub fn push_text(&self, out: &mut Vec<u8>, row: &[u8], format: Format) {
+        match self.faulty_cell(row) {
+            Some(_) => out.extend_from_slice(b"INVALID\n"),
+            None => push_values(out, self.empty.shape(), self.empty.symbols(), row, format),
+        }
+    }
+
+    /// Such as `16x16` or `9x9 pencilmark`.
+    pub fn kind(&self) -> String {
+        let marks = if self.width == self.cells() { "" } else { " pencilmark" };
+        format!("{}{marks}", self.empty.shape())
+    }
+}
+
+/// `None` if the row is invalid.
+#[inline]
+pub fn sudoku(row: &[u8]) -> Option<&Sudoku> {
+    Sudoku::from_rows(row.as_chunks().0).ok()?.first()
+}
+
+/// The first `most` invalid rows, each with the index of its first faulty value.
+#[pyfunction]
+pub fn faulty_cells(batch: Batch<'_>, most: usize) -> PyResult<Vec<(usize, usize)>> {
+    /// Checking this many rows in one go is as fast as memory is.
+    const BLOCK_ROWS: usize = 64;
+
+    let rows = batch.rows()?;
+    let (mut faults, has_marks) = (Vec::new(), rows.width != rows.cells());
+    for (number, block) in rows.values.chunks(BLOCK_ROWS * rows.width).enumerate() {
+        if faults.len() < most && (has_marks || rows.faulty_cell(block).is_some()) {
+            let own = (number * BLOCK_ROWS..).zip(block.chunks(rows.width));
+            faults.extend(own.filter_map(|(index, row)| Some((index, rows.faulty_cell(row)?))));
+        }
+    }
+    faults.truncate(most);
+    Ok(faults)
+}
+
+#[pyfunction]
+pub fn to_text(py: Python<'_>, batch: Batch<'_>, format: &str) -> PyResult<Vec<String>> {
+    let format = match format {
+        "line" => Format::Line,
+        "grid" => Format::Grid,
+        "pretty" => Format::Pretty,
+        _ => return Err(value_error(format!("format is line, grid or pretty, not {format:?}"))),
+    };
+    let (rows, mut text) = (batch.rows()?, Vec::new());
+    let write = |row| {
+        py.check_signals()?;
+        text.clear();
+        rows.push_text(&mut text, row, format);
+        Ok(String::from_utf8_lossy(text.trim_ascii_end()).into_owned())
+    };
+    rows.iter().map(write).collect()
+}
