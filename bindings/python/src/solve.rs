@@ -159,7 +159,7 @@ impl Search {
     }
 
     /// The same, and it returns the values of each puzzle's solutions.
-    fn list<'py>(
+    fn solve_all<'py>(
         &self,
         py: Python<'py>,
         batch: Batch<'_>,

@@ -1,0 +1,39 @@
+"""Solves whole Sudoku corpora on a SIMD engine, on all cores and without the GIL.
+
+>>> import ninefold
+>>> puzzles = ninefold.generate(1000, seed=1)
+>>> result = ninefold.solve(puzzles)
+>>> result.grids.shape, set(result.status.tolist())
+((1000, 81), {'unique'})
+
+Wherever a call takes puzzles, they may be one string or grid, a list of them, an array or a CPU
+tensor shaped ``(N, 81)`` or ``(N, 9, 9)``, or a pandas, polars or Arrow column. A blank is 0 in an
+array. Other sizes are known by their number of cells.
+
+Each call also takes the keywords of `Rules`, and ``threads``, which is all cores by default.
+"""
+
+from ._arguments import ReadHints, Rules
+from ._check import Finding, check
+from ._corpus import canon, generate, shuffle
+from ._native import VERSION as __version__
+from ._rate import Rated, rate
+from ._read import read, to_text
+from ._solve import Solved, solve
+
+__all__ = [
+    "Finding",
+    "Rated",
+    "ReadHints",
+    "Rules",
+    "Solved",
+    "__version__",
+    "canon",
+    "check",
+    "generate",
+    "rate",
+    "read",
+    "shuffle",
+    "solve",
+    "to_text",
+]

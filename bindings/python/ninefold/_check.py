@@ -1,0 +1,149 @@
+"""`check` and its findings."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from . import _native
+from ._arguments import ReadHints, Rules, hints_of, positive_or_none
+from ._batch import Batch
+from ._corpus import require_pairs
+from ._inputs import Puzzles, any_batch
+from ._native import Hints
+from ._solve import new_search
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+DataSet: TypeAlias = Puzzles | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One fault of one record.
+
+    source: the file, or "puzzles" or "against" for those in memory.
+    row: the record's index from 0. None for one in a file of `against`.
+    line: its line in the file, from 1. None for one in memory.
+    kind: invalid, none, multiple, wrong_solution, duplicate, isomorph, leak or limit.
+    detail: the same in words.
+    puzzle: the puzzle on one line.
+    """
+
+    source: str
+    row: int | None
+    line: int | None
+    kind: str
+    detail: str
+    puzzle: str
+
+    def __str__(self) -> str:
+        place = f"[{self.row}]" if self.line is None else f":{self.line}"
+        return f"{self.source}{place}: {self.detail}"
+
+
+def check(
+    puzzles: DataSet,
+    *,
+    against: DataSet | None = None,
+    solutions: Puzzles | None = None,
+    against_column: str | int | None = None,
+    against_format: str | None = None,
+    strategy: str = "auto",
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
+    threads: int | None = None,
+    **hints: Unpack[ReadHints],
+) -> list[Finding]:
+    """Lists the faults of a data set, which is puzzles or a file's path. A clean set has none.
+
+    against: other puzzles, a path or a list of paths, none of which should occur in this set.
+    solutions: the labels of puzzles in memory. Those of a file are found as the command finds them.
+    against_column, against_format: ``column`` and ``input_format`` for the files of `against`.
+
+    >>> import ninefold
+    >>> train = ninefold.generate(100, seed=1)
+    >>> test = [*ninefold.generate(2, seed=2), ninefold.shuffle(train[40], seed=1)]
+    >>> for finding in check(test, against=train):
+    ...     print(finding.kind, "-", finding)
+    leak - puzzles[2]: an isomorph of against[40]
+    """
+    search = new_search(2, strategy, "auto", max_nodes, timeout)
+    threads = positive_or_none("threads", threads)
+    rules = {name: value for name, value in hints.items() if name in Rules.__annotations__}
+    own = _set_of("puzzles", puzzles, hints_of(hints, ReadHints), hints_of(rules))
+    hints_of_others = hints_of(
+        {**rules, "column": against_column, "input_format": against_format}, ReadHints
+    )
+    others = [_set_of("against", it, hints_of_others, hints_of(rules)) for it in _parts(against)]
+
+    wrong_solutions = [] if solutions is None else _wrong_solutions(own[1], solutions)
+    sets = [*others, own]
+    in_memory = [name for name, content in sets if isinstance(content, Batch)]
+    lists = [
+        [_finding(name, content, found, in_memory) for found in all_found]
+        for (name, content), all_found in zip(sets, _native.check(own, others, search, threads))
+    ]
+    if wrong_solutions:
+        lists[-1] = sorted(lists[-1] + wrong_solutions, key=lambda finding: finding.row or 0)
+    return [finding for findings in lists for finding in findings]
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))
+
+
+def _parts(against: Any) -> list[Any]:
+    if against is None:
+        return []
+    are_paths = isinstance(against, (list, tuple)) and against and _is_path(against[0])
+    return list(against) if are_paths else [against]
+
+
+def _set_of(name: str, value: Any, of_file: Hints, of_puzzles: Hints) -> tuple[str, Any]:
+    """A path with its hints, or a name with its batch."""
+    if _is_path(value):
+        return os.fsdecode(value), of_file
+    batch = any_batch(value, of_puzzles)
+    if isinstance(value, str) and batch.faults:
+        raise FileNotFoundError(errno.ENOENT, "It is neither a file nor a puzzle", value)
+    return name, batch
+
+
+def _finding(
+    source: str, content: object, found: tuple[str, int | None, int, str, str], in_memory: list[str]
+) -> Finding:
+    """The native module takes puzzles in memory for a file with one on each line."""
+    kind, row, line, detail, puzzle = found
+    other = re.fullmatch(r"(.* )(\w+):(\d+)", detail)
+    if other and other[2] in in_memory:
+        detail = f"{other[1]}{other[2]}[{int(other[3]) - 1}]"
+    if not isinstance(content, Batch):
+        return Finding(source, row, line, kind, detail, puzzle)
+    if line - 1 in content.faults:
+        detail, puzzle = content.faults[line - 1], ""
+    return Finding(source, line - 1, None, kind, detail, puzzle)
+
+
+def _wrong_solutions(puzzles: object, solutions: Puzzles) -> list[Finding]:
+    if not isinstance(puzzles, Batch):
+        raise TypeError("solutions goes with puzzles in memory; for a file, give solution_column")
+    labels = any_batch(solutions, puzzles.hints)
+    require_pairs(puzzles, labels)
+    if labels.rows.shape[1] != labels.size**2:
+        raise ValueError("the solutions are pencilmarks")
+    details = {row: f"the solution cannot be read: {why}" for row, why in labels.faults.items()}
+    details.update(_native.objections(puzzles, labels))
+    rows = sorted(details.keys() - puzzles.faults.keys())
+    faulty = Batch(puzzles.rows[np.array(rows, np.intp)], puzzles.size, puzzles.hints, (len(rows),))
+    return [
+        Finding("puzzles", row, None, "wrong_solution", details[row], text)
+        for row, text in zip(rows, _native.to_text(faulty, "line"))
+    ]

@@ -1,0 +1,87 @@
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._batch import Batch
+from ._corpus import Request
+
+__all__ = [
+    "VERSION",
+    "Hints",
+    "Search",
+    "canon",
+    "check",
+    "faulty_cells",
+    "generate",
+    "objections",
+    "parse",
+    "parse_plain",
+    "rate",
+    "read",
+    "shuffle",
+    "statuses",
+    "to_text",
+]
+
+_Bytes: TypeAlias = NDArray[np.uint8]
+_Path: TypeAlias = str | PathLike[str]
+_Set: TypeAlias = tuple[_Path, Hints] | tuple[str, Batch]
+_Table: TypeAlias = tuple[_Bytes, int, int, list[tuple[int, str]]]
+
+VERSION: str
+
+@final
+class Hints:
+    def __new__(
+        cls,
+        *,
+        box: tuple[int, int] | None = None,
+        regions: str | None = None,
+        diagonal: bool = False,
+        symbols: str | None = None,
+        input_format: str | None = None,
+        column: str | None = None,
+        solution_column: str | None = None,
+        gaps: tuple[int, int] | None = None,
+        strict: bool = False,
+    ) -> Hints: ...
+    @property
+    def size(self) -> int | None: ...
+
+@final
+class Search:
+    def __new__(
+        cls,
+        solutions: int | None,
+        strategy: str,
+        simd: str,
+        max_nodes: int | None,
+        timeout: float | None,
+    ) -> Search: ...
+    def solve_line(self, text: str) -> tuple[bytearray, list[int]] | None: ...
+    def solve(
+        self, batch: Batch, grids: _Bytes, figures: NDArray[np.int64], threads: int | None
+    ) -> None: ...
+    def solve_all(
+        self, batch: Batch, grids: _Bytes, figures: NDArray[np.int64], threads: int | None
+    ) -> list[_Bytes]: ...
+
+def canon(batch: Batch, out: _Bytes, threads: int | None) -> None: ...
+def check(
+    set: _Set, others: Sequence[_Set], search: Search, threads: int | None
+) -> list[list[tuple[str, int | None, int, str, str]]]: ...
+def faulty_cells(batch: Batch, most: int) -> list[tuple[int, int]]: ...
+def generate(request: Request, hints: Hints, out: _Bytes, threads: int | None) -> None: ...
+def objections(puzzles: Batch, solutions: Batch) -> list[tuple[int, str]]: ...
+def parse(texts: list[str], hints: Hints, stops_at_fault: bool, threads: int | None) -> _Table: ...
+def parse_plain(items: list[Any], out: _Bytes) -> bool: ...
+def rate(batch: Batch, threads: int | None) -> list[tuple[int, float, str, int]]: ...
+def read(
+    file: _Path | tuple[str, bytes], hints: Hints, stops_at_fault: bool, threads: int | None
+) -> _Table: ...
+def shuffle(batches: list[Batch], outs: list[_Bytes], seed: int, threads: int | None) -> None: ...
+def statuses() -> list[str]: ...
+def to_text(batch: Batch, format: str) -> list[str]: ...
