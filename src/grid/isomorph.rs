@@ -2,7 +2,10 @@
 
 use std::array::from_fn;
 
-use super::{Random, Shape, Sudoku};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16, u8x64};
+
+use super::{CELLS, Random, Shape, Sudoku};
 
 /// A reordering of bands, stacks, rows and columns, a possible transposition, and a relabelling
 /// of the values. It maps the solutions of a puzzle one to one onto those of its image.
@@ -75,8 +78,8 @@ impl Isomorphism {
 #[derive(Clone, Debug)]
 pub struct ClassicIsomorphism {
     /// A cell of the image comes from the cell at its row's offset plus its column's.
-    row_offsets: [u16; 9],
-    column_offsets: [u16; 9],
+    row_offsets: [u8; 16],
+    column_offsets: [u8; 16],
     label: [u8; 16],
 }
 
@@ -84,33 +87,60 @@ impl ClassicIsomorphism {
     /// One of the 2 * 6^8 * 9! transformations, each equally likely.
     #[inline]
     pub fn random(random: &mut Random) -> Self {
-        let (mut row_offsets, mut column_offsets) = ([0; 9], [0; 9]);
-        order_lines(&mut row_offsets, 3, random);
-        order_lines(&mut column_offsets, 3, random);
+        let (mut rows, mut columns) = ([0; 16], [0; 16]);
+        order_lines(&mut rows[..9], 3, random);
+        order_lines(&mut columns[..9], 3, random);
         let (down, across) = steps(9, random.below(2) == 1);
-        row_offsets.iter_mut().for_each(|row| *row *= down);
-        column_offsets.iter_mut().for_each(|column| *column *= across);
         let mut label = from_fn(|value| value as u8);
         random.shuffle(&mut label[1..=9]);
-        Self { row_offsets, column_offsets, label }
+        Self {
+            row_offsets: rows.map(|row| (row * down) as u8),
+            column_offsets: columns.map(|column| (column * across) as u8),
+            label,
+        }
     }
 
     /// The image of `grid`.
     #[inline]
     pub fn apply(&self, grid: &Sudoku) -> Sudoku {
-        // Lengths that are powers of two, and indices cut to them, spare the checks of bounds.
-        let mut labels = [0; 128];
-        for (label, &value) in labels.iter_mut().zip(&grid.0) {
-            *label = self.label[usize::from(value % 16)];
-        }
+        dispatch!(Level::new(), simd => self.apply_with(simd, grid))
+    }
+
+    /// A grid is two vectors that overlap: its first 64 cells, and its last 64.
+    #[inline(always)]
+    fn apply_with<S: Simd>(&self, simd: S, grid: &Sudoku) -> Sudoku {
+        const SECOND: usize = CELLS - 64;
+
+        let first = u8x64::from_slice(simd, &grid.0[..64]);
+        let second = u8x64::from_slice(simd, &grid.0[SECOND..]);
         let mut image = Sudoku::EMPTY;
-        for (row, row_offset) in image.0.as_chunks_mut::<9>().0.iter_mut().zip(self.row_offsets) {
-            for (cell, column_offset) in row.iter_mut().zip(self.column_offsets) {
-                *cell = labels[usize::from((row_offset + column_offset) % 128)];
-            }
+        for start in [0, SECOND] {
+            let rows = u8x64::from_slice(simd, &ROW_AND_COLUMN[0][start..][..64]);
+            let columns = u8x64::from_slice(simd, &ROW_AND_COLUMN[1][start..][..64]);
+            let cells = look_up(self.row_offsets, rows) + look_up(self.column_offsets, columns);
+            let places = cells.simd_lt(64).select(cells, cells + (64 - SECOND) as u8);
+            let values = look_up(self.label, first.concat_swizzle_dyn(second, places));
+            values.store_slice(&mut image.0[start..][..64]);
         }
         image
     }
+}
+
+/// The row of each cell, and its column.
+const ROW_AND_COLUMN: [[u8; CELLS]; 2] = {
+    let mut table = [[0; CELLS]; 2];
+    let mut cell = 0;
+    while cell < CELLS {
+        table[0][cell] = cell as u8 / 9;
+        table[1][cell] = cell as u8 % 9;
+        cell += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn look_up<S: Simd>(table: [u8; 16], indices: u8x64<S>) -> u8x64<S> {
+    u8x64::block_splat(u8x16::simd_from(indices.simd, table)).swizzle_dyn_within_blocks(indices)
 }
 
 /// How far the source of a cell moves for one row of the image, and for one column.
@@ -157,4 +187,31 @@ fn line_orders(size: usize, group: usize) -> Vec<Vec<u16>> {
         orders = orders.iter().flat_map(extend).collect();
     }
     orders
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_classic_form_is_the_general_one_at_each_level() {
+        let best = Level::new();
+        let mut levels = vec![best, Level::fallback()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level)]
+                .into_iter()
+                .flatten(),
+        );
+        for seed in 0..200 {
+            let mut random = Random::new(seed, 1);
+            let grid = Sudoku(from_fn(|_| random.below(10) as u8));
+            let general = Isomorphism::of_shape(&Shape::of_order(3).unwrap(), &mut Random::new(seed, 0));
+            let classic = ClassicIsomorphism::random(&mut Random::new(seed, 0));
+            for &level in &levels {
+                let image = dispatch!(level, simd => classic.apply_with(simd, &grid));
+                assert_eq!(image.0[..], general.apply_to_values(&grid.0), "{level:?}");
+            }
+        }
+    }
 }

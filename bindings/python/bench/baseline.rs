@@ -14,6 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let text = std::fs::read_to_string(std::env::args().nth(1).ok_or("give a file of lines")?)?;
     let puzzles: Vec<Sudoku> = text.lines().map(str::parse).collect::<Result<_, _>>()?;
     let rows: Vec<[u8; 81]> = puzzles.iter().map(|puzzle| *puzzle.digits()).collect();
+    let mut grids = rows.clone();
+    let mut outcomes = vec![Outcome::default(); rows.len()];
     let mut solver = Solver::default();
     for job in std::io::stdin().lines() {
         let job = job?;
@@ -25,27 +27,25 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         } else {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build()?;
-            black_box(pool.install(|| solve_into_new_buffers(&rows))?);
+            pool.install(|| solve(&rows, &mut grids, &mut outcomes))?;
         }
         println!("{}", started.elapsed().as_secs_f64());
     }
     Ok(())
 }
 
-type Solved = (Vec<[u8; 81]>, Vec<Outcome<()>>);
-
-/// The quickest way that the library has, from digits to new buffers.
-fn solve_into_new_buffers(rows: &[[u8; 81]]) -> Result<Solved, ninefold::GridError> {
+/// The quickest way that the library has: from digits, into buffers that are used again.
+fn solve(
+    rows: &[[u8; 81]],
+    grids: &mut [[u8; 81]],
+    outcomes: &mut [Outcome<()>],
+) -> Result<(), ninefold::GridError> {
     const PIECE: usize = 4096;
 
-    let mut grids = vec![[0; 81]; rows.len()];
-    let mut outcomes = Vec::new();
-    outcomes.par_extend(rayon::iter::repeat_n(Outcome::default(), rows.len()));
     let places = grids.par_chunks_mut(PIECE).zip(outcomes.par_chunks_mut(PIECE));
     rows.par_chunks(PIECE)
         .zip(places)
         .try_for_each_init(Solver::default, |solver, (rows, (grids, outcomes))| {
             solver.solve_digits(rows, grids, outcomes)
-        })?;
-    Ok((grids, outcomes))
+        })
 }

@@ -44,12 +44,12 @@ class Solved:
 
     def __init__(
         self,
-        grids: Bytes | bytearray,
+        grids: Bytes,
         figures: NDArray[np.int64] | list[int],
         errors: dict[int, str] | None = None,
         solutions: list[Bytes] | None = None,
     ) -> None:
-        # Making an array takes a good part of a single puzzle's time, so each waits for its use.
+        # NumPy's scalars take a good part of a single puzzle's time, so each waits for its use.
         self._grids = grids
         self._figures = figures
         self._errors = errors
@@ -67,8 +67,6 @@ class Solved:
     @property
     def grids(self) -> Bytes:
         """The solutions, in the input's shape. Zeros unless the status is unique or solved."""
-        if isinstance(self._grids, bytearray):
-            self._grids = np.frombuffer(self._grids, np.uint8)
         return self._grids
 
     @property

@@ -9,7 +9,7 @@ use ninefold::internal::{CELLS, SIMD_LEVELS, plain_sudoku, values_of};
 use ninefold::{Grid, Mode, Options, Outcome, Solver, Status, Sudoku};
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+use pyo3::types::PyString;
 
 use crate::errors::value_error;
 use crate::rows::{Batch, Rows, sudoku};
@@ -93,13 +93,13 @@ impl Search {
     fn solve_line<'py>(
         &self,
         py: Python<'py>,
-        text: &Bound<'py, pyo3::types::PyString>,
-    ) -> PyResult<Option<(Bound<'py, PyByteArray>, Figures)>> {
+        text: &Bound<'py, PyString>,
+    ) -> PyResult<Option<(Bound<'py, PyArray1<u8>>, Figures)>> {
         let puzzle = text.to_str().ok().and_then(|text| plain_sudoku(text.as_bytes()));
         let Some(puzzle) = puzzle.filter(|_| self.is_quick) else { return Ok(None) };
         let outcome = self.with_idle_solver(|solver| py.detach(|| solver.solve(&puzzle)))?;
         let grid = outcome.solution().unwrap_or(&Sudoku::EMPTY);
-        Ok(Some((PyByteArray::new(py, grid.digits()), figures_of(&outcome))))
+        Ok(Some((PyArray1::from_slice(py, grid.digits()), figures_of(&outcome))))
     }
 
     /// Fills a row of `grids` and one of `figures` for each puzzle.
