@@ -206,7 +206,8 @@ mod tests {
         for seed in 0..200 {
             let mut random = Random::new(seed, 1);
             let grid = Sudoku(from_fn(|_| random.below(10) as u8));
-            let general = Isomorphism::of_shape(&Shape::of_order(3).unwrap(), &mut Random::new(seed, 0));
+            let general =
+                Isomorphism::of_shape(&Shape::of_order(3).unwrap(), &mut Random::new(seed, 0));
             let classic = ClassicIsomorphism::random(&mut Random::new(seed, 0));
             for &level in &levels {
                 let image = dispatch!(level, simd => classic.apply_with(simd, &grid));
