@@ -8,8 +8,8 @@ pub use crate::corpus::Forms;
 pub use crate::corpus::audit::{Checked, objection};
 pub use crate::corpus::rate::{Deduction, each, each_candidate, reason};
 pub use crate::format::{
-    Chunk, Chunker, Foreign, Format, Input, Layout, ReadError, Records, Refusal, parse_one,
-    push_json, push_line, push_sudoku, push_text_cell, push_values, text_length,
+    Chunk, Chunker, Foreign, Format, Input, Layout, ReadAt, ReadError, Records, Refusal, parse_one,
+    push_json, push_line, push_sudoku, push_text_cell, push_values, read_at, text_length,
 };
 pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, units_of};
 pub use crate::jobs::{

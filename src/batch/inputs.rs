@@ -148,6 +148,10 @@ impl<'a, 'n> Inputs<'a, 'n> {
 impl Source for Inputs<'_, '_> {
     type Piece = Parsed;
 
+    fn prepare(records: usize, piece: &mut Parsed) {
+        piece.chunk.read_ahead(records);
+    }
+
     fn next(&mut self, records: usize, Parsed { chunk, .. }: &mut Parsed) -> Result<bool, Error> {
         while self.neighbours.next.get().is_none() {
             let is_of_no_use = self.is_before_shard && self.neighbours.has_earlier.load(SeqCst);

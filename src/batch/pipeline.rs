@@ -1,8 +1,7 @@
 //! The loop that every thread of a batch runs: take a piece, work on it, hand in the result.
 //!
-//! There is no reader thread and no writer thread. A worker reads its own piece under a lock and
-//! writes its own result when its turn comes, so the data stays in its cache and one thread means
-//! one thread.
+//! There is no reader thread and no writer thread. A worker reads its own piece, and writes its own
+//! result when its turn comes, so the data stays in its cache and one thread means one thread.
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -33,6 +32,9 @@ pub enum Error {
 /// Deals out the work of a batch in order.
 pub(crate) trait Source: Send {
     type Piece: Default;
+
+    /// Does what part of [`Source::next`] needs no lock. `piece` is the worker's last one.
+    fn prepare(_records: usize, _piece: &mut Self::Piece) {}
 
     /// Fills `piece` with about `records` records. Returns `false` when there are no more.
     fn next(&mut self, records: usize, piece: &mut Self::Piece) -> Result<bool, Error>;
@@ -101,6 +103,7 @@ where
         let (mut piece, mut size, mut output) =
             (S::Piece::default(), PieceSize::FIRST, O::default());
         while !self.turns.has_stopped() {
+            S::prepare(size.0, &mut piece);
             let dealt =
                 self.dealer.lock().ok().and_then(|mut dealer| dealer.deal(size.0, &mut piece));
             let Some(place) = dealt else { break };

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::blocks::Blocks;
 use super::hints::Hints;
 use super::layout::{Layout, Piece, parse_pieces};
 use super::layouts::for_titles;
@@ -15,6 +16,8 @@ pub struct Chunk {
     /// Only ever grows, so that reading into it needs no clearing.
     pub(super) buffer: Vec<u8>,
     pub(super) len: usize,
+    /// Those of the input that it was last filled from, if that is read in blocks.
+    pub(super) blocks: Option<Arc<Blocks>>,
     pub(super) pieces: Vec<Piece>,
     pub(super) first_line: u64,
     pub(super) is_strict: bool,
@@ -36,6 +39,7 @@ impl Default for Chunk {
         Self {
             buffer: Vec::new(),
             len: 0,
+            blocks: None,
             pieces: Vec::new(),
             first_line: 1,
             is_strict: false,
@@ -50,6 +54,17 @@ impl Default for Chunk {
 }
 
 impl Chunk {
+    /// What a plain line takes.
+    pub(super) const BYTES_PER_RECORD: usize = 82;
+
+    /// Gives up its text, and reads about `records` more of the input, for whichever chunk is filled next.
+    pub fn read_ahead(&mut self, records: usize) {
+        self.len = 0;
+        if let Some(blocks) = &self.blocks {
+            blocks.read_ahead(records * Self::BYTES_PER_RECORD, &mut self.buffer);
+        }
+    }
+
     /// Replaces `records` by those that start in the input's part.
     pub fn parse(&self, records: &mut Records) {
         self.parse_part(&self.part, records);

@@ -4,14 +4,15 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::blocks::{Block, Blocks, Next, ReadAt};
 use super::chunk::Chunk;
-use super::decode::decoded;
+use super::decode::{Stored, decoded};
 use super::error::{Foreign, ReadError, Refusal};
 use super::hints::Hints;
 use super::layout::{Cutter, Layout, More, Piece, PieceKind, Stop};
 use super::layouts::for_titles;
 use super::recognise::{Recognised, Recogniser};
-use super::text::{MAX_LINE, count_lines, is_empty, is_record, lines, whole_lines};
+use super::text::{MAX_LINE, count_lines, is_empty, is_record, lines, mend_line_ends, whole_lines};
 
 /// A named stream of puzzles.
 pub struct Input<'a> {
@@ -19,6 +20,8 @@ pub struct Input<'a> {
     pub name: String,
     /// Its bytes.
     pub reader: Box<dyn Read + Send + 'a>,
+    /// The same bytes for several threads at once, if they are in a file.
+    pub read_at: Option<ReadAt>,
     /// Whether its writer may be waiting for an answer, as on a pipe or a terminal.
     pub is_live: bool,
     /// The bytes of its text that are wanted. A record belongs to the part in which it starts, so
@@ -29,7 +32,13 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     /// The whole of a file, or of something in memory.
     pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self { name: name.into(), reader: Box::new(reader), is_live: false, part: 0..u64::MAX }
+        Self {
+            name: name.into(),
+            reader: Box::new(reader),
+            read_at: None,
+            is_live: false,
+            part: 0..u64::MAX,
+        }
     }
 }
 
@@ -38,6 +47,12 @@ pub struct Chunker<'a> {
     input: Input<'a>,
     name: Arc<str>,
     is_decoded: bool,
+    /// The bytes that have come from the input's reader.
+    bytes_read: u64,
+    /// It takes the reader's place once the layout of a plain file is known.
+    blocks: Option<Arc<Blocks>>,
+    /// The lines of the chunk's text, if that has just come as a block.
+    counted_lines: Option<u64>,
     is_at_end: bool,
     recogniser: Recogniser,
     layout: Arc<dyn Layout>,
@@ -61,7 +76,6 @@ pub struct Chunker<'a> {
 }
 
 impl<'a> Chunker<'a> {
-    const BYTES_PER_RECORD: usize = 82;
     const READ_SIZE: usize = 64 << 10;
 
     /// Nothing is read yet.
@@ -76,6 +90,9 @@ impl<'a> Chunker<'a> {
             name: input.name.as_str().into(),
             input,
             is_decoded: false,
+            bytes_read: 0,
+            blocks: None,
+            counted_lines: None,
             is_at_end: false,
             layout: for_titles(&hints),
             recogniser: Recogniser::new(hints),
@@ -117,8 +134,11 @@ impl<'a> Chunker<'a> {
         } else if length == 0 && self.cutter.is_some() {
             // What lies well before the part is not parsed, so it may come in large chunks.
             let is_before_part = self.offset + (4 * Self::READ_SIZE as u64) < self.input.part.start;
-            let wanted =
-                if is_before_part { 2 * Self::READ_SIZE } else { records * Self::BYTES_PER_RECORD };
+            let wanted = if is_before_part {
+                2 * Self::READ_SIZE
+            } else {
+                records * Chunk::BYTES_PER_RECORD
+            };
             length = self.cut(wanted.max(2 * chunk.len), chunk)?;
         }
         // Grids are cut many at a time, and may be too slow to solve for one thread to take them all.
@@ -139,23 +159,34 @@ impl<'a> Chunker<'a> {
         chunk.part = self.input.part.clone();
         chunk.offset = self.offset;
         chunk.first_line = self.line;
+        if let Some(read_at) = self.input.read_at.take_if(|_| self.cutter.is_some()) {
+            self.blocks = Some(Arc::new(Blocks::new(read_at, self.bytes_read)));
+        }
+        chunk.blocks.clone_from(&self.blocks);
 
         let (passed, carry) = chunk.text().split_at(length);
         self.carry.clear();
         self.carry.extend_from_slice(carry);
         self.offset += length as u64 + std::mem::take(&mut self.dropped);
-        (self.line, self.column) = self.place_after(passed);
+        self.column = self.column_after(passed);
+        self.line += match self.counted_lines.take() {
+            Some(lines) => lines - count_lines(carry),
+            None => count_lines(passed),
+        };
         chunk.len = chunk.pieces.last().map_or(0, |piece| piece.span.end).max(length);
         Ok(chunk.len > 0 || self.failure.is_some())
     }
 
     /// The line and the column after `text`, which follows what has been passed.
     fn place_after(&self, text: &[u8]) -> (u64, usize) {
-        let column = match whole_lines(text) {
+        (self.line + count_lines(text), self.column_after(text))
+    }
+
+    fn column_after(&self, text: &[u8]) -> usize {
+        match whole_lines(text) {
             0 => self.column + text.len(),
             start => text.len() - start,
-        };
-        (self.line + count_lines(text), column)
+        }
     }
 
     /// Reads until the layout is known, or until there are titles to pass on, and returns the length
@@ -283,43 +314,52 @@ impl<'a> Chunker<'a> {
         }
     }
 
-    /// Appends up to `wanted` bytes, with a line feed for each lone carriage return and at the end.
+    /// Appends a block or up to `wanted` bytes, with a line feed for each lone carriage return and at
+    /// the end.
     fn read(&mut self, wanted: usize, chunk: &mut Chunk) -> Result<(), ReadError> {
         if self.is_at_end {
             return Ok(());
         }
         let start = chunk.len;
-        let count = self.read_decoded(chunk.spare(wanted)).map_err(|cause| {
-            match cause.downcast::<Foreign>() {
-                Ok(kind) => self.refused(None, Refusal::Foreign(kind)),
-                Err(cause) => ReadError::Io { name: self.name.to_string(), cause },
+        self.counted_lines = None;
+        let count = loop {
+            match self.read_next(wanted, chunk) {
+                Ok(Next::Bytes(count)) => break count,
+                Ok(Next::Block(block)) => {
+                    self.counted_lines = append_block(block, chunk);
+                    return Ok(());
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(cause) => {
+                    return Err(match cause.downcast::<Foreign>() {
+                        Ok(kind) => self.refused(None, Refusal::Foreign(kind)),
+                        Err(cause) => ReadError::Io { name: self.name.to_string(), cause },
+                    });
+                }
             }
-        })?;
+        };
         chunk.len += count;
+        self.bytes_read += count as u64;
         self.is_at_end = count == 0;
         let ends_mid_line = chunk.text().last().map_or(self.column > 0, |&last| last != b'\n');
         if self.is_at_end && ends_mid_line {
             chunk.extend(b"\n");
         }
-        // Whether a carriage return is alone shows only with the byte after it.
-        let new = &mut chunk.buffer[start.saturating_sub(1)..chunk.len];
-        let is_lone = |at: &usize| new.get(at + 1).is_some_and(|&next| next != b'\n');
-        let lone: Vec<usize> = memchr::memchr_iter(b'\r', new).filter(is_lone).collect();
-        lone.into_iter().for_each(|at| new[at] = b'\n');
+        mend_line_ends(&mut chunk.buffer[start.saturating_sub(1)..chunk.len]);
         Ok(())
     }
 
-    fn read_decoded(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    fn read_next(&mut self, wanted: usize, chunk: &mut Chunk) -> io::Result<Next> {
+        if let Some(blocks) = &self.blocks {
+            return blocks.next(|| chunk.spare(wanted));
+        }
         if !std::mem::replace(&mut self.is_decoded, true) {
             let raw = std::mem::replace(&mut self.input.reader, Box::new(io::empty()));
-            self.input.reader = decoded(raw)?;
+            let (text, stored) = decoded(raw)?;
+            self.input.reader = text;
+            self.input.read_at.take_if(|_| stored != Stored::Plain);
         }
-        loop {
-            match self.input.reader.read(buffer) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => return result,
-            }
-        }
+        self.input.reader.read(chunk.spare(wanted)).map(Next::Bytes)
     }
 
     fn refused(&self, place: Option<(u64, usize)>, mut why: Refusal) -> ReadError {
@@ -328,4 +368,19 @@ impl<'a> Chunker<'a> {
         }
         ReadError::Refused { name: self.name.to_string(), line: place.map(|(line, _)| line), why }
     }
+}
+
+/// Returns the lines of the chunk's text, if they are quick to count. The shorter of the two is copied.
+fn append_block(mut block: Block, chunk: &mut Chunk) -> Option<u64> {
+    let start = chunk.len;
+    let is_longer = block.len > start;
+    if is_longer {
+        block.buffer.splice(..0, chunk.text().iter().copied());
+        chunk.buffer = block.buffer;
+        chunk.len += block.len;
+    } else {
+        chunk.extend(&block.buffer[..block.len]);
+    }
+    mend_line_ends(&mut chunk.buffer[start.saturating_sub(1)..=start]);
+    is_longer.then(|| count_lines(&chunk.text()[..start]) + block.lines)
 }

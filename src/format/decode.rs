@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::error::Foreign;
@@ -15,28 +15,35 @@ const OPENING: u64 = 8;
 /// About how many bytes of text a file of `size` bytes holds. Only an archive or UTF-16 is read
 /// through for that.
 pub fn text_length(file: std::fs::File, size: u64) -> io::Result<u64> {
-    let (stored, file) = peek(Box::new(file))?;
-    let (opening, mut text) = peek(decoded(file)?)?;
-    if opening == stored || stored.starts_with("\u{feff}".as_bytes()) {
-        Ok(size)
-    } else {
-        io::copy(&mut text, &mut io::sink())
+    match decoded(Box::new(file))? {
+        (_, Stored::Plain | Stored::WithMark) => Ok(size),
+        (mut text, Stored::Encoded) => io::copy(&mut text, &mut io::sink()),
     }
+}
+
+/// How the bytes of a file differ from its text.
+#[derive(PartialEq)]
+pub(super) enum Stored {
+    Plain,
+    /// Only by the byte order mark of UTF-8.
+    WithMark,
+    Encoded,
 }
 
 /// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles. An error
 /// holds a [`Foreign`] if the bytes are of a kind that is not read.
-pub(super) fn decoded(reader: Reader<'_>) -> io::Result<Reader<'_>> {
+pub(super) fn decoded(reader: Reader<'_>) -> io::Result<(Reader<'_>, Stored)> {
     let (opening, reader) = peek(reader)?;
-    let (opening, reader) = match opening[..] {
+    let (reader, is_archive): (Reader<'_>, _) = match opening[..] {
         [0x1f, 0x8b, ..] => {
-            peek(Box::new(Archive("gzip", flate2::read::MultiGzDecoder::new(reader))))?
+            (Box::new(Archive("gzip", flate2::read::MultiGzDecoder::new(reader))), true)
         }
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            peek(Box::new(Archive("zstd", zstd::Decoder::new(reader)?)))?
+            (Box::new(Archive("zstd", zstd::Decoder::new(reader)?)), true)
         }
-        _ => (opening, reader),
+        _ => (reader, false),
     };
+    let (opening, reader) = if is_archive { peek(reader)? } else { (opening, reader) };
     let refuse = |kind| Err(io::Error::other(kind));
     let without_mark = match opening[..] {
         [b'P', b'K', 3, 4, ..] => return refuse(Foreign::Zip),
@@ -49,8 +56,15 @@ pub(super) fn decoded(reader: Reader<'_>) -> io::Result<Reader<'_>> {
         [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
         _ => None,
     };
+    let stored = match Encoding::for_bom(&opening).map(|(encoding, _)| encoding).or(without_mark) {
+        _ if is_archive => Stored::Encoded,
+        None => Stored::Plain,
+        Some(encoding) if encoding == UTF_8 => Stored::WithMark,
+        Some(_) => Stored::Encoded,
+    };
     let mut builder = DecodeReaderBytesBuilder::new();
-    Ok(Box::new(builder.encoding(without_mark).utf8_passthru(true).strip_bom(true).build(reader)))
+    builder.encoding(without_mark).utf8_passthru(true).strip_bom(true);
+    Ok((Box::new(builder.build(reader)), stored))
 }
 
 /// The first bytes of `reader`, and a reader that still has them.

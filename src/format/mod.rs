@@ -10,11 +10,12 @@
 //! cuts the text into pieces, which is cheap and sequential. [`Chunk::parse`] reads the pieces, on
 //! any thread. No decision depends on where a read or a chunk happens to end.
 //!
-//! Each module uses only those after it in this list: `parse`, `chunker`, `chunk`, `recognise`,
-//! `foreign`, `layouts`, `columns`, `sizes`, `layout`, `records`, `write`, `notation`, `hodoku`,
+//! Each module uses only those after it in this list: `parse`, `chunker`, `chunk`, `blocks`,
+//! `recognise`, `foreign`, `layouts`, `columns`, `sizes`, `layout`, `records`, `write`, `notation`, `hodoku`,
 //! `cells`, `alphabet`, `csv_cell`, `decode`, `json_text`, `text`, `hints`, `error`.
 
 mod alphabet;
+mod blocks;
 mod cells;
 mod chunk;
 mod chunker;
@@ -38,6 +39,7 @@ mod tests;
 mod text;
 mod write;
 
+pub use blocks::{ReadAt, read_at};
 pub use chunk::Chunk;
 pub use chunker::{Chunker, Input};
 #[cfg(feature = "bench")]

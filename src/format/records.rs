@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::cells::Cells;
 use super::error::{Cause, ParseError};
 use super::notation::Notation;
 use super::text::{MAX_LINE, count_lines, span_in};
 use super::write::Format;
-use crate::grid::{Grid, Sudoku};
+use crate::grid::{CELLS, Grid, Sudoku};
 
 /// Where a record stands and how it was written.
 #[derive(Clone)]
@@ -98,6 +100,11 @@ impl Records {
     /// Whether the valid records are in [`Records::sudokus`].
     pub(crate) fn is_plain(&self) -> bool {
         self.grids.is_empty()
+    }
+
+    /// Whether each record is a valid one on one line.
+    pub(crate) fn are_valid_lines(&self) -> bool {
+        self.faults.is_empty() && self.records.iter().all(|record| record.format == Format::Line)
     }
 
     /// Every record, with the index of its puzzle or with its fault.
@@ -211,6 +218,37 @@ impl<'a> Sink<'a> {
             self.records.records.push(Record { line: self.line, span, format, is_valid });
         }
         is_wanted
+    }
+
+    /// The common case, read without a search for each line's end. It adds the lines of 81 digits
+    /// and dots at the start of `text`, and returns the rest.
+    pub(super) fn push_plain_lines<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
+        self.advance(text);
+        let (start, Records { records, sudokus, grids, .. }) = (self.place, &mut *self.records);
+        let (mut place, mut line, mut rest) = (start, self.line, text);
+        let (part, has_pairs) = (self.part.clone(), self.notation.has_pairs);
+        dispatch!(Level::new(), _ => {
+            while let Some((own, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
+                rest.split_first_chunk::<CELLS>()
+                && let Some(puzzle) = Sudoku::from_symbols(own)
+                && !(has_pairs && puzzle.clues() == CELLS)
+            {
+                if part.contains(&place) {
+                    sudokus.push(puzzle);
+                    let span = place..place + CELLS;
+                    records.push(Record { line, span, format: Format::Line, is_valid: true });
+                }
+                place += rest.len() - after.len();
+                line += 1;
+                rest = after;
+            }
+        });
+        if !grids.is_empty() {
+            grids.extend(sudokus.drain(..).map(Grid::from));
+        }
+        self.place = place;
+        self.line = line;
+        rest
     }
 
     /// Adds the record `own`, which is one line. `rest` starts with the next.

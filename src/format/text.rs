@@ -47,6 +47,14 @@ pub(super) fn count_lines(text: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', text).count() as u64
 }
 
+/// Puts a line feed in place of each lone carriage return. Whether one is alone shows only with the
+/// byte after it, so the last byte stays.
+pub(super) fn mend_line_ends(text: &mut [u8]) {
+    let is_lone = |at: &usize| text.get(at + 1).is_some_and(|&next| next != b'\n');
+    let lone: Vec<usize> = memchr::memchr_iter(b'\r', text).filter(is_lone).collect();
+    lone.into_iter().for_each(|at| text[at] = b'\n');
+}
+
 /// Where `part`, which is a slice of `text`, lies in it.
 #[inline]
 pub(super) fn span_in(text: &[u8], part: &[u8]) -> Range<usize> {

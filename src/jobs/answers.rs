@@ -3,10 +3,13 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
+
 use super::counts::Counts;
 use crate::batch::{Reusable, Turn};
 use crate::format::{Fault, Format};
-use crate::solver::Status;
+use crate::grid::CELLS;
+use crate::solver::{Outcome, Status};
 
 #[derive(Default)]
 pub(crate) struct Results {
@@ -82,6 +85,24 @@ impl Results {
             self.answers.push(b'\n');
         }
         self.formats = Some((first.unwrap_or(format), format));
+    }
+
+    /// The common case in a loop of its own: a line for each solution of a classic grid, or verdict.
+    pub fn push_verdicts<S: AsRef<[u8]>>(&mut self, outcomes: &[Outcome<S>]) {
+        self.begin_answer(Format::Line);
+        dispatch!(Level::new(), _ => {
+            for outcome in outcomes {
+                self.counts.count(outcome);
+                match outcome.solution().and_then(|grid| grid.as_ref().first_chunk::<CELLS>()) {
+                    Some(digits) => {
+                        let mut line = [b'\n'; CELLS + 1];
+                        line.iter_mut().zip(digits).for_each(|(symbol, digit)| *symbol = b'0' + digit);
+                        self.answers.extend_from_slice(&line);
+                    }
+                    None => self.push_line(verdict(outcome.status())),
+                }
+            }
+        });
     }
 
     pub fn push_line(&mut self, text: &str) {

@@ -53,6 +53,12 @@ impl Printing {
             .map_err(Error::Stopped)
     }
 
+    fn is_plain_verdicts(&self) -> bool {
+        self.answer == Some(Answer::Verdict)
+            && self.format(Format::Line) == Format::Line
+            && !self.csv
+    }
+
     pub(super) fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
         (self.answer == Some(Answer::Appended))
             .then(|| layout.header(&append::filled(&APPENDED, Vec::new())))?
@@ -98,6 +104,10 @@ impl Worker<'_> {
             P::solve(puzzles, solver, &goal.up_to_two(), None, outcomes);
         } else {
             self.pool.run(|| P::solve(puzzles, solver, goal, None, outcomes));
+        }
+        if P::IS_CLASSIC && printing.is_plain_verdicts() && records.are_valid_lines() {
+            turn.output.push_verdicts(outcomes);
+            return flush_if_large(turn);
         }
         let file_cell = CsvRows::file_cell(file);
         let csv = printing.csv.then(|| CsvRows::new(&file_cell, notation));

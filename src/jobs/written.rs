@@ -6,6 +6,9 @@ use crate::hooks::Hooks;
 use crate::solver::Puzzle;
 
 pub(crate) trait Written: Puzzle + std::fmt::Display {
+    /// Whether a solution is 81 digits, written as they are.
+    const IS_CLASSIC: bool = false;
+
     /// Appends the puzzle as a cell of the CSV.
     fn push_cell(&self, out: &mut Vec<u8>) {
         push_text_cell(out, &self.to_string());
@@ -30,6 +33,8 @@ pub(crate) trait Written: Puzzle + std::fmt::Display {
 
 /// Digits and dots need no quoting.
 impl Written for Sudoku {
+    const IS_CLASSIC: bool = true;
+
     #[inline]
     fn push_cell(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.to_line());

@@ -4,7 +4,7 @@ use super::dlx::Dlx;
 use super::goal::{End, Goal, Visit};
 use super::outcome::Values;
 use super::search::{BatchStrategy, Feed};
-use super::{Outcome, Registered, lanes, sat};
+use super::{Outcome, Registered, lanes, race, sat};
 use crate::grid::{Grid, Sudoku};
 
 pub(super) const AUTO: Registered = Registered {
@@ -66,8 +66,15 @@ impl Auto {
     ) -> Vec<Outcome<Values>> {
         const TRIAL_NODES_PER_CELL: u64 = 50;
 
+        /// With more clues, dancing links is seldom much quicker than SAT at a verdict.
+        const MOST_SPARSE_PERCENT: usize = 31;
+
         let (shape, is_counting) = (grid[0].shape(), goal.is_count());
         if shape.size() > 10 && !is_counting {
+            let is_sparse = grid[0].clues() * 100 <= shape.cells() * MOST_SPARSE_PERCENT;
+            if is_sparse && visit.is_none() && grid[0].conflict().is_none() {
+                return vec![race::solve(&mut self.dlx, &grid[0], goal)];
+            }
             return self.sat.solve_grids(grid, goal, visit);
         }
         let max_nodes = goal.max_nodes.min(TRIAL_NODES_PER_CELL * shape.cells() as u64);

@@ -49,6 +49,9 @@ impl Blame {
 
     #[inline(always)]
     fn age_of_turn(&self) -> Option<u32> {
+        if self.failures < PATIENCE {
+            return None;
+        }
         let start = if self.failures < SECOND_TURN { PATIENCE } else { 1 << self.failures.ilog2() };
         self.failures.checked_sub(start).filter(|&age| age < TURN)
     }

@@ -140,6 +140,7 @@ impl<T: Tracer> Observer for Completion<'_, '_, '_, T> {
     type Stop = End;
 
     fn descend(&mut self, is_guess: bool) -> ControlFlow<End> {
+        self.tracer.before_node()?;
         self.search.descend(is_guess)
     }
 

@@ -121,6 +121,13 @@ impl Tally {
         Continue(())
     }
 
+    /// Counts two solutions that are not written out, as far as the goal wants them.
+    #[inline]
+    pub fn record_two(&mut self, goal: &Goal) -> ControlFlow<End> {
+        self.solutions = (self.solutions + 2).min(goal.solutions);
+        if self.solutions == goal.solutions { Break(End::Enough) } else { Continue(()) }
+    }
+
     /// Counts a solution. `solution` is only called if someone will look at the grid. `clock`
     /// is the moment from which the search is charged.
     #[inline(always)]

@@ -15,6 +15,7 @@ mod options;
 mod outcome;
 mod pool;
 mod puzzle;
+mod race;
 mod registry;
 mod runner;
 mod sat;

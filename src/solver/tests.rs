@@ -442,11 +442,26 @@ fn an_exhaustive_search_has_the_same_tree_however_many_lanes_share_it() {
             .map(|outcome| (outcome.nodes(), outcome.guesses()))
             .collect::<Vec<_>>()
     };
-    let expected = counts(&mut Solver::new(&Options::new().strategy("lanes")).unwrap());
+    let on = |strategy| counts(&mut Solver::new(&Options::new().strategy(strategy)).unwrap());
+    let (of_lanes, of_wide) = (on("lanes"), on("wide"));
     for mut solver in
         contestants(&Options::new()).into_iter().filter(|solver| solver.simd().is_some())
     {
-        assert_eq!(counts(&mut solver), expected, "{solver:?}");
+        let expected = if solver.strategy() == "wide" { &of_wide } else { &of_lanes };
+        assert_eq!(&counts(&mut solver), expected, "{solver:?}");
+    }
+}
+
+#[test]
+fn the_engine_makes_no_guess_where_singles_suffice() {
+    let mut by_singles = Solver::new(&Options::new().strategy("bitboard").max_nodes(1)).unwrap();
+    let mut puzzles = crate::Generator::new(1).generate(0..200).unwrap();
+    puzzles.retain(|puzzle| by_singles.solve(puzzle).status() == Status::Unique);
+    assert!(puzzles.len() > 50);
+    for mut solver in
+        contestants(&Options::new()).into_iter().filter(|solver| solver.simd().is_some())
+    {
+        assert!(solver.solve_batch(&puzzles).iter().all(|it| it.guesses() == 0), "{solver:?}");
     }
 }
 
@@ -495,4 +510,31 @@ fn a_count_shared_among_threads_is_exact_and_obeys_its_limits() {
         let endless = options().mode(Mode::Count).timeout(Duration::from_millis(200));
         assert_eq!(count(endless, &[Sudoku::EMPTY])[0].1, Status::LimitReached);
     }
+}
+
+#[test]
+fn either_side_of_the_race_on_a_sparse_grid_gives_the_verdict_of_sat() {
+    let (shape, mut winners) = (Shape::boxes(4, 5).unwrap(), BTreeSet::new());
+    let solver = |name, mode| Solver::new(&Options::new().strategy(name).mode(mode)).unwrap();
+    let full = solver("dlx", Mode::First).solve_grid(&Grid::new(shape.clone())).unwrap();
+    let full = full.solution().unwrap();
+    for seed in 0..40 {
+        let mut random = Random::new(seed, 0);
+        let mut masks = full.masks().to_vec();
+        masks
+            .iter_mut()
+            .filter(|_| random.below(4) > 0)
+            .for_each(|mask| *mask = shape.all_values());
+        if seed % 4 == 0 {
+            // Three cells that share two values are a contradiction that no single shows.
+            masks[397..].fill(0b11);
+        }
+        let grid = Grid::from_masks(&shape, full.symbols(), masks);
+        let mode = if seed % 3 == 0 { Mode::First } else { Mode::Unique };
+        let raced = solver("auto", mode).solve_grid(&grid).unwrap();
+        assert_eq!(raced.status(), solver("sat", mode).solve_grid(&grid).unwrap().status());
+        assert!(raced.solution().is_none_or(|solution| solution.solves(&grid)));
+        winners.insert(raced.strategy());
+    }
+    assert_eq!(winners, BTreeSet::from(["dlx", "sat"]));
 }

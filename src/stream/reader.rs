@@ -8,7 +8,7 @@ use std::path::Path;
 use super::error::{StreamError, Unsuited};
 use super::record::{GridRef, Record};
 use crate::batch::{Batch, Parsed, Reusable, Skipped, Turn};
-use crate::format::{Hints, Input, ParseError, ReadError};
+use crate::format::{Hints, Input, ParseError, ReadError, read_at};
 use crate::grid::Grid;
 use crate::solver::{Cancel, CountingPool, Outcome, Puzzle, Solver};
 
@@ -54,7 +54,8 @@ impl<'a> Reader<'a> {
             match File::open(&path) {
                 Ok(file) => {
                     let is_live = file.metadata().is_ok_and(|metadata| !metadata.is_file());
-                    Ok(Input { is_live, ..Input::new(&name, file) })
+                    let read_at = read_at(&file).filter(|_| !is_live);
+                    Ok(Input { is_live, read_at, ..Input::new(&name, file) })
                 }
                 Err(cause) => Err(ReadError::Io { name, cause }),
             }

@@ -102,7 +102,7 @@ fn a_spent_budget_is_never_taken_for_a_verdict() {
         let cut = run(&format!("solve -s {strategy} --mode all --max-nodes 5000"), EMPTY);
         assert!(cut.status == 1 && cut.out.len() > 164 && cut.out.ends_with("\nLIMIT REACHED\n\n"));
         assert_eq!(
-            run(&format!("solve -s {strategy} --max-nodes 1"), TWO_WAYS).out,
+            run(&format!("solve -s {strategy} --max-nodes 1"), EMPTY).out,
             "LIMIT REACHED\n"
         );
     }

@@ -31,7 +31,7 @@ fn there_is_a_row_for_each_record_in_place_of_the_answers() {
             "7,'@1,2345,invalid,,,,unexpected '@' at column 1; a cell is 1 to 9, or '.' for a blank".into(),
         ]
     );
-    assert_eq!(columns(&rows[1], "file,strategy,nodes,guesses,timing"), "<stdin>,lanes,3,1,shared");
+    assert_eq!(columns(&rows[1], "file,strategy,nodes,guesses,timing"), "<stdin>,lanes,1,0,shared");
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn counts_do_not_depend_on_threads_or_level() {
 fn shared_time_rises_with_nodes() {
     let rows = table(&answers(
         "solve --csv - --mode count --limit 500 -s lanes",
-        lines(&[EMPTY, SOLUTION, TWO_WAYS]),
+        lines(&[EMPTY, SOLUTION, &format!("{}{}", ".".repeat(18), &SOLUTION[18..])]),
     ));
     for column in ["nodes", "time_ns"] {
         let values: Vec<u64> = rows.iter().map(|row| row[column].parse().unwrap()).collect();

@@ -1,8 +1,9 @@
 //! The ways in which a text reaches the reader.
 
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
-use ninefold::internal::{Chunk, Chunker, Input, ReadError, Records, Refusal};
+use ninefold::internal::{Chunk, Chunker, Input, ReadAt, ReadError, Records, Refusal};
 use ninefold::{Grid, Hints};
 
 use crate::dice::Dice;
@@ -43,6 +44,12 @@ impl Read for Trickle<'_> {
     }
 }
 
+fn in_short_reads(bytes: Vec<u8>) -> ReadAt {
+    Arc::new(move |buffer, at| {
+        Read::take(bytes.get(at as usize..).unwrap_or_default(), 1 + at % 997).read(buffer)
+    })
+}
+
 pub struct Reading {
     /// The candidates of each cell, or the fault.
     pub records: Vec<Result<Vec<u64>, String>>,
@@ -66,10 +73,17 @@ pub fn read(bytes: &[u8], hints: &Hints, is_live: bool, dice: &mut Dice) -> Read
         _ => Some(100_000),
     };
     let reader = Trickle { bytes, longest, dice: Dice::new(dice.below(1 << 30) as u64, 0) };
-    let mut chunker = Chunker::new(Input { is_live, ..Input::new("in", reader) }, hints.clone());
-    let (mut chunk, mut parsed, mut records) = (Chunk::default(), Records::default(), Vec::new());
+    let read_at = (!is_live && dice.one_in(2)).then(|| in_short_reads(bytes.to_vec()));
+    let input = Input { is_live, read_at, ..Input::new("in", reader) };
+    let mut chunker = Chunker::new(input, hints.clone());
+    let (mut parsed, mut records) = (Records::default(), Vec::new());
+    // They stand for three workers, of which one may have read ahead while another takes its turn.
+    let mut chunks: [Chunk; 3] = Default::default();
     loop {
-        match chunker.next(dice.pick(&[1, 7, 100, 4096]), &mut chunk) {
+        let size = dice.pick(&[1, 7, 100, 4096]);
+        (0..dice.below(3)).for_each(|_| chunks[dice.below(3)].read_ahead(size));
+        let chunk = &mut chunks[dice.below(3)];
+        match chunker.next(size, chunk) {
             Ok(true) => chunk.parse(&mut parsed),
             end => return Reading { records, error: end.err() },
         }

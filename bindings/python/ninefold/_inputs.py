@@ -58,7 +58,7 @@ def any_batch(
 
     items = array.ravel().tolist()
     types = set(map(type, items))
-    samples = [next(item for item in items if type(item) is each) for each in types]
+    samples: list[Any] = [next(item for item in items if type(item) is each) for each in types]
     if any(isinstance(item, (list, tuple)) or np.ndim(item) for item in samples):
         return _batch_of_items(items, array.shape, hints)
     has_text = any(isinstance(item, (str, bytes)) for item in samples)

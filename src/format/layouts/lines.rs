@@ -17,7 +17,7 @@ use crate::format::text::{
     FEWEST_CELLS, is_record, is_verdict, looks_like_puzzle, span_in, split_line, trimmed,
     whole_lines,
 };
-use crate::grid::{CELLS, Shape, Sudoku};
+use crate::grid::Shape;
 
 struct Lines {
     /// It tells what a line is, and reads the rows among the lines.
@@ -103,15 +103,8 @@ impl Layout for Lines {
     fn parse(&self, text: &[u8], sink: &mut Sink<'_>) {
         let mut rest = text;
         while !rest.is_empty() {
-            // The common case, read without a search for the line's end.
-            while self.notation().is_plain
-                && let Some((own, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
-                    rest.split_first_chunk::<CELLS>()
-                && let Some(puzzle) = Sudoku::from_symbols(own)
-                && !(self.notation().has_pairs && puzzle.clues() == CELLS)
-            {
-                sink.push_sudoku(own, after, puzzle);
-                rest = after;
+            if self.notation().is_plain {
+                rest = sink.push_plain_lines(rest);
             }
             let (line, after) = split_line(rest);
             match self.grids.kind_of(line) {

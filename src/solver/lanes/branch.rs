@@ -1,144 +1,179 @@
 //! Where to guess.
 //!
 //! A guess asks whether a digit is in one triad, or in the rest of that triad's box. Either answer
-//! settles triads of the chute's other boxes too, so it goes further than filling a cell. The
-//! chute is the one nearest to being settled, and the digit is one with few ways left through it.
+//! settles triads of the chute's other boxes too. It goes furthest if it also reaches the crossing
+//! chutes, which it does by removing a *sole* cell: the only one that the digit has in a crossing
+//! triad. For a band, a box in which the digit has exactly two rows scores its sole cells:
+//!
+//! ```text
+//!  7 7 .       7 7 .       7 . 7       7 . .
+//!  7 7 .       . 7 .       . 7 .       . 7 .       a diagonal pair scores 3: either
+//!  . . .       . . .       . . .       . . .       answer solves the digit in the box
+//!    0           1           3           3
+//! ```
+//!
+//! A digit's score in a chute is the sum over the three boxes. Scores are bit-sliced: one vector
+//! holds one bit of the scores of all nine digits, so a few adders score them all in every lane.
+//!
+//! Pencilmarks leave most digits all three lines of a box. So with `PENCILMARKS` such a box scores
+//! too, and digits that can go anywhere in a chute are avoided. With clues, that does not pay.
 
-use fearless_simd::Select;
+use fearless_simd::prelude::*;
 
-use super::sweep::{Chute, Triads};
+use super::node::{ByBox, Triads};
+use super::rules::{Lines, Square};
 use super::vector::{Vector, in_any, in_two};
 
-/// What a guess is about: where a digit (0 to 8) goes in a chute.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Question {
-    pub chute: u8,
-    pub digit: u8,
+/// One box, as one of its two chutes sees it. Each field is a set of digits.
+#[derive(Clone, Copy)]
+pub(super) struct View<V> {
+    /// They have two of the chute's lines here, or three.
+    pub open: V,
+    /// They have all three.
+    pub loose: V,
+    /// The low and the high bit of their scores.
+    pub score: [V; 2],
 }
 
-impl Question {
-    pub const COUNT: usize = 6 * 9;
+/// For a box's band and then for its stack, the two bits of each digit's number of sole cells. They
+/// are only right for the digits that the box scores.
+pub(super) type Soles<V> = [[V; 2]; 2];
 
-    #[inline(always)]
-    pub fn number(self) -> usize {
-        usize::from(self.chute) * 9 + usize::from(self.digit)
-    }
-
-    /// The open question with the highest score for its number of answers, if any has a score.
-    #[cold]
-    pub fn or_most_blamed(self, scores: &[f32], triads: &Triads<u16>) -> Self {
-        let (mut best, mut best_score) = (self, 0.0);
-        for ((chute, boxes), scores) in (0..).zip(triads).zip(scores.chunks(9)) {
-            for (digit, &score) in (0..).zip(scores) {
-                // A living lane has the digit in each box, so a fourth place is a choice.
-                let places: u16 = boxes.as_flattened().iter().map(|triad| triad >> digit & 1).sum();
-                if places > 3 && score > best_score * f32::from(places - 3) {
-                    (best, best_score) = (Self { chute, digit }, score / f32::from(places - 3));
-                }
-            }
-        }
-        best
-    }
-}
-
-/// The chute and the digit to branch on, for every lane.
-pub(super) struct Choices<V> {
-    chute: V,
-    digit: V,
-}
-
-/// The two sides of a guess. Each clears one digit from some cells of one box.
-pub(super) struct Branch {
-    pub digit: u16,
-    /// Cleared on the side that denies the digit to the triad.
-    pub triad: [u8; 3],
-    /// Cleared on the side that gives the digit to the triad.
-    pub rest_of_box: [u8; 6],
-}
-
-impl<V: Vector> Choices<V> {
-    /// The result means nothing for a lane that is dead or solved. With `PENCILMARKS`, digits that
-    /// can go anywhere in a chute are told apart too. Clues leave so few that it does not pay.
-    #[inline(always)]
-    pub fn new<const PENCILMARKS: bool>(triads: &Triads<V>) -> Self {
-        let none = triads[0][0][0].filled(0);
-        // A key is a chute's score times eight plus its number, so the least key names the chute.
-        let (mut best_key, mut best_digits) = (none.filled(u16::MAX), none);
-        for (number, chute) in (0..).zip(triads) {
-            let (open, loose, free) = open_digits(chute);
-            let (mut score, mut fair) = (open.count_ones() + loose.count_ones(), open);
-            if PENCILMARKS {
-                score += free.count_ones() << 1;
-                fair = open.simd_eq(free).select(open, open.without(free));
-            }
-            let key = (score << 3) + number;
-            best_key = best_key.min(open.simd_eq(0).select(best_key, key));
-            let tight = open.without(loose);
-            best_digits =
-                key.simd_eq(best_key).select(tight.simd_eq(0).select(fair, tight), best_digits);
-        }
-        Self { chute: best_key & 7, digit: best_digits.without(best_digits.without_lowest()) }
-    }
-
-    #[inline(always)]
-    pub fn question(&self, lane: usize) -> Question {
-        Question { chute: self.chute[lane] as u8, digit: self.digit[lane].trailing_zeros() as u8 }
-    }
-}
-
-impl Branch {
-    /// The guess about the first triad that `question` leaves open in `lane`.
-    #[inline(always)]
-    pub fn new<V: Vector>(triads: &Triads<V>, lane: usize, question: Question) -> Self {
-        let (chute, digit) = (usize::from(question.chute), 1 << question.digit);
-        let mut places = 0;
-        for triad in triads[chute].as_flattened().iter().rev() {
-            places = places * 2 + u32::from(triad[lane] & digit);
-        }
-        let triad = FIRST_OPEN_TRIAD[(places >> question.digit) as usize % 512];
-        let [a, b, c, rest_of_box @ ..] = BOX_FROM_TRIAD[chute][usize::from(triad)];
-        Self { digit, triad: [a, b, c], rest_of_box }
-    }
-}
-
-/// The digits for which some box of the chute has two lines or more, those for which some box has
-/// all three, and those for which every box has.
 #[inline(always)]
-fn open_digits<V: Vector>(&[a, b, c]: &Chute<V>) -> (V, V, V) {
-    let open = in_any([in_two(a), in_two(b), in_two(c)]);
-    let [a, b, c] = [a[0] & a[1] & a[2], b[0] & b[1] & b[2], c[0] & c[1] & c[2]];
-    (open, in_any([a, b, c]), a & b & c)
+pub(super) fn count_soles<const PENCILMARKS: bool, V: Vector>(&[a, b, c]: &Square<V>) -> Soles<V> {
+    let columns = [[a[0], b[0], c[0]], [a[1], b[1], c[1]], [a[2], b[2], c[2]]];
+    [soles_of::<PENCILMARKS, V>(columns), soles_of::<PENCILMARKS, V>([a, b, c])]
 }
 
-/// For the triads of a chute that can hold a digit, as bits `3 box + line`: the first that shares
-/// its box with another.
-static FIRST_OPEN_TRIAD: [u8; 512] = {
-    let mut table = [0; 512];
-    let mut places: usize = 0;
-    while places < 512 {
-        let mut triad = 0;
-        while triad < 8
-            && (places >> triad & 1 == 0 || (places >> (triad / 3 * 3) & 7).count_ones() < 2)
-        {
-            triad += 1;
-        }
-        table[places] = triad;
-        places += 1;
+#[inline(always)]
+fn soles_of<const PENCILMARKS: bool, V: Vector>(crossing: Square<V>) -> [V; 2] {
+    let mut soles = crossing[0];
+    for (sole, cells) in soles.iter_mut().zip(crossing) {
+        // With two lines, a crossing triad has an odd number of cells only if one is sole.
+        *sole = if PENCILMARKS { odd(cells).without(in_all(cells)) } else { odd(cells) };
     }
-    table
-};
+    [odd(soles), in_two(soles)]
+}
 
-/// For each triad of each chute, the cells of its box, starting with its own three.
-static BOX_FROM_TRIAD: [[[u8; 9]; 9]; 6] = {
-    let mut table = [[[0; 9]; 9]; 6];
-    let mut index = 0;
-    while index < 6 * 81 {
-        let (chute, triad, nth) = (index / 81, index / 9 % 9, index % 9);
-        let line = chute % 3 * 3 + (triad + nth / 3) % 3;
-        let along = triad / 3 * 3 + nth % 3;
-        table[chute][triad][nth] =
-            if chute < 3 { line * 9 + along } else { along * 9 + line } as u8;
-        index += 1;
+impl<V: Vector> View<V> {
+    /// `along` are the box's triads in the chute, and `across` its other three.
+    #[inline(always)]
+    pub fn new<const PENCILMARKS: bool>(
+        along: &Lines<V>,
+        across: &Lines<V>,
+        soles: [V; 2],
+    ) -> Self {
+        let (open, loose) = (in_two(*along), in_all(*along));
+        let scored = if PENCILMARKS { open } else { open.without(loose) };
+        let diagonal = soles[1].without(in_all(*across));
+        Self { open, loose, score: [(soles[0] | diagonal) & scored, soles[1] & scored] }
     }
-    table
-};
+}
+
+#[inline(always)]
+fn odd<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a ^ b ^ c
+}
+
+#[inline(always)]
+fn in_all<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a & b & c
+}
+
+/// A chute's best guesses.
+pub(super) struct Offer<V> {
+    /// Higher is better, and 0 means that it has none. It is below 256.
+    pub worth: V,
+    pub digits: V,
+    /// How many digits are open in the chute.
+    open_count: V,
+}
+
+/// The guess of each lane. A lane with no digit has nothing to guess.
+pub(super) struct Choices<V> {
+    pub triad: V,
+    pub digit: V,
+    /// The open digits of all six chutes, added up.
+    pub open_count: V,
+}
+
+/// The best of `candidates`, which are open digits of the chute that has these boxes.
+#[inline(always)]
+pub(super) fn best_offer<const PENCILMARKS: bool, V: Vector>(
+    [a, b, c]: [View<V>; 3],
+    candidates: V,
+) -> Offer<V> {
+    /// A point of the score outweighs so many open or loose digits in the chute.
+    const POINT: u16 = 4;
+    /// It is above the most that those digits can cost.
+    const BASE: u16 = 64;
+
+    let (ones, twos) = ([a.score[0], b.score[0], c.score[0]], [a.score[1], b.score[1], c.score[1]]);
+    let carry = in_two(ones) & odd(twos);
+    let bits = [odd(ones), in_two(ones) ^ odd(twos), carry ^ in_two(twos), carry & in_two(twos)];
+
+    // From the top bit down, keep the digits that have it, if any has.
+    let (mut digits, mut worth) = (candidates, candidates.filled(BASE + 15 * POINT));
+    for place in (0..4).rev() {
+        let has_none = (digits & bits[place]).simd_eq(0);
+        digits = has_none.select(digits, digits & bits[place]);
+        worth -= has_none.select(worth.filled(POINT << place), worth.filled(0));
+    }
+    let loose = in_any([a.loose, b.loose, c.loose]);
+    let open_count = in_any([a.open, b.open, c.open]).count_ones();
+    worth -= open_count + loose.count_ones();
+    if PENCILMARKS {
+        let free = in_all([a.loose, b.loose, c.loose]);
+        worth -= loose.count_ones() + free.count_ones();
+        digits = digits.without_if_any(free, digits.without(free));
+        digits = digits.without_if_any(loose, digits.without(loose));
+    }
+    Offer { worth: worth.where_any(candidates), digits, open_count }
+}
+
+#[inline(always)]
+pub(super) fn choose<const PENCILMARKS: bool, V: Vector>(
+    triads: &Triads<V>,
+    soles: &ByBox<Soles<V>>,
+) -> Choices<V> {
+    // A key is a chute's worth, and below that the index of its first triad.
+    let none = triads[0][0][0].filled(0);
+    let (mut best_key, mut digits, mut in_first_box, mut in_first_line) = (none, none, none, none);
+    let mut open_count = none;
+    for (number, chute) in triads.iter().enumerate() {
+        let views = [
+            view_of::<PENCILMARKS, V>(triads, soles, number, 0),
+            view_of::<PENCILMARKS, V>(triads, soles, number, 1),
+            view_of::<PENCILMARKS, V>(triads, soles, number, 2),
+        ];
+        // The first two boxes settle the third, so the guess is in one of them.
+        let (first, second) = (views[0].open, views[1].open);
+        let offer = best_offer::<PENCILMARKS, V>(views, first | second);
+        let key = (offer.worth << 8) | (9 * number as u16);
+        open_count += offer.open_count;
+        best_key = best_key.max(key);
+        let is_best = key.simd_eq(best_key);
+        digits = is_best.select(offer.digits, digits);
+        in_first_box = is_best.select(first, in_first_box);
+        let own_line = (first & chute[0][0]) | chute[1][0].without(first);
+        in_first_line = is_best.select(own_line, in_first_line);
+    }
+    let digit = digits.without(digits.without_lowest());
+    let box_offset = none.filled(3).where_any(digit.without(in_first_box));
+    let line_offset = none.filled(1).where_any(digit.without(in_first_line));
+    Choices { triad: (best_key & 0xff) + box_offset + line_offset, digit, open_count }
+}
+
+#[inline(always)]
+fn view_of<const PENCILMARKS: bool, V: Vector>(
+    triads: &Triads<V>,
+    soles: &ByBox<Soles<V>>,
+    chute: usize,
+    nth_box: usize,
+) -> View<V> {
+    let (across, soles) = match chute {
+        0..3 => (&triads[3 + nth_box][chute], soles[chute][nth_box][0]),
+        _ => (&triads[nth_box][chute - 3], soles[nth_box][chute - 3][1]),
+    };
+    View::new::<PENCILMARKS>(&triads[chute][nth_box], across, soles)
+}

@@ -1,23 +1,25 @@
-//! The SIMD engine: one search node in each lane.
-//!
-//! A solver that takes one puzzle at a time waits on long chains of dependent steps and on
-//! mispredicted branches. Here a round of propagation runs on all lanes with neither, and only
-//! the lanes that need something are then attended to:
+//! The SIMD engine: one search node in each lane. `docs/engine.md` explains it.
 //!
 //! ```text
-//! while a lane is busy:                                                  (schedule.rs)
-//!     propagate in all lanes                                             (sweep.rs)
+//! each round:                                                            (schedule/)
+//!     propagate in all lanes                                             (sweep.rs, rules.rs)
 //!     solved:   record the solution, then go on as if dead
 //!     dead:     pop the puzzle's stack; if it is empty, the lane is free
-//!     stalled:  guess, and push the other side of the guess              (branch.rs)
+//!     stalled:  guess, and push the other side of the guess              (branch.rs, pace.rs)
 //!     give the free lanes new puzzles, or nodes from the stacks          (board.rs)
 //! ```
 //!
-//! The three strategies differ only in that last line: see [`Sharing`].
+//! The three strategies differ in that last line: see [`Sharing`]. Before it gets a lane, a puzzle
+//! of a batch has had its opening (`opening.rs`), and a lone one its first guesses (`solo.rs`).
 
 mod board;
 mod branch;
+mod node;
+mod opening;
+mod pace;
+mod rules;
 mod schedule;
+mod solo;
 mod spread;
 mod sweep;
 mod vector;
@@ -27,7 +29,7 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::{Fallback, Level, u16x8};
 
-use self::board::Node;
+use self::node::Masks;
 use self::schedule::{Engine, MAX_LANES};
 use self::vector::Vector;
 use self::work::{Roots, Work};
@@ -58,6 +60,9 @@ pub(super) const WIDE: Registered = Registered {
 pub(super) fn for_auto(simd: Available) -> Box<dyn BatchStrategy> {
     build(simd, Sharing::InTail)
 }
+
+/// Up to so many puzzles, `auto` is quicker taking one after another than with most lanes idle.
+const MOST_TAKEN_SINGLY: usize = 4;
 
 /// When several lanes work on one puzzle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,8 +149,9 @@ impl<V: Vector> BatchStrategy for Lanes<V> {
         goal: &Goal,
         visit: &mut Visit<'_>,
     ) -> Vec<Outcome<Values>> {
-        let (roots, mut outcomes) =
-            (grids.iter().map(Node::of).collect::<Vec<_>>(), vec![Outcome::PENDING; grids.len()]);
+        let masks_of = |grid: &Grid| std::array::from_fn(|cell| grid.masks()[cell] as u16);
+        let roots: Vec<Masks> = grids.iter().map(masks_of).collect();
+        let mut outcomes = vec![Outcome::PENDING; grids.len()];
         self.run(Roots::Candidates(&roots), goal, &mut outcomes, visit);
         outcomes.into_iter().map(|outcome| outcome.map(|solution| solution.0.into())).collect()
     }
@@ -174,7 +180,10 @@ impl<V: Vector> Lanes<V> {
         outcomes: &mut [Outcome],
         visit: &mut Visit<'_>,
     ) {
-        let (started, sharing) = (Instant::now(), self.sharing_for(goal));
+        let (started, mut sharing) = (Instant::now(), self.sharing_for(goal));
+        if sharing == Sharing::InTail && outcomes.len() <= MOST_TAKEN_SINGLY {
+            sharing = Sharing::Always;
+        }
         let may_spread = sharing != Sharing::Never && visit.is_none() && spread::suits(goal);
         self.engine.clear();
         self.lane_rounds.clear();
@@ -194,8 +203,15 @@ impl<V: Vector> Lanes<V> {
             self.engine.run(&mut work);
             while let Some(unfinished) = self.engine.take_unfinished() {
                 let (index, began) = (unfinished.puzzle, Instant::now());
-                work.lane_rounds[index] = unfinished.lane_rounds;
-                spread::finish::<V>(self.engine.simd, unfinished, goal, &mut work.outcomes[index]);
+                work.lane_rounds[index] += unfinished.lane_rounds;
+                let (simd, has_pencilmarks) = (self.engine.simd, work.has_pencilmarks());
+                spread::finish::<V>(
+                    simd,
+                    unfinished,
+                    has_pencilmarks,
+                    goal,
+                    &mut work.outcomes[index],
+                );
                 spread_times.push((index, began.elapsed()));
             }
         }

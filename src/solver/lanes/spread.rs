@@ -7,7 +7,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::board::Node;
+use super::node::{Masks, Node};
 use super::schedule::{Engine, Unfinished};
 use super::vector::Vector;
 use super::work::{Roots, Work};
@@ -30,6 +30,7 @@ pub(super) fn suits(goal: &Goal) -> bool {
 pub(super) fn finish<V: Vector>(
     simd: V::Token,
     search: Unfinished,
+    has_pencilmarks: bool,
     goal: &Goal,
     outcome: &mut Outcome,
 ) {
@@ -39,7 +40,7 @@ pub(super) fn finish<V: Vector>(
         end: End::Exhausted,
         outcome,
     });
-    let count = Count::<V> { simd, goal, total };
+    let count = Count::<V> { simd, marks: search.marks, has_pencilmarks, goal, total };
     rayon::scope(|scope| count.task(scope, search.nodes));
     let Total { tally, end, outcome, .. } = &mut *count.total();
     outcome.conclude(WIDE.name, *tally, *end);
@@ -56,6 +57,8 @@ struct Total<'a> {
 
 struct Count<'a, V: Vector> {
     simd: V::Token,
+    marks: Masks,
+    has_pencilmarks: bool,
     goal: &'a Goal,
     total: Mutex<Total<'a>>,
 }
@@ -71,11 +74,11 @@ impl<'a, V: Vector> Count<'a, V> {
         }
         let (mut engine, mut outcome) = (Engine::<V>::new(self.simd), [Outcome::PENDING]);
         let began = Instant::now();
-        engine.resume(nodes);
+        engine.resume(nodes, &self.marks);
         let (goal, outcomes, visit) =
             (&Goal { solutions: u64::MAX, ..Goal::UNIQUE }, &mut outcome, &mut None);
         engine.run(&mut Work {
-            puzzles: Roots::Clues(&[]),
+            puzzles: if self.has_pencilmarks { Roots::Candidates(&[]) } else { Roots::Clues(&[]) },
             waiting: 0..0,
             lane_rounds: &mut [0],
             goal,

@@ -1,200 +1,128 @@
-//! Propagation on all lanes at once, without a branch.
+//! Propagation in all lanes at once, with a node in each.
 //!
-//! A *chute* is a band or a stack, and a *triad* is the three cells that a line shares with a
-//! box. Boxes tell each other only which digits each of their six triads can still hold. A sweep
-//! visits the nine boxes in turn, and each sees what the earlier ones have just found:
+//! A sweep visits the nine boxes in turn, and each sees what the earlier ones have just found. It
+//! goes along the diagonals. The three boxes of one share no chute, so the CPU overlaps their work.
 //!
 //! ```text
-//! for each box:
-//!     cell  &= digits that the band's other two boxes leave to its row,
-//!              and the stack's other two boxes leave to its column
-//!     must   = digits of a triad that are in neither parallel triad of the box
-//!     cell  &= must of its triad, where that has three digits        (hidden triple)
-//!     cell  &= must of its row & must of its column, if not empty    (hidden single)
-//!     cell  -= digits of the box's other solved cells                (naked single)
-//!     triad  = union of its three cells
+//! 0 3 6
+//! 7 1 4
+//! 5 8 2
 //! ```
-//!
-//! The first step covers locked candidates of both kinds. It also carries singles along rows and
-//! columns, so no rule looks at a whole line.
 
-use super::vector::{LaneSet, Vector, in_any, in_two};
-use crate::grid::{ALL_DIGITS, CELLS};
+use fearless_simd::prelude::*;
 
-/// The digits of a chute's triads, by box and then by line.
-pub(super) type Chute<V> = [[V; 3]; 3];
-
-/// The three bands, then the three stacks.
-pub(super) type Triads<V> = [Chute<V>; 6];
-
-/// The cells of a box, by row and then by column.
-type Square<V> = [[V; 3]; 3];
-
-/// The boxes as (band, stack), along the diagonals. Neighbours in this order mostly share no
-/// chute, so the CPU overlaps their work.
-const BOX_ORDER: [(usize, usize); 9] =
-    [(0, 0), (1, 1), (2, 2), (0, 1), (1, 2), (2, 0), (0, 2), (1, 0), (2, 1)];
-
-/// The other two of three.
-const OTHERS: [(usize, usize); 3] = [(1, 2), (2, 0), (0, 1)];
+use super::branch::{Soles, count_soles};
+use super::node::{ByBox, Triads};
+use super::rules::{Health, SOLVED_WEIGHT, Square, left_by_others, visit, weight_of};
+use super::vector::{LaneSet, Vector};
 
 /// What a round of propagation left in each lane. A lane in none of the sets is still changing.
 pub(super) struct Verdicts {
     pub dead: LaneSet,
     pub solved: LaneSet,
-    /// The last sweep changed no triad, and some digit still has two places in a box.
+    /// The last sweep changed no triad.
     pub stalled: LaneSet,
+    /// It changed none on its last diagonal, so the next is unlikely to find much.
+    pub slowed: LaneSet,
 }
 
-/// Runs two sweeps. The triples cost a quarter of a sweep, and looking for them in one of the two
+/// Runs two sweeps, and leaves what a guess needs in `soles`. Looking for triples in one of the two
 /// finds nearly as much as in both.
 #[inline(always)]
-pub(super) fn propagate<V: Vector>(cells: &mut [V; CELLS], triads: &mut Triads<V>) -> Verdicts {
-    // The first three boxes publish their triads before any other box reads them.
-    for &(band, stack) in &BOX_ORDER[3..] {
-        let square = load(cells, band, stack);
-        (triads[band][stack], triads[3 + stack][band]) = (rows(&square), columns(&square));
-    }
-    let first = sweep::<true, V>(cells, triads);
-    let last = sweep::<false, V>(cells, triads);
+pub(super) fn propagate<V: Vector>(
+    triads: &mut Triads<V>,
+    marks: Option<&ByBox<Square<V>>>,
+    soles: &mut ByBox<Soles<V>>,
+) -> Verdicts {
+    let first = Sweep::run::<true>(triads, marks, None);
+    let last = Sweep::run::<false>(triads, marks, Some(soles));
+    let (solved, dead) = last.solved_and_dead();
+    let open = !dead & !solved;
+    let stalled = (first.weight - last.weight).lanes_equal_to(0) & open;
+    let slowed = (first.last_diagonal - last.last_diagonal).lanes_equal_to(0) & open;
+    Verdicts { dead, solved, stalled, slowed }
+}
 
-    // Every digit and no carry beyond the nine: anything else is a missing or a repeated digit.
-    let digits = last.in_every_box | (last.solved_sums & !ALL_DIGITS);
-    let dead = last.smallest_cell.lanes_equal_to(0) | !digits.lanes_equal_to(ALL_DIGITS);
-    // If a box holds every digit, its rows add up to at least ALL_DIGITS, and to exactly that if no
-    // digit is in two of them. Likewise its columns. So the least possible weight means one cell
-    // for each digit in each box, and as no cell is empty, one digit in each cell. Of two boxes in
-    // a chute, the later was filtered by the final triads of the earlier, so no line has a clash.
-    let solved = last.weight.lanes_equal_to(18 * ALL_DIGITS) & !dead;
-    let stalled = (first.weight - last.weight).lanes_equal_to(0) & !dead & !solved;
-    Verdicts { dead, solved, stalled }
+/// Runs the three sweeps of an opening, and returns the solved lanes and the dead ones. A fourth
+/// costs easy puzzles more than it saves the others.
+#[inline(always)]
+pub(super) fn propagate_clues<V: Vector>(triads: &mut Triads<V>) -> (LaneSet, LaneSet) {
+    for _ in 0..2 {
+        Sweep::run::<false>(triads, None, None);
+    }
+    Sweep::run::<false>(triads, None, None).solved_and_dead()
 }
 
 /// What a sweep saw. The compiler drops the parts that a caller does not read.
 struct Survey<V> {
-    /// The sum of all triads as numbers. Digits only ever leave, so any change lowers it.
+    /// Of all boxes.
     weight: V,
-    smallest_cell: V,
-    in_every_box: V,
-    solved_sums: V,
+    /// The weight of the last three.
+    last_diagonal: V,
+    health: Health<V>,
 }
 
-#[inline(always)]
-fn sweep<const TRIPLES: bool, V: Vector>(
-    cells: &mut [V; CELLS],
-    triads: &mut Triads<V>,
-) -> Survey<V> {
-    let all = cells[0].filled(ALL_DIGITS);
-    let mut survey = Survey {
-        weight: all.filled(0),
-        smallest_cell: all,
-        in_every_box: all,
-        solved_sums: all.filled(0),
-    };
-    for &(band, stack) in &BOX_ORDER {
-        let mut square = load(cells, band, stack);
-        restrict(
-            &mut square,
-            left_by_others(&triads[band], stack),
-            left_by_others(&triads[3 + stack], band),
-        );
-        let movable = apply_hidden::<TRIPLES, V>(&mut square);
-        let solved = apply_naked_singles(&mut square);
-        store(cells, band, stack, &square);
+impl<V: Vector> Survey<V> {
+    /// Of two boxes in a chute, the later was filtered by the final triads of the earlier. So if each
+    /// box is solved, no line has a clash.
+    #[inline(always)]
+    fn solved_and_dead(&self) -> (LaneSet, LaneSet) {
+        let dead = self.health.dead().to_bitmask() as LaneSet;
+        (self.weight.lanes_equal_to(9 * SOLVED_WEIGHT) & !dead, dead)
+    }
+}
 
-        let (rows, columns) = (rows(&square), columns(&square));
-        (triads[band][stack], triads[3 + stack][band]) = (rows, columns);
-        survey.weight += (rows[0] + rows[1] + rows[2]) + (columns[0] + columns[1] + columns[2]);
-        // A digit with one place that is not solved there shares that cell with another such digit.
-        survey.in_every_box &= in_any(rows) & (movable | solved);
-        survey.solved_sums |= solved;
-        for [a, b, c] in square {
-            survey.smallest_cell = survey.smallest_cell.min(a.min(b).min(c));
+struct Sweep<'a, V> {
+    triads: &'a mut Triads<V>,
+    marks: Option<&'a ByBox<Square<V>>>,
+    soles: Option<&'a mut ByBox<Soles<V>>>,
+    survey: Survey<V>,
+}
+
+impl<'a, V: Vector> Sweep<'a, V> {
+    #[inline(always)]
+    fn run<const TRIPLES: bool>(
+        triads: &'a mut Triads<V>,
+        marks: Option<&'a ByBox<Square<V>>>,
+        soles: Option<&'a mut ByBox<Soles<V>>>,
+    ) -> Survey<V> {
+        let none = triads[0][0][0].filled(0);
+        let survey =
+            Survey { weight: none, last_diagonal: none, health: Health::new(none.token()) };
+        let mut sweep = Self { triads, marks, soles, survey };
+        // The stacks of the diagonal's boxes, from the top band down.
+        let mut stacks = [0, 1, 2];
+        for _ in 0..3 {
+            let [a, b, c] = stacks;
+            sweep.survey.last_diagonal = none;
+            sweep.visit_box::<TRIPLES>([0, 1, 2], [a, b, c]);
+            sweep.visit_box::<TRIPLES>([1, 2, 0], [b, c, a]);
+            sweep.visit_box::<TRIPLES>([2, 0, 1], [c, a, b]);
+            sweep.survey.weight += sweep.survey.last_diagonal;
+            stacks = [b, c, a];
+        }
+        sweep.survey
+    }
+
+    /// The box is in the first of `bands` and the first of `stacks`.
+    #[inline(always)]
+    fn visit_box<const TRIPLES: bool>(&mut self, bands: [usize; 3], stacks: [usize; 3]) {
+        let (band, stack) = (bands[0], stacks[0]);
+        let (across, down) = (&self.triads[band], &self.triads[3 + stack]);
+        let rows = left_by_others(across[stack], across[stacks[1]], across[stacks[2]]);
+        let columns = left_by_others(down[band], down[bands[1]], down[bands[2]]);
+        let marks = self.marks.map(|marks| &marks[band][stack]);
+        let visited = visit::<TRIPLES, V>(rows, columns, marks);
+
+        self.triads[band][stack] = visited.rows;
+        self.triads[3 + stack][band] = visited.columns;
+        self.survey.last_diagonal += weight_of(visited.rows, visited.columns);
+        self.survey.health.note(&visited);
+        if let Some(soles) = &mut self.soles {
+            soles[band][stack] = match marks {
+                Some(_) => count_soles::<true, V>(&visited.cells),
+                None => count_soles::<false, V>(&visited.cells),
+            };
         }
     }
-    survey
-}
-
-/// For each line of box `own`, the digits that can go there: those that the chute's other two
-/// boxes can place in its other two lines.
-#[inline(always)]
-fn left_by_others<V: Vector>(chute: &Chute<V>, own: usize) -> [V; 3] {
-    let (a, b) = (&chute[OTHERS[own].0], &chute[OTHERS[own].1]);
-    [(a[1] & b[2]) | (a[2] & b[1]), (a[0] & b[2]) | (a[2] & b[0]), (a[0] & b[1]) | (a[1] & b[0])]
-}
-
-#[inline(always)]
-fn restrict<V: Vector>(square: &mut Square<V>, by_row: [V; 3], by_column: [V; 3]) {
-    for (cells, by_row) in square.iter_mut().zip(by_row) {
-        for (cell, by_column) in cells.iter_mut().zip(by_column) {
-            *cell &= by_row & by_column;
-        }
-    }
-}
-
-/// Clears the other digits from a cell, or a triad, that is filled by digits with no other place
-/// in the box. Returns the digits that had two places or more.
-#[inline(always)]
-fn apply_hidden<const TRIPLES: bool, V: Vector>(square: &mut Square<V>) -> V {
-    let (rows, columns) = (rows(square), columns(square));
-    let (in_two_rows, in_two_columns) = (in_two(rows), in_two(columns));
-    let in_two_cells = in_two_rows | in_two_columns;
-    let (from_row, from_column) =
-        (crowded_out(rows, in_two_rows), crowded_out(columns, in_two_columns));
-    for (cells, from_row) in square.iter_mut().zip(from_row) {
-        for (cell, from_column) in cells.iter_mut().zip(from_column) {
-            let evicted = in_two_cells.where_any(cell.without(in_two_cells));
-            *cell = cell.without(if TRIPLES { evicted | from_row | from_column } else { evicted });
-        }
-    }
-    in_two_cells
-}
-
-/// For each of three parallel triads, the `movable` digits if it must hold three others.
-#[inline(always)]
-fn crowded_out<V: Vector>(mut triads: [V; 3], movable: V) -> [V; 3] {
-    for triad in &mut triads {
-        *triad = movable.where_any(triad.without(movable).without_lowest().without_lowest());
-    }
-    triads
-}
-
-/// Clears each solved cell's digit from the rest of the box, and returns the sum of those digits.
-#[inline(always)]
-fn apply_naked_singles<V: Vector>(square: &mut Square<V>) -> V {
-    let mut singles = *square;
-    for cell in singles.as_flattened_mut() {
-        *cell = cell.if_single();
-    }
-    // In a sound box the sum of the singles is their union. If a digit is solved twice, it drops out
-    // of the sum and both its cells are emptied. If thrice, its carry wipes out the next digit; the
-    // carry of three nines is the one that `propagate` has to look for.
-    let [a, b, c] = singles;
-    let solved = (a[0] + a[1] + a[2]) + (b[0] + b[1] + b[2]) + (c[0] + c[1] + c[2]);
-    for (cell, &own) in square.as_flattened_mut().iter_mut().zip(singles.as_flattened()) {
-        *cell = cell.without(solved ^ own);
-    }
-    solved
-}
-
-#[inline(always)]
-fn rows<V: Vector>(square: &Square<V>) -> [V; 3] {
-    [in_any(square[0]), in_any(square[1]), in_any(square[2])]
-}
-
-#[inline(always)]
-fn columns<V: Vector>([a, b, c]: &Square<V>) -> [V; 3] {
-    [a[0] | b[0] | c[0], a[1] | b[1] | c[1], a[2] | b[2] | c[2]]
-}
-
-#[inline(always)]
-fn load<V: Vector>(cells: &[V; CELLS], band: usize, stack: usize) -> Square<V> {
-    let c = &cells[band * 27 + stack * 3..][..21];
-    [[c[0], c[1], c[2]], [c[9], c[10], c[11]], [c[18], c[19], c[20]]]
-}
-
-#[inline(always)]
-fn store<V: Vector>(cells: &mut [V; CELLS], band: usize, stack: usize, square: &Square<V>) {
-    let c = &mut cells[band * 27 + stack * 3..][..21];
-    [[c[0], c[1], c[2]], [c[9], c[10], c[11]], [c[18], c[19], c[20]]] = *square;
 }

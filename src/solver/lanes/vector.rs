@@ -4,7 +4,7 @@
 //! its code inside [`Simd::vectorize`], where the chosen instruction set is enabled.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x8, u16x16, u16x32, u32x4, u64x2};
+use fearless_simd::{Level, u8x16, u8x32, u16x8, u16x16, u16x32, u32x4, u64x2};
 
 use crate::grid::values_in;
 
@@ -30,6 +30,30 @@ pub(super) trait Vector: SimdInt<<Self as Vector>::Token, Element = u16> {
     fn where_any(self, digits: Self) -> Self {
         where_any_by_mask(self, digits)
     }
+
+    /// `self` less `digits` in the lanes where `test` is not empty, and all of `self` elsewhere.
+    #[inline(always)]
+    fn without_if_any(self, digits: Self, test: Self) -> Self {
+        self.without(digits.where_any(test))
+    }
+
+    /// The same where `test` has three digits or more.
+    #[inline(always)]
+    fn without_if_three(self, digits: Self, test: Self) -> Self {
+        if has_avx512(self.token()) {
+            return test.count_ones().simd_gt(2).select(self.without(digits), self);
+        }
+        self.without_if_any(digits, test.without_lowest().without_lowest())
+    }
+
+    /// See [`in_two`]. The compiler makes two ternary operations of it, where one will do.
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        majority_by_logic(self, b, c)
+    }
+
+    /// Replaces each byte, which is below 16, by that entry of `table`.
+    fn look_up_bytes(self, table: [u8; 16]) -> Self;
 
     #[inline(always)]
     fn filled(self, value: u16) -> Self {
@@ -61,6 +85,22 @@ pub(super) trait Vector: SimdInt<<Self as Vector>::Token, Element = u16> {
     }
 }
 
+/// The compiler only aligns a frame that holds a vector. In any other, the registers that it spills
+/// may straddle cache lines.
+#[inline(always)]
+pub(super) fn align_frame<V: Vector>(any: V) {
+    std::hint::black_box(&any);
+}
+
+#[inline(always)]
+fn has_avx512<S: Simd>(simd: S) -> bool {
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) => true,
+        _ => false,
+    }
+}
+
 #[inline(always)]
 fn where_any_by_mask<V: Vector>(value: V, digits: V) -> V {
     digits.simd_eq(0).select(value.filled(0), value)
@@ -69,6 +109,11 @@ fn where_any_by_mask<V: Vector>(value: V, digits: V) -> V {
 /// The digits that are in at least two of three sets.
 #[inline(always)]
 pub(super) fn in_two<V: Vector>([a, b, c]: [V; 3]) -> V {
+    a.majority(b, c)
+}
+
+#[inline(always)]
+fn majority_by_logic<V: Vector>(a: V, b: V, c: V) -> V {
     (a & b) | ((a | b) & c)
 }
 
@@ -77,8 +122,52 @@ pub(super) fn in_any<V: Vector>([a, b, c]: [V; 3]) -> V {
     a | b | c
 }
 
+/// Replaces each of `indices`, which are below 16, by that entry of `table`.
+#[inline(always)]
+pub(super) fn look_up<S: Simd, B>(table: [u8; 16], indices: B) -> B
+where
+    B: SimdBase<S, Element = u8, Block = u8x16<S>, ByteVector = B>,
+{
+    B::block_splat(u8x16::simd_from(indices.token(), table)).swizzle_dyn_within_blocks(indices)
+}
+
+/// With the lanes as four rows of four, each of the first three lanes of a row gets the value of the
+/// one that is `STEPS` further on among those.
+#[inline(always)]
+pub(super) fn rotate_within_rows<const STEPS: usize, S: Simd>(value: u16x16<S>) -> u16x16<S> {
+    let indices = const { rotation(2, STEPS, 16) };
+    value.swizzle_dyn_within_blocks(u8x32::simd_from(value.simd, indices))
+}
+
+/// Likewise, each of the first three rows gets another.
+#[inline(always)]
+pub(super) fn rotate_rows<const STEPS: usize, S: Simd>(value: u16x16<S>) -> u16x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = value.simd.level().as_avx2() {
+        return x86::rotate_quarters::<STEPS>(avx2, value.into()).simd_into(value.simd);
+    }
+    value.swizzle_dyn(u8x32::simd_from(value.simd, const { rotation(8, STEPS, 32) }))
+}
+
+/// The source of each byte, within its `block`, when three of every four `size`-byte pieces rotate.
+const fn rotation(size: usize, steps: usize, block: usize) -> [u8; 32] {
+    let (mut indices, mut byte) = ([0; 32], 0);
+    while byte < 32 {
+        let piece = byte / size % 4;
+        let source = if piece == 3 { piece } else { (piece + steps) % 3 };
+        indices[byte] = ((byte + source * size - piece * size) % block) as u8;
+        byte += 1;
+    }
+    indices
+}
+
 impl<S: Simd> Vector for u16x8<S> {
     type Token = S;
+
+    #[inline(always)]
+    fn look_up_bytes(self, table: [u8; 16]) -> Self {
+        Self::from_bytes(look_up(table, self.to_bytes()))
+    }
 
     #[inline(always)]
     fn zip_in_blocks<const BITS: u32>(self, other: Self) -> (Self, Self) {
@@ -111,6 +200,11 @@ impl<S: Simd> Vector for u16x16<S> {
     type Token = S;
 
     #[inline(always)]
+    fn look_up_bytes(self, table: [u8; 16]) -> Self {
+        Self::from_bytes(look_up(table, self.to_bytes()))
+    }
+
+    #[inline(always)]
     fn zip_in_blocks<const BITS: u32>(self, other: Self) -> (Self, Self) {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.simd.level().as_avx2() {
@@ -135,23 +229,31 @@ impl<S: Simd> Vector for u16x16<S> {
 impl<S: Simd> Vector for u16x32<S> {
     type Token = S;
 
-    /// Each shuffle is one `vpermt2b`. Being portable, it can be tested on a CPU without AVX-512.
+    #[inline(always)]
+    fn look_up_bytes(self, table: [u8; 16]) -> Self {
+        Self::from_bytes(look_up(table, self.to_bytes()))
+    }
+
     #[inline(always)]
     fn zip_in_blocks<const BITS: u32>(self, other: Self) -> (Self, Self) {
-        let low = u8x64::simd_from(self.simd, const { low_zip_indices(BITS as usize / 8) });
-        (self.concat_swizzle_dyn(other, low), self.concat_swizzle_dyn(other, low + 8))
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = self.simd.level().as_avx512() {
+            let (low, high) = x86::unpack_512::<BITS>(avx512, self.into(), other.into());
+            return (low.simd_into(self.simd), high.simd_into(self.simd));
+        }
+        let (a, b) = (self.split(), other.split());
+        let (first, second) = (a.0.zip_in_blocks::<BITS>(b.0), a.1.zip_in_blocks::<BITS>(b.1));
+        (first.0.combine(second.0), first.1.combine(second.1))
     }
-}
 
-/// For each byte of the low result of a zip of `size`-byte pieces, its index in the two inputs.
-const fn low_zip_indices(size: usize) -> [u8; 64] {
-    let (mut indices, mut byte) = ([0; 64], 0);
-    while byte < 64 {
-        let piece = byte % 16 / size;
-        indices[byte] = (piece % 2 * 64 + byte / 16 * 16 + piece / 2 * size + byte % size) as u8;
-        byte += 1;
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = self.simd.level().as_avx512() {
+            return x86::majority_512(avx512, self.into(), b.into(), c.into()).simd_into(self.simd);
+        }
+        majority_by_logic(self, b, c)
     }
-    indices
 }
 
 /// Single instructions that `fearless_simd` has no portable name for. `psignw` keeps a value
@@ -176,6 +278,16 @@ mod x86 {
 
     fearless_simd::kernel!(
         #[inline(always)]
+        pub fn rotate_quarters<const STEPS: usize>(avx2: Avx2, value: __m256i) -> __m256i {
+            match STEPS {
+                1 => _mm256_permute4x64_epi64::<0b11_00_10_01>(value),
+                _ => _mm256_permute4x64_epi64::<0b11_01_00_10>(value),
+            }
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
         pub fn unpack_256<const BITS: u32>(
             avx2: Avx2,
             a: __m256i,
@@ -186,6 +298,28 @@ mod x86 {
                 32 => (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)),
                 _ => (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)),
             }
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn unpack_512<const BITS: u32>(
+            avx512: Avx512,
+            a: __m512i,
+            b: __m512i,
+        ) -> (__m512i, __m512i) {
+            match BITS {
+                16 => (_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)),
+                32 => (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)),
+                _ => (_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)),
+            }
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn majority_512(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+            _mm512_ternarylogic_epi32::<0b1110_1000>(a, b, c)
         }
     );
 }

@@ -1,9 +1,8 @@
 //! Where a run of the engine gets its puzzles, and where it leaves their outcomes.
 
 use super::Sharing;
-use super::board::{Board, Node};
-use super::vector::Vector;
-use crate::grid::Sudoku;
+use super::node::Masks;
+use crate::grid::{ALL_DIGITS, Sudoku};
 use crate::solver::goal::{Goal, Visit};
 use crate::solver::outcome::Outcome;
 use crate::solver::search::Feed;
@@ -11,7 +10,7 @@ use crate::solver::search::Feed;
 /// The puzzles of a run.
 pub(super) enum Roots<'a> {
     Clues(&'a [Sudoku]),
-    Candidates(&'a [Node]),
+    Candidates(&'a [Masks]),
     Feed(&'a mut dyn Feed),
 }
 
@@ -32,19 +31,28 @@ pub(super) struct Work<'p, 'a, 'v> {
 }
 
 impl Work<'_, '_, '_> {
-    /// Puts the next puzzle into `lane`, and returns its number.
     #[inline(always)]
-    pub fn load_next<V: Vector>(&mut self, board: &mut Board<V>, lane: usize) -> Option<usize> {
+    pub fn has_pencilmarks(&self) -> bool {
+        !matches!(self.puzzles, Roots::Clues(_))
+    }
+
+    /// Takes the next puzzle as the candidates of its cells, and returns its number.
+    #[inline(always)]
+    pub fn take_next(&mut self, masks: &mut Masks) -> Option<usize> {
         let puzzle = self.waiting.next()?;
         match &mut self.puzzles {
-            Roots::Clues(puzzles) => board.load(lane, &puzzles[puzzle]),
-            Roots::Candidates(nodes) => board.restore(lane, &nodes[puzzle]),
+            Roots::Clues(puzzles) => {
+                for (mask, &value) in masks.iter_mut().zip(&puzzles[puzzle].0) {
+                    *mask = if value == 0 { ALL_DIGITS } else { 1 << (value - 1) };
+                }
+            }
+            Roots::Candidates(all) => *masks = all[puzzle],
             Roots::Feed(feed) => {
-                let Some(masks) = feed.next() else {
+                let Some(next) = feed.next() else {
                     self.start_no_more();
                     return None;
                 };
-                board.restore(lane, &Node::from_masks(masks));
+                *masks = next;
             }
         }
         Some(puzzle)

@@ -10,7 +10,7 @@ use super::cnf::Literal;
 use crate::solver::cancel::Cancel;
 use crate::solver::search::Allowance;
 
-pub(super) struct Batsat {
+pub(in crate::solver) struct Batsat {
     solver: Solver<Watch>,
     clause: Vec<Lit>,
 }

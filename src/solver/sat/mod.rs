@@ -11,7 +11,7 @@ mod glucose;
 mod reduce;
 
 use std::marker::PhantomData;
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 pub use self::cnf::write_dimacs;
 use self::cnf::{Encoder, Literal};
@@ -37,7 +37,7 @@ const fn registered<B: Backend + 'static>(summary: &'static str) -> Registered {
 }
 
 /// An incremental SAT solver.
-trait Backend {
+pub(super) trait Backend {
     const NAME: &'static str;
 
     fn new() -> Self;
@@ -61,19 +61,35 @@ impl<B: Backend> OneAtATime for Sat<B> {
     const NAME: &'static str = B::NAME;
 
     fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
-        let Some(masks) = reduce::reduce(puzzle) else { return Continue(()) };
-        let fill = |solution: &mut [u8]| {
-            solution
-                .iter_mut()
-                .zip(&masks)
-                .for_each(|(value, mask)| *value = mask.trailing_zeros() as u8 + 1)
-        };
-        // The candidates of the open cells are the variables, numbered in this order from 1.
+        let mut run = Run::<B>::start(puzzle, search)?;
+        loop {
+            run.advance(search, u64::MAX)?;
+        }
+    }
+}
+
+/// The search of `sat`, for a caller that gives it turns.
+pub(super) type DefaultRun = Run<batsat::Batsat>;
+
+/// A search under way. Its steps break when it ends, for whatever reason.
+pub(super) struct Run<B> {
+    backend: B,
+    masks: Vec<u64>,
+    /// The cell and the value of each variable, in order from 1: the candidates of the open cells.
+    candidates: Vec<(usize, usize)>,
+    /// The decisions that have been reported as nodes.
+    counted: u64,
+}
+
+impl<B: Backend> Run<B> {
+    pub fn start(puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End, Self> {
+        let Some(masks) = reduce::reduce(puzzle) else { return Break(End::Exhausted) };
         let open = masks.iter().enumerate().filter(|(_, mask)| !mask.is_power_of_two());
         let candidates: Vec<(usize, usize)> =
             open.flat_map(|(cell, &mask)| values_in(mask).map(move |bit| (cell, bit))).collect();
         if candidates.is_empty() {
-            return search.found(fill);
+            search.found(|solution| fill(solution, &masks))?;
+            return Break(End::Exhausted);
         }
         let mut backend = B::new();
         let mut encoder =
@@ -82,25 +98,42 @@ impl<B: Backend> OneAtATime for Sat<B> {
             encoder.encode(part);
             search.spend(0)?;
         }
+        drop(encoder);
+        Continue(Self { backend, masks, candidates, counted: 0 })
+    }
 
-        let mut counted = 0;
-        loop {
-            let answer = backend.solve(search.allowance());
-            search.spend(
-                backend.decisions() - std::mem::replace(&mut counted, backend.decisions()),
-            )?;
-            match answer {
-                None => continue,
-                Some(false) => return Continue(()),
-                Some(true) => {}
-            }
-            let chosen: Vec<(Literal, &(usize, usize))> =
-                (1..).zip(&candidates).filter(|&(variable, _)| backend.is_true(variable)).collect();
-            search.found(|solution| {
-                fill(solution);
-                chosen.iter().for_each(|&(_, &(cell, bit))| solution[cell] = bit as u8 + 1);
-            })?;
-            backend.add_clause(&chosen.iter().map(|&(variable, _)| -variable).collect::<Vec<_>>());
+    /// Goes on to the next solution, or for roughly `decisions`.
+    pub fn advance(&mut self, search: &mut Search<'_, '_>, decisions: u64) -> ControlFlow<End> {
+        let allowance = search.allowance();
+        let answer =
+            self.backend.solve(Allowance { nodes: allowance.nodes.min(decisions), ..allowance });
+        let counted = std::mem::replace(&mut self.counted, self.backend.decisions());
+        search.spend(self.counted - counted)?;
+        match answer {
+            None => Continue(()),
+            Some(false) => Break(End::Exhausted),
+            Some(true) => self.take_solution(search),
         }
+    }
+
+    fn take_solution(&mut self, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        let chosen: Vec<(Literal, &(usize, usize))> = (1..)
+            .zip(&self.candidates)
+            .filter(|&(variable, _)| self.backend.is_true(variable))
+            .collect();
+        search.found(|solution| {
+            fill(solution, &self.masks);
+            chosen.iter().for_each(|&(_, &(cell, bit))| solution[cell] = bit as u8 + 1);
+        })?;
+        let forbidden: Vec<Literal> = chosen.iter().map(|&(variable, _)| -variable).collect();
+        self.backend.add_clause(&forbidden);
+        Continue(())
+    }
+}
+
+/// Gives each cell its lowest candidate.
+fn fill(solution: &mut [u8], masks: &[u64]) {
+    for (value, mask) in solution.iter_mut().zip(masks) {
+        *value = mask.trailing_zeros() as u8 + 1;
     }
 }

@@ -1,12 +1,12 @@
 //! The files and standard input that a command reads.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use ninefold::internal::{Input, ReadError, text_length};
+use ninefold::internal::{Input, ReadError, read_at, text_length};
 use same_file::Handle;
 
 use super::flags::Shard;
@@ -136,15 +136,18 @@ impl Sources {
         progress: &'a Progress,
     ) -> impl Iterator<Item = Result<Input<'a>, ReadError>> + Send {
         self.0.iter().map(|source| {
-            let reader: Box<dyn Read + Send> = match &source.path {
+            let (reader, read_at) = match &source.path {
                 Some(path) => {
-                    progress.track(File::open(path).map_err(|cause| source.failed(cause))?)
+                    let file = File::open(path).map_err(|cause| source.failed(cause))?;
+                    let read_at = read_at(&file).filter(|_| source.size.is_some());
+                    (progress.track(file), read_at.map(|it| progress.track_at(it)))
                 }
-                None => progress.track(io::stdin()),
+                None => (progress.track(io::stdin()), None),
             };
             Ok(Input {
                 name: source.name(),
                 reader,
+                read_at,
                 is_live: source.size.is_none(),
                 part: source.part.clone(),
             })

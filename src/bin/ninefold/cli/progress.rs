@@ -1,9 +1,11 @@
 //! The progress bar, and the wording of rates.
 
 use std::io::{self, IsTerminal, Read};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use ninefold::internal::ReadAt;
 
 /// Progress through the inputs, shown on standard error if that is a terminal.
 pub(super) struct Progress {
@@ -34,6 +36,15 @@ impl Progress {
             Some(bar) => Box::new(bar.wrap_read(reader)),
             None => Box::new(reader),
         }
+    }
+
+    /// Likewise for a file that is about to be read.
+    pub fn track_at(&self, read_at: ReadAt) -> ReadAt {
+        let Some(bar) = self.bar.clone() else { return read_at };
+        let before = bar.position();
+        Arc::new(move |buffer, at| {
+            read_at(buffer, at).inspect(|&count| bar.set_position(before + at + count as u64))
+        })
     }
 
     /// For a job without inputs, whose length is in records.

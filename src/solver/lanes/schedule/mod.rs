@@ -1,17 +1,23 @@
 //! Which lane works on which puzzle, and what it does after each round.
 
+mod fill;
+
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
 use fearless_simd::Simd;
 
-use super::board::{Board, Node};
-use super::branch::Question;
+use super::board::Board;
+use super::node::{Guess, Masks, Node};
+use super::opening::Opening;
+use super::pace::Pace;
+use super::solo::Solo;
 use super::vector::{LaneSet, Vector, each_lane};
-use super::work::{Roots, Work};
+use super::work::Work;
 use super::{LANES, Sharing, WIDE};
+use crate::grid::CELLS;
 use crate::solver::blame::Blame;
-use crate::solver::goal::{End, Goal, Helpers, Tally};
+use crate::solver::goal::{End, Goal, Tally};
 
 pub(super) const MAX_LANES: usize = LaneSet::BITS as usize;
 
@@ -22,9 +28,6 @@ const ROUNDS_PER_CLOCK_READING: u64 = 32;
 /// than to spend one on seeing that nothing changes.
 const SOLUTIONS_BEFORE_HASTE: u64 = 16;
 
-/// In the tail of a batch, a search with fewer guesses is about to end, and gets no help.
-const GUESSES_BEFORE_HELP: u64 = 16;
-
 /// The search of one puzzle. It has the number of the lane that it started in.
 #[derive(Default)]
 struct Slot {
@@ -34,6 +37,8 @@ struct Slot {
     tally: Tally,
     /// The lanes that work on it.
     lanes: LaneSet,
+    /// Those that have been given its pencilmarks, if no other search has had them since.
+    marked: LaneSet,
     was_shared: bool,
     /// The rounds at which lanes left it, less those at which they joined.
     lane_rounds: u64,
@@ -52,6 +57,7 @@ impl Slot {
         self.puzzle = puzzle;
         self.place = place;
         self.tally = Tally::ROOT;
+        self.marked = 0;
         self.was_shared = false;
         self.lane_rounds = 0;
         self.spent = None;
@@ -63,18 +69,31 @@ impl Slot {
 pub(super) struct Engine<V: Vector> {
     pub simd: V::Token,
     board: Board<V>,
+    opening: Opening<V>,
+    solo: Solo<V::Token>,
     slots: [Slot; MAX_LANES],
-    /// The slot that each busy lane works for.
+    /// The pencilmarks of each slot's puzzle.
+    marks: [Masks; MAX_LANES],
+    /// The slot that each lane works for, or did last.
     owners: [u8; MAX_LANES],
-    /// The question whose answer made each lane's node.
-    asked: [Question; MAX_LANES],
+    /// The guess that made each lane's node.
+    asked: [Guess; MAX_LANES],
     busy: LaneSet,
-    hasty: LaneSet,
+    pace: Pace,
     /// The slots in use.
     active: LaneSet,
     round: u64,
     /// When the clock was last read, if the goal has a time limit.
     clock: Instant,
+}
+
+/// What the busy lanes are to do after a round.
+struct Round {
+    guessing: LaneSet,
+    solved: LaneSet,
+    /// They are known to have two solutions, which no one will look at.
+    solved_twice: LaneSet,
+    dead: LaneSet,
 }
 
 /// A search that a run left open.
@@ -85,6 +104,7 @@ pub(super) struct Unfinished {
     pub spent: Duration,
     /// The subtrees that remain, shallowest first.
     pub nodes: Vec<Node>,
+    pub marks: Masks,
 }
 
 impl<V: Vector> Engine<V> {
@@ -95,11 +115,14 @@ impl<V: Vector> Engine<V> {
         Self {
             simd,
             board: Board::new(simd),
+            opening: Opening::new(simd),
+            solo: Solo::new(),
             slots,
+            marks: [[0; CELLS]; MAX_LANES],
             owners,
             asked,
             busy: 0,
-            hasty: 0,
+            pace: Pace::default(),
             active: 0,
             round: 0,
             clock: Instant::now(),
@@ -109,10 +132,12 @@ impl<V: Vector> Engine<V> {
     /// Drops the searches of a run that a panic has ended.
     pub fn clear(&mut self) {
         each_lane(self.active).for_each(|number| self.close(number));
+        self.opening.open = 0;
     }
 
     /// Makes the next run search the subtrees of `nodes`, as puzzle 0.
-    pub fn resume(&mut self, nodes: Vec<Node>) {
+    pub fn resume(&mut self, nodes: Vec<Node>, marks: &Masks) {
+        self.marks[0] = *marks;
         self.slots[0] = Slot { depth: nodes.len(), stack: nodes, ..Slot::default() };
         self.active = 1;
     }
@@ -131,7 +156,8 @@ impl<V: Vector> Engine<V> {
         }
         self.close(number);
         let Slot { puzzle, lane_rounds, spent, .. } = self.slots[number];
-        Some(Unfinished { puzzle, tally, lane_rounds, spent: spent.unwrap_or_default(), nodes })
+        let (spent, marks) = (spent.unwrap_or_default(), self.marks[number]);
+        Some(Unfinished { puzzle, tally, lane_rounds, spent, nodes, marks })
     }
 
     /// Searches until all is done or it is time to pause.
@@ -147,7 +173,8 @@ impl<V: Vector> Engine<V> {
                     if work.waiting.start != before {
                         last_start = self.round;
                     }
-                    let may_pause = work.sharing == Sharing::Always || work.waiting.is_empty();
+                    let is_last = work.waiting.is_empty() && self.opening.open == 0;
+                    let may_pause = work.sharing == Sharing::Always || is_last;
                     if self.busy == 0 || (may_pause && self.round - last_start >= work.pause_after)
                     {
                         return;
@@ -161,22 +188,37 @@ impl<V: Vector> Engine<V> {
     #[inline(always)]
     fn play_round(&mut self, work: &mut Work<'_, '_, '_>) {
         self.round += 1;
-        let has_pencilmarks = !matches!(work.puzzles, Roots::Clues(_));
-        let verdicts = self.board.round(self.busy, self.hasty, has_pencilmarks);
+        let Round { guessing, solved, solved_twice, dead } = match work.has_pencilmarks() {
+            true => self.propagate::<true>(work),
+            false => self.propagate::<false>(work),
+        };
         // A step that ends a search frees all its lanes, which the later steps then pass over.
-        for lane in each_lane(verdicts.solved) {
-            if let Some(number) = self.owner(lane) {
-                let flow = self.record_solution(number, lane, work);
-                self.finish_on_break(number, flow, work);
-            }
-        }
-        for lane in each_lane(verdicts.stalled) {
+        for lane in each_lane(guessing) {
             if let Some(number) = self.owner(lane) {
                 let flow = self.guess(number, lane, work.goal);
                 self.finish_on_break(number, flow, work);
             }
         }
-        for lane in each_lane(verdicts.dead | verdicts.solved) {
+        for lane in each_lane(solved) {
+            if let Some(number) = self.owner(lane) {
+                let flow = match self.record_solution(number, lane, work) {
+                    Continue(()) => self.backtrack(number, lane, work.goal),
+                    enough => enough,
+                };
+                self.finish_on_break(number, flow, work);
+            }
+        }
+        for lane in each_lane(solved_twice) {
+            if let Some(number) = self.owner(lane) {
+                self.note_solution(number);
+                let flow = match self.slots[number].tally.record_two(work.goal) {
+                    Continue(()) => self.backtrack(number, lane, work.goal),
+                    enough => enough,
+                };
+                self.finish_on_break(number, flow, work);
+            }
+        }
+        for lane in each_lane(dead) {
             if let Some(number) = self.owner(lane) {
                 let flow = self.backtrack(number, lane, work.goal);
                 self.finish_on_break(number, flow, work);
@@ -187,58 +229,29 @@ impl<V: Vector> Engine<V> {
         }
     }
 
+    /// The vector part of a round.
+    #[inline(always)]
+    fn propagate<const PENCILMARKS: bool>(&mut self, work: &Work<'_, '_, '_>) -> Round {
+        self.board.transpose();
+        let verdicts = self.board.propagate::<PENCILMARKS>();
+        let (solved, dead) = (verdicts.solved & self.busy, verdicts.dead & self.busy);
+        let mut guessing = self.pace.due(&verdicts) & self.busy & !solved & !dead;
+        let mut solved_twice = 0;
+        if guessing != 0 {
+            let openness = self.board.choose_guesses::<PENCILMARKS>();
+            if work.goal.solutions > 1 && work.visit.is_none() {
+                solved_twice = openness.has_last_pair & verdicts.stalled & guessing;
+            }
+            guessing &= openness.has_guess & !solved_twice;
+        }
+        self.pace.note_round(guessing, solved | solved_twice | dead);
+        self.board.transpose();
+        Round { guessing, solved, solved_twice, dead }
+    }
+
     #[inline(always)]
     fn owner(&self, lane: usize) -> Option<usize> {
         (self.busy >> lane & 1 == 1).then(|| usize::from(self.owners[lane]) % MAX_LANES)
-    }
-
-    #[inline(always)]
-    fn fill_lanes(&mut self, work: &mut Work<'_, '_, '_>) {
-        let open = if work.sharing == Sharing::Always {
-            1 & !self.active
-        } else {
-            Self::ALL_LANES & !self.busy
-        };
-        for lane in each_lane(open) {
-            let Some(puzzle) = work.load_next(&mut self.board, lane) else { break };
-            self.slots[lane].start(puzzle, work.place_of(puzzle, lane));
-            self.active |= 1 << lane;
-            self.join(lane, lane);
-        }
-        if self.busy != Self::ALL_LANES && work.sharing != Sharing::Never {
-            let fewest_guesses =
-                if work.sharing == Sharing::InTail && work.goal.helpers != Helpers::AllLanes {
-                    GUESSES_BEFORE_HELP
-                } else {
-                    0
-                };
-            for number in each_lane(self.active) {
-                if self.slots[number].tally.guesses >= fewest_guesses {
-                    let flow = self.recruit(number, work.goal);
-                    self.finish_on_break(number, flow, work);
-                }
-            }
-        }
-    }
-
-    /// Gives the nodes on a stack to the free lanes.
-    #[inline(always)]
-    fn recruit(&mut self, number: usize, goal: &Goal) -> ControlFlow<End> {
-        for lane in each_lane(Self::ALL_LANES & !self.busy).take(self.slots[number].depth) {
-            self.slots[number].was_shared = true;
-            self.join(number, lane);
-            self.pop(number, lane, goal)?;
-        }
-        Continue(())
-    }
-
-    #[inline(always)]
-    fn join(&mut self, number: usize, lane: usize) {
-        let slot = &mut self.slots[number];
-        slot.lanes |= 1 << lane;
-        slot.lane_rounds = slot.lane_rounds.wrapping_sub(self.round);
-        self.owners[lane] = number as u8;
-        self.busy |= 1 << lane;
     }
 
     #[inline(always)]
@@ -248,7 +261,6 @@ impl<V: Vector> Engine<V> {
         slot.lane_rounds =
             slot.lane_rounds.wrapping_add(self.round * u64::from(lanes.count_ones()));
         self.busy &= !lanes;
-        self.hasty &= !lanes;
     }
 
     #[inline(always)]
@@ -258,24 +270,30 @@ impl<V: Vector> Engine<V> {
     }
 
     #[inline(always)]
+    fn note_solution(&mut self, number: usize) {
+        let slot = &mut self.slots[number];
+        slot.blame.reset_scores();
+        if slot.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
+            self.pace.note_many_solutions(slot.lanes);
+        }
+    }
+
+    #[inline(always)]
     fn record_solution(
         &mut self,
         number: usize,
         lane: usize,
         work: &mut Work<'_, '_, '_>,
     ) -> ControlFlow<End> {
+        self.note_solution(number);
         let slot = &mut self.slots[number];
-        slot.blame.reset_scores();
-        if slot.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
-            self.hasty |= slot.lanes;
-        }
         slot.tally.record(
             work.goal,
             &mut work.outcomes[slot.place].first.0,
             work.visit,
             &mut self.clock,
             #[inline(always)]
-            |solution| self.board.read_solution(lane, solution),
+            |solution| self.board.write_solution(lane, solution),
         )
     }
 
@@ -283,7 +301,7 @@ impl<V: Vector> Engine<V> {
     fn backtrack(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
         let slot = &mut self.slots[number];
         if slot.depth > 0 {
-            slot.blame.note(self.asked[lane].number(), Question::COUNT);
+            slot.blame.note(self.asked[lane].question(), Guess::QUESTIONS);
             return self.pop(number, lane, goal);
         }
         if slot.lanes == 1 << lane {
@@ -300,7 +318,7 @@ impl<V: Vector> Engine<V> {
         slot.depth -= 1;
         let node = &slot.stack[slot.depth];
         self.board.restore(lane, node);
-        self.asked[lane] = node.asked;
+        self.asked[lane] = node.guess();
         Continue(())
     }
 
@@ -312,12 +330,15 @@ impl<V: Vector> Engine<V> {
         if slot.depth == slot.stack.len() {
             slot.stack.push(Node::BLANK);
         }
-        let mut question = self.board.question(lane);
+        let sibling = &mut slot.stack[slot.depth];
+        let mut guess = self.board.guess(lane);
         if let Some(scores) = slot.blame.scores() {
-            question = question.or_most_blamed(scores, &self.board.triads_of(lane));
+            self.board.save(lane, sibling);
+            guess = Guess::most_blamed(scores, sibling).unwrap_or(guess);
         }
-        self.board.guess(lane, question, &mut slot.stack[slot.depth]);
-        self.asked[lane] = question;
+        self.board.split(lane, guess, sibling);
+        sibling.set_guess(guess);
+        self.asked[lane] = guess;
         slot.depth += 1;
         Continue(())
     }
@@ -335,7 +356,8 @@ impl<V: Vector> Engine<V> {
             let outcome = &mut work.outcomes[slot.place];
             let is_wide = slot.was_shared || work.sharing == Sharing::Always;
             outcome.conclude(if is_wide { WIDE.name } else { LANES.name }, slot.tally, end);
-            work.lane_rounds[slot.place] = slot.lane_rounds;
+            let rounds = &mut work.lane_rounds[slot.place];
+            *rounds = rounds.wrapping_add(slot.lane_rounds);
             work.finish(slot.puzzle, slot.place);
         }
     }
