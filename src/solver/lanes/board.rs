@@ -185,8 +185,16 @@ pub(super) fn block_mut<V: Vector>(vectors: &mut [V], lane: usize, tile: usize) 
     &mut vectors[tile * 8 + lane % 8].as_mut_slice()[lane % V::LEN / 8 * 8..][..8]
 }
 
-#[inline(always)]
+#[inline(never)]
 pub(super) fn transpose<V: Vector>(vectors: &mut [V]) {
+    vectors[0].token().vectorize(
+        #[inline(always)]
+        move || transpose_tiles(vectors),
+    );
+}
+
+#[inline(always)]
+fn transpose_tiles<V: Vector>(vectors: &mut [V]) {
     for tile in vectors.as_chunks_mut::<8>().0 {
         let (a0, a1) = tile[0].zip_in_blocks::<16>(tile[1]);
         let (a2, a3) = tile[2].zip_in_blocks::<16>(tile[3]);

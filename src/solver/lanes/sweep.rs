@@ -38,8 +38,9 @@ pub(super) fn propagate<V: Vector>(
     let last = Sweep::run::<false>(triads, marks, Some(soles));
     let (solved, dead) = last.solved_and_dead();
     let open = !dead & !solved;
-    let stalled = (first.weight - last.weight).lanes_equal_to(0) & open;
-    let slowed = (first.last_diagonal - last.last_diagonal).lanes_equal_to(0) & open;
+    let change = first.weight - last.weight;
+    let stalled = change.lanes_equal_to(0) & open;
+    let slowed = (change - (first.first_six - last.first_six)).lanes_equal_to(0) & open;
     Verdicts { dead, solved, stalled, slowed }
 }
 
@@ -57,8 +58,8 @@ pub(super) fn propagate_clues<V: Vector>(triads: &mut Triads<V>) -> (LaneSet, La
 struct Survey<V> {
     /// Of all boxes.
     weight: V,
-    /// The weight of the last three.
-    last_diagonal: V,
+    /// The weight of those before the last diagonal.
+    first_six: V,
     health: Health<V>,
 }
 
@@ -87,19 +88,18 @@ impl<'a, V: Vector> Sweep<'a, V> {
         soles: Option<&'a mut ByBox<Soles<V>>>,
     ) -> Survey<V> {
         let none = triads[0][0][0].filled(0);
-        let survey =
-            Survey { weight: none, last_diagonal: none, health: Health::new(none.token()) };
+        let survey = Survey { weight: none, first_six: none, health: Health::new(none.token()) };
         let mut sweep = Self { triads, marks, soles, survey };
-        // The stacks of the diagonal's boxes, from the top band down.
-        let mut stacks = [0, 1, 2];
-        for _ in 0..3 {
-            let [a, b, c] = stacks;
-            sweep.survey.last_diagonal = none;
-            sweep.visit_box::<TRIPLES>([0, 1, 2], [a, b, c]);
-            sweep.visit_box::<TRIPLES>([1, 2, 0], [b, c, a]);
-            sweep.visit_box::<TRIPLES>([2, 0, 1], [c, a, b]);
-            sweep.survey.weight += sweep.survey.last_diagonal;
-            stacks = [b, c, a];
+        // The loop must stay one box long. Unrolled, it no longer fits the CPU's cache of decoded
+        // instructions, and is a tenth slower.
+        let (mut bands, mut stacks) = ([0, 1, 2], [0, 1, 2]);
+        for nth in 0..9 {
+            if nth == 6 {
+                sweep.survey.first_six = sweep.survey.weight;
+            }
+            sweep.visit_box::<TRIPLES>(bands, stacks);
+            bands = rotated(bands);
+            stacks = if bands[0] == 0 { rotated(rotated(stacks)) } else { rotated(stacks) };
         }
         sweep.survey
     }
@@ -116,7 +116,7 @@ impl<'a, V: Vector> Sweep<'a, V> {
 
         self.triads[band][stack] = visited.rows;
         self.triads[3 + stack][band] = visited.columns;
-        self.survey.last_diagonal += weight_of(visited.rows, visited.columns);
+        self.survey.weight += weight_of(visited.rows, visited.columns);
         self.survey.health.note(&visited);
         if let Some(soles) = &mut self.soles {
             soles[band][stack] = match marks {
@@ -125,4 +125,9 @@ impl<'a, V: Vector> Sweep<'a, V> {
             };
         }
     }
+}
+
+#[inline(always)]
+fn rotated([a, b, c]: [usize; 3]) -> [usize; 3] {
+    [b, c, a]
 }
