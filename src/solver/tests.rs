@@ -482,12 +482,12 @@ fn auto_goes_wide_for_a_lone_puzzle_but_not_where_the_answer_would_vary() {
     assert_eq!(used(Options::new().mode(Mode::First), false), "lanes");
 }
 
+const MANY_SOLUTIONS: &str =
+    "..6498.3.............2......1.5.3...............7......6...4823......9.6.7...2541";
+
 #[test]
 fn a_count_shared_among_threads_is_exact_and_obeys_its_limits() {
-    let many: Sudoku =
-        "..6498.3.............2......1.5.3...............7......6...4823......9.6.7...2541"
-            .parse()
-            .unwrap();
+    let many: Sudoku = MANY_SOLUTIONS.parse().unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     let count = |options: Options, grids: &[Sudoku]| -> Vec<(u64, Status, bool)> {
         let outcomes = pool.install(|| Solver::new(&options).unwrap().solve_parallel(grids));
@@ -537,4 +537,35 @@ fn either_side_of_the_race_on_a_sparse_grid_gives_the_verdict_of_sat() {
         winners.insert(raced.strategy());
     }
     assert_eq!(winners, BTreeSet::from(["dlx", "sat"]));
+}
+
+#[test]
+fn pencilmarks_go_with_their_search_to_other_lanes_and_threads() {
+    let mut random = Random::new(1, 0);
+    let solutions = Solver::default().solve_batch(&hard_puzzles(12));
+    let grid_of = |masks| Grid::from_masks(Shape::classic(), crate::Symbols::digits(), masks);
+    // The first is counted for long enough to be spread over the threads.
+    let mut masks = Grid::from(MANY_SOLUTIONS.parse::<Sudoku>().unwrap()).masks().to_vec();
+    masks[9..12].fill(0b0_1101_1111);
+    let mut grids = vec![grid_of(masks)];
+    for solved in solutions {
+        let mut masks = solved.solution().unwrap().0.map(|digit| 1u64 << (digit - 1));
+        for &cell in &random.permutation::<81>()[..62] {
+            masks[cell] |= (random.below(512) | random.below(512)) as u64;
+        }
+        grids.push(grid_of(masks.into()));
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let counts = |solver: &mut Solver| -> Vec<u64> {
+        let goal = solver.goal.with_helpers(goal::Helpers::Pool);
+        let outcomes = pool.install(|| solver.run_grids(&grids, &goal, None));
+        outcomes.iter().map(Outcome::solutions).collect()
+    };
+    let options = Options::new().mode(Mode::Count);
+    let expected = counts(&mut Solver::new(&options.clone().strategy("dlx")).unwrap());
+    assert!(expected[0] > 100_000, "{expected:?}");
+    for strategy in ["auto", "lanes", "wide"] {
+        let mut solver = Solver::new(&options.clone().strategy(strategy)).unwrap();
+        assert_eq!(counts(&mut solver), expected, "{solver:?}");
+    }
 }

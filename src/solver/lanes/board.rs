@@ -142,6 +142,16 @@ impl<V: Vector> Board<V> {
         }
     }
 
+    /// The same for the guess that has failed most, if any has. Returns the one that it took.
+    #[cold]
+    pub fn split_by_blame(&mut self, lane: usize, scores: &[f32], sibling: &mut Node) -> Guess {
+        self.save(lane, sibling);
+        let guess = Guess::most_blamed(scores, sibling).unwrap_or(sibling.guess());
+        self.split(lane, guess, sibling);
+        sibling.set_guess(guess);
+        guess
+    }
+
     #[inline(always)]
     fn word_mut(&mut self, lane: usize, word: usize) -> &mut u16 {
         &mut block_mut(&mut self.words, lane, word / 8)[word % 8]

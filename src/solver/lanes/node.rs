@@ -63,6 +63,7 @@ pub(super) fn triads_in<V>(words: &mut [V; WORDS]) -> &mut Triads<V> {
 /// Whether a digit is in one triad, or in the rest of that triad's box. The triad is the first of
 /// the box's parallel three that can hold the digit.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub(super) struct Guess {
     /// Its index among a node's words.
     pub triad: u16,

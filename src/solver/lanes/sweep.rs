@@ -12,8 +12,8 @@
 use fearless_simd::prelude::*;
 
 use super::branch::{Soles, count_soles};
-use super::node::{ByBox, Triads};
-use super::rules::{Health, SOLVED_WEIGHT, Square, left_by_others, visit, weight_of};
+use super::node::{ByBox, TRIADS, Triads};
+use super::rules::{Health, Lines, SOLVED_WEIGHT, Square, left_by_others, visit, weight_of};
 use super::vector::{LaneSet, Vector};
 
 /// What a round of propagation left in each lane. A lane in none of the sets is still changing.
@@ -92,7 +92,7 @@ impl<'a, V: Vector> Sweep<'a, V> {
         let mut sweep = Self { triads, marks, soles, survey };
         // The loop must stay one box long. Unrolled, it no longer fits the CPU's cache of decoded
         // instructions, and is a tenth slower.
-        let (mut bands, mut stacks) = ([0, 1, 2], [0, 1, 2]);
+        let (mut bands, mut stacks) = ([0, 3, 6], [0, 3, 6]);
         for nth in 0..9 {
             if nth == 6 {
                 sweep.survey.first_six = sweep.survey.weight;
@@ -104,27 +104,34 @@ impl<'a, V: Vector> Sweep<'a, V> {
         sweep.survey
     }
 
-    /// The box is in the first of `bands` and the first of `stacks`.
+    /// `bands` and `stacks` are given by their first lines, and the box is in the first of each.
     #[inline(always)]
     fn visit_box<const TRIPLES: bool>(&mut self, bands: [usize; 3], stacks: [usize; 3]) {
-        let (band, stack) = (bands[0], stacks[0]);
-        let (across, down) = (&self.triads[band], &self.triads[3 + stack]);
-        let rows = left_by_others(across[stack], across[stacks[1]], across[stacks[2]]);
-        let columns = left_by_others(down[band], down[bands[1]], down[bands[2]]);
-        let marks = self.marks.map(|marks| &marks[band][stack]);
-        let visited = visit::<TRIPLES, V>(rows, columns, marks);
+        let (top, left) = (bands[0], stacks[0]);
+        let (of_bands, of_stacks) =
+            self.triads.as_flattened_mut().as_flattened_mut().split_at_mut(TRIADS / 2);
+        let (across, down) = (&mut of_bands[3 * top..][..9], &mut of_stacks[3 * left..][..9]);
+        let marks = self.marks.map(|marks| &marks.as_flattened()[top + left / 3]);
+        let visited = visit::<TRIPLES, V>(narrowed(across, stacks), narrowed(down, bands), marks);
 
-        self.triads[band][stack] = visited.rows;
-        self.triads[3 + stack][band] = visited.columns;
+        across[left..][..3].copy_from_slice(&visited.rows);
+        down[top..][..3].copy_from_slice(&visited.columns);
         self.survey.weight += weight_of(visited.rows, visited.columns);
         self.survey.health.note(&visited);
         if let Some(soles) = &mut self.soles {
-            soles[band][stack] = match marks {
+            soles.as_flattened_mut()[top + left / 3] = match marks {
                 Some(_) => count_soles::<true, V>(&visited.cells),
                 None => count_soles::<false, V>(&visited.cells),
             };
         }
     }
+}
+
+/// The triads of `chute` that start at `own`, less what the other two boxes rule out.
+#[inline(always)]
+fn narrowed<V: Vector>(chute: &[V], [own, a, b]: [usize; 3]) -> Lines<V> {
+    let lines_at = |start: usize| [chute[start], chute[start + 1], chute[start + 2]];
+    left_by_others(lines_at(own), lines_at(a), lines_at(b))
 }
 
 #[inline(always)]

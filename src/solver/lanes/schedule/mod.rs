@@ -331,14 +331,14 @@ impl<V: Vector> Engine<V> {
             slot.stack.push(Node::BLANK);
         }
         let sibling = &mut slot.stack[slot.depth];
-        let mut guess = self.board.guess(lane);
-        if let Some(scores) = slot.blame.scores() {
-            self.board.save(lane, sibling);
-            guess = Guess::most_blamed(scores, sibling).unwrap_or(guess);
-        }
-        self.board.split(lane, guess, sibling);
-        sibling.set_guess(guess);
-        self.asked[lane] = guess;
+        let guess = self.board.guess(lane);
+        self.asked[lane] = match slot.blame.scores() {
+            Some(scores) => self.board.split_by_blame(lane, scores, sibling),
+            None => {
+                self.board.split(lane, guess, sibling);
+                guess
+            }
+        };
         slot.depth += 1;
         Continue(())
     }
