@@ -2,7 +2,7 @@
 //!
 //! The chunker runs under a lock. Before a worker asks for that, it reserves the next stretch of the
 //! file, and does what takes time: it reads the bytes, and finds their line ends. The chunker then
-//! takes the blocks in order, as a rule without a copy.
+//! takes the blocks in order. Where each record is one line, it copies nothing.
 
 use std::collections::VecDeque;
 use std::fs::File;

@@ -370,12 +370,16 @@ impl<'a> Chunker<'a> {
     }
 }
 
-/// Returns the lines of the chunk's text, if they are quick to count. The shorter of the two is copied.
+/// Returns the lines of the chunk's text, if they are quick to count. The longer of the two keeps its buffer.
 fn append_block(mut block: Block, chunk: &mut Chunk) -> Option<u64> {
     let start = chunk.len;
     let is_longer = block.len > start;
     if is_longer {
-        block.buffer.splice(..0, chunk.text().iter().copied());
+        if start > 0 {
+            block.buffer.resize(block.buffer.len().max(start + block.len), 0);
+            block.buffer.copy_within(..block.len, start);
+            block.buffer[..start].copy_from_slice(chunk.text());
+        }
         chunk.buffer = block.buffer;
         chunk.len += block.len;
     } else {
@@ -383,4 +387,27 @@ fn append_block(mut block: Block, chunk: &mut Chunk) -> Option<u64> {
     }
     mend_line_ends(&mut chunk.buffer[start.saturating_sub(1)..=start]);
     is_longer.then(|| count_lines(&chunk.text()[..start]) + block.lines)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_buffer_does_not_grow_with_the_rows_that_cross_from_block_to_block() {
+        let text = "1234\n3412\n2143\n4321\n\n".repeat(50_000);
+        let file = text.clone();
+        let read_at: ReadAt = Arc::new(move |buffer, at| {
+            file.as_bytes().get(at as usize..).unwrap_or_default().read(buffer)
+        });
+        let input = Input { read_at: Some(read_at), ..Input::new("in", text.as_bytes()) };
+        let (mut chunker, mut chunk) = (Chunker::new(input, Hints::default()), Chunk::default());
+        let mut lengths = Vec::new();
+        while chunker.next(100, &mut chunk).unwrap() {
+            lengths.push(chunk.buffer.len());
+            chunk.read_ahead(100);
+        }
+        let (early, late) = lengths.split_at(lengths.len() / 2);
+        assert!(chunk.blocks.is_some() && late.iter().max() <= early.iter().max());
+    }
 }

@@ -250,9 +250,11 @@ proptest! {
     #[test]
     fn every_solution_is_listed_once(seed: u64) {
         let mode = Mode::CountUpTo(100);
-        let (grids, outcomes) = settled_grids(seed, 20, mode);
-        let listable: Vec<_> = grids.iter().zip(outcomes).filter(|(_, outcome)| outcome.is_exhaustive()).collect();
-        prop_assert!(listable.iter().any(|(_, outcome)| outcome.solutions() > 0));
+        // A draw in which no grid has solutions to list would show nothing.
+        let has_list = |outcome: &Outcome| outcome.is_exhaustive() && outcome.solutions() > 0;
+        let mut draws = (0..10).map(|draw| settled_grids(seed ^ draw, 20, mode));
+        let (grids, outcomes) = draws.find(|(_, outcomes)| outcomes.iter().any(has_list)).unwrap();
+        let listable = grids.iter().zip(outcomes).filter(|(_, outcome)| outcome.is_exhaustive());
         for (grid, _) in listable {
             let expected = solutions_of(&mut oracle(mode), grid);
             prop_assert_eq!(expected.iter().collect::<BTreeSet<_>>().len(), expected.len());
@@ -567,5 +569,18 @@ fn pencilmarks_go_with_their_search_to_other_lanes_and_threads() {
     for strategy in ["auto", "lanes", "wide"] {
         let mut solver = Solver::new(&options.clone().strategy(strategy)).unwrap();
         assert_eq!(counts(&mut solver), expected, "{solver:?}");
+    }
+}
+
+#[test]
+fn a_feed_goes_on_wherever_a_node_budget_ends_a_search() {
+    for max_nodes in 1..100 {
+        for strategy in ["lanes", "wide"] {
+            let options = Options::new().strategy(strategy).mode(Mode::Count).max_nodes(max_nodes);
+            let mut nodes = Vec::new();
+            let note = |_, outcome: &Outcome| nodes.push(outcome.nodes());
+            Solver::new(&options).unwrap().solve_candidates([[0x1ff; 81]; 3], note).unwrap();
+            assert_eq!(nodes, [max_nodes; 3], "{strategy}");
+        }
     }
 }

@@ -175,11 +175,13 @@ impl<V: Vector> Engine<V> {
                     }
                     let is_last = work.waiting.is_empty() && self.opening.open == 0;
                     let may_pause = work.sharing == Sharing::Always || is_last;
-                    if self.busy == 0 || (may_pause && self.round - last_start >= work.pause_after)
-                    {
+                    let is_overdue = self.round - last_start >= work.pause_after;
+                    if (self.busy == 0 && is_last) || (may_pause && is_overdue) {
                         return;
                     }
-                    self.play_round(work);
+                    if self.busy != 0 {
+                        self.play_round(work);
+                    }
                 }
             },
         )
