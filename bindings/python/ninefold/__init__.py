@@ -37,3 +37,7 @@ __all__ = [
     "solve",
     "to_text",
 ]
+
+# The first call sets up some globals of the native module, and lets go of the GIL while it holds
+# their locks. A fork from another thread would copy those locks, so that call is made here.
+solve(shuffle(generate(1, seed=0, clues=70), seed=0))

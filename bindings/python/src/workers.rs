@@ -52,17 +52,18 @@ pub fn run<T: Send>(
         Effort::Bounded { rows, per_thread } => rows / per_thread,
         Effort::Open { threads } => threads,
     };
-    py.detach(|| {
-        // The idle threads of a pool keep looking for work, so it is no larger than the machine.
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = threads.unwrap_or(cores).min(cores.max(2)).min(useful).max(1);
-        let cancel = Cancel::new();
-        let workers = Workers { cancel: Some(cancel.clone()), threads };
-        ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build_scoped(ThreadBuilder::run, |pool| watch(pool, &cancel, || work(&workers)))
-            .map_err(|error| PyOSError::new_err(format!("cannot start the threads: {error}")))?
-    })
+    // The idle threads of a pool keep looking for work, so it is no larger than the machine.
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let threads = threads.unwrap_or(cores).min(cores.max(2)).min(useful).max(1);
+    let cancel = Cancel::new();
+    let workers = Workers { cancel: Some(cancel.clone()), threads };
+    // They start and end under the GIL, so that no fork copies one that the C library has half made.
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build_scoped(ThreadBuilder::run, |pool| {
+            py.detach(|| watch(pool, &cancel, || work(&workers)))
+        })
+        .map_err(|error| PyOSError::new_err(format!("cannot start the threads: {error}")))?
 }
 
 fn watch<T: Send>(

@@ -31,21 +31,33 @@ def use_every_call(_=None):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_children_work_when_forked_after_and_during_calls():
-    expected, is_done = use_every_call(), threading.Event()
+def test_children_work_when_forked_after_calls():
+    expected = use_every_call()
+    with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+        assert pool.map_async(use_every_call, range(4), 1).get(PATIENCE) == [expected] * 4
 
-    def keep_busy():
-        while not is_done.is_set():
-            use_every_call()
 
-    busy = threading.Thread(target=keep_busy)
-    busy.start()
-    try:
-        with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
-            assert pool.map_async(use_every_call, range(6), 1).get(PATIENCE) == [expected] * 6
-    finally:
-        is_done.set()
-        busy.join()
+def test_a_child_works_when_forked_during_the_first_call_of_another_thread():
+    program = f"""
+import ninefold, numpy, os, signal, threading
+
+def call():
+    ninefold.solve(ninefold.shuffle(numpy.zeros((1000, 81), "u1"), seed=1), threads=2)
+
+def status_of(job):
+    child = os.fork()
+    if child == 0:
+        signal.alarm({PATIENCE})
+        os._exit(bool(job()))
+    return os.waitpid(child, 0)[1]
+
+def fork_during_a_call():
+    threading.Thread(target=call).start()
+    return status_of(call)
+
+assert not any(status_of(fork_during_a_call) for _ in range(40))
+"""
+    subprocess.run([sys.executable, "-W", "ignore", "-c", program], check=True)
 
 
 def test_threads_may_call_at_once_and_share_an_array():
