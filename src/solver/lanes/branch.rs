@@ -107,6 +107,9 @@ pub(super) fn best_offer<const PENCILMARKS: bool, V: Vector>(
     const POINT: u16 = 4;
     /// It is above the most that those digits can cost.
     const BASE: u16 = 64;
+    /// For a chute with only three open digits, all loose. Any guess settles much of it, but a box
+    /// with three lines has no score to show that.
+    const TRIO: u16 = 6 * POINT;
 
     let (ones, twos) = ([a.score[0], b.score[0], c.score[0]], [a.score[1], b.score[1], c.score[1]]);
     let carry = in_two(ones) & odd(twos);
@@ -121,12 +124,16 @@ pub(super) fn best_offer<const PENCILMARKS: bool, V: Vector>(
     }
     let loose = in_any([a.loose, b.loose, c.loose]);
     let open_count = in_any([a.open, b.open, c.open]).count_ones();
-    worth -= open_count + loose.count_ones();
+    let loose_count = loose.count_ones();
+    worth -= open_count + loose_count;
     if PENCILMARKS {
         let free = in_all([a.loose, b.loose, c.loose]);
-        worth -= loose.count_ones() + free.count_ones();
+        worth -= loose_count + free.count_ones();
         digits = digits.without_if_any(free, digits.without(free));
         digits = digits.without_if_any(loose, digits.without(loose));
+    } else {
+        let is_trio = open_count.simd_eq(3) & loose_count.simd_eq(3);
+        worth += is_trio.select(worth.filled(TRIO), worth.filled(0));
     }
     Offer { worth: worth.where_any(candidates), digits, open_count }
 }
