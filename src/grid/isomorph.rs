@@ -100,6 +100,36 @@ impl ClassicIsomorphism {
         }
     }
 
+    /// Another such draw, from one random word and so several times as fast. Each transformation is
+    /// equally likely to within a ten-millionth.
+    #[inline]
+    pub fn from_word(mut word: u64) -> Self {
+        const ORDERS: [[u8; 3]; 6] =
+            [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+        let mut below = |bound: usize| {
+            let product = u128::from(word) * bound as u128;
+            word = product as u64;
+            (product >> 64) as usize
+        };
+        let mut label = from_fn(|value| value as u8);
+        for last in (2..=9).rev() {
+            label.swap(last, 1 + below(last));
+        }
+        let (down, across) = steps(9, below(2) == 1);
+        let mut offsets = |step: u16| {
+            let mut lines = 0;
+            for (place, chute) in ORDERS[below(6)].into_iter().enumerate() {
+                let [a, b, c] = ORDERS[below(6)];
+                let own = (u32::from_le_bytes([a, b, c, 0]) + 0x03_0303 * u32::from(chute))
+                    * u32::from(step);
+                lines |= u128::from(own) << (24 * place);
+            }
+            lines.to_le_bytes()
+        };
+        Self { row_offsets: offsets(down), column_offsets: offsets(across), label }
+    }
+
     /// The image of `grid`.
     #[inline]
     pub fn apply(&self, grid: &Sudoku) -> Sudoku {

@@ -19,6 +19,12 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(key ^ stream))
     }
 
+    /// The next 64 bits.
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// A number in `0..bound`, with a bias below `bound / 2^64`.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {

@@ -125,6 +125,10 @@ def shuffle(
     """
     seed, hints = whole_number("seed", seed), hints_of(rules)
     threads = positive_or_none("threads", threads)
+    copies = whole_number("copies", copies, least=1)
+    if not rules and copies == 1 and (pair := _native.shuffle_pair(puzzles, solutions, seed)):
+        return pair
+
     batches = [valid_batch(puzzles, hints, threads)]
     if solutions is not None:
         try:
@@ -132,7 +136,7 @@ def shuffle(
         except ValueError as error:
             raise ValueError(f"solutions: {error}") from None
         require_pairs(*batches)
-    if whole_number("copies", copies, least=1) > 1:
+    if copies > 1:
         batches = [_repeated(batch, copies) for batch in batches]
 
     images = [np.empty_like(batch.rows) for batch in batches]

@@ -52,7 +52,7 @@ def any_batch(
     if kind in "uif" and array.ndim:
         if array.itemsize > 4:
             _refuse_puzzles_as_numbers(array)
-        return batch_of_numbers(array, hints, stops_at_fault)
+        return batch_of_numbers(array, hints, stops_at_fault, threads)
     if kind not in "OSUT":
         raise TypeError(f"puzzles are strings, integers or whole floats, not {array.dtype}")
 
@@ -64,7 +64,7 @@ def any_batch(
     has_text = any(isinstance(item, (str, bytes)) for item in samples)
     if not has_text and any(isinstance(item, Number) for item in samples):
         _refuse_puzzles_as_numbers(array)
-        return batch_of_numbers(array, hints, stops_at_fault)
+        return batch_of_numbers(array, hints, stops_at_fault, threads)
     return batch_of_texts(items, array.shape, hints, stops_at_fault, threads)
 
 

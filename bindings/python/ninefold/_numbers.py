@@ -24,7 +24,9 @@ PENCILMARK_SIZES = {4**3: 4, 9**3: 9, 16**3: 16}
 OPENING_ROWS = 64
 
 
-def batch_of_numbers(array: NDArray[Any], hints: Hints, stops_at_fault: bool) -> Batch:
+def batch_of_numbers(
+    array: NDArray[Any], hints: Hints, stops_at_fault: bool, threads: int | None
+) -> Batch:
     """`array` has at least one axis. An object array holds numbers and missing values."""
     values = _as_bytes(array)
     width = values.shape[-1]
@@ -35,7 +37,7 @@ def batch_of_numbers(array: NDArray[Any], hints: Hints, stops_at_fault: bool) ->
         size, axes = _size_of_flat(values, hints.size), values.shape[:-1]
         rows = values.reshape(-1, width)
     batch = Batch(rows, size, hints, axes, is_square)
-    for row, at in _native.faulty_cells(batch, 1 if stops_at_fault else len(rows)):
+    for row, at in _native.faulty_cells(batch, 1 if stops_at_fault else len(rows), threads):
         batch.faults[row] = _cause(batch, at, array.flat[row * rows.shape[1] + at])
     return batch
 

@@ -2,7 +2,8 @@
 
 use ninefold::internal::{self, CELLS, ClassicIsomorphism, Forms, Isomorphism, Random, reason};
 use ninefold::{Generator, Solver, Status, Sudoku, Symmetry};
-use numpy::PyReadwriteArray2;
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArrayDyn, PyReadwriteArray2};
 use pyo3::prelude::*;
 
 use crate::errors::value_error;
@@ -195,9 +196,28 @@ pub fn shuffle(
     })
 }
 
+type Array<'py> = Bound<'py, PyArrayDyn<u8>>;
+
+/// The short way for one valid pair of contiguous classic grids. `None` for anything else.
+#[pyfunction]
+pub fn shuffle_pair<'py>(
+    puzzle: &Bound<'py, PyAny>,
+    solution: &Bound<'py, PyAny>,
+    seed: u64,
+) -> Option<(Array<'py>, Array<'py>)> {
+    let change = ClassicIsomorphism::from_word(Random::new(seed, 0).word());
+    let image_of = |grid: &Bound<'py, PyAny>| {
+        let array = grid.cast_exact::<PyArrayDyn<u8>>().ok()?.try_readonly().ok()?;
+        let is_grid = array.is_c_contiguous() && matches!(array.shape(), [CELLS] | [9, 9]);
+        let image = change.apply(sudoku(array.as_slice().ok().filter(|_| is_grid)?)?);
+        PyArray1::from_slice(grid.py(), image.digits()).reshape(array.shape()).ok()
+    };
+    image_of(puzzle).zip(image_of(solution))
+}
+
 #[inline]
 fn shuffle_classic(parts: &mut [Part<'_>], index: usize, random: &mut Random) -> Option<()> {
-    let change = ClassicIsomorphism::random(random);
+    let change = ClassicIsomorphism::from_word(random.word());
     for Part { own, images, .. } in parts {
         let grid = sudoku(own.as_chunks::<CELLS>().0.get(index)?)?;
         *images.as_chunks_mut().0.get_mut(index)? = *change.apply(grid).digits();

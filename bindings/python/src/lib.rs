@@ -16,7 +16,7 @@ mod _native {
     #[pymodule_export]
     use crate::audit::{check, objections};
     #[pymodule_export]
-    use crate::corpus::{canon, generate, rate, shuffle};
+    use crate::corpus::{canon, generate, rate, shuffle, shuffle_pair};
     #[pymodule_export]
     use crate::hints::Hints;
     #[pymodule_export]

@@ -1,5 +1,7 @@
 //! Puzzles as the rows of an array of bytes.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use ninefold::internal::{CELLS, Format, is_classic, push_values, with_values};
 use ninefold::{Grid, Sudoku};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
@@ -7,6 +9,7 @@ use pyo3::prelude::*;
 
 use crate::errors::value_error;
 use crate::hints::Hints;
+use crate::workers::{self, Effort};
 
 /// What fills the row of a puzzle that could not be read. No grid is large enough to hold it.
 pub const INVALID: u8 = u8::MAX;
@@ -97,20 +100,32 @@ pub fn sudoku(row: &[u8]) -> Option<&Sudoku> {
 
 /// The first `most` invalid rows, each with the index of its first faulty value.
 #[pyfunction]
-pub fn faulty_cells(batch: Batch<'_>, most: usize) -> PyResult<Vec<(usize, usize)>> {
+pub fn faulty_cells(
+    py: Python<'_>,
+    batch: Batch<'_>,
+    most: usize,
+    threads: Option<usize>,
+) -> PyResult<Vec<(usize, usize)>> {
     /// Checking this many rows in one go is as fast as memory is.
-    const BLOCK_ROWS: usize = 64;
+    const BLOCK_ROWS: usize = 4096;
+    /// Checking this many takes longer than starting a thread.
+    const ROWS_PER_THREAD: usize = 100_000;
 
     let rows = batch.rows()?;
-    let (mut faults, has_marks) = (Vec::new(), rows.width != rows.cells());
-    for (number, block) in rows.values.chunks(BLOCK_ROWS * rows.width).enumerate() {
-        if faults.len() < most && (has_marks || rows.faulty_cell(block).is_some()) {
-            let own = (number * BLOCK_ROWS..).zip(block.chunks(rows.width));
-            faults.extend(own.filter_map(|(index, row)| Some((index, rows.faulty_cell(row)?))));
+    let may_have_fault = AtomicBool::new(rows.width != rows.cells());
+    let check = |block: &[u8]| {
+        if !may_have_fault.load(Relaxed) && rows.faulty_cell(block).is_some() {
+            may_have_fault.store(true, Relaxed);
         }
-    }
-    faults.truncate(most);
-    Ok(faults)
+        Ok(())
+    };
+    let effort = Effort::Bounded { rows: rows.len(), per_thread: ROWS_PER_THREAD };
+    workers::run(py, effort, threads, |workers| {
+        workers.share(rows.values.chunks(BLOCK_ROWS * rows.width), || Ok(check))?;
+        let suspects = rows.iter().take_while(|_| may_have_fault.load(Relaxed)).enumerate();
+        let faults = suspects.filter_map(|(index, row)| Some((index, rows.faulty_cell(row)?)));
+        Ok(faults.take(most).collect())
+    })
 }
 
 #[pyfunction]

@@ -134,6 +134,23 @@ def test_shuffle_gives_each_row_its_own_isomorphism():
     assert (ninefold.solve(marks).grids == solution).all()
 
 
+def test_one_pair_is_shuffled_as_the_first_of_a_batch():
+    puzzle, solution = digits(PUZZLE), digits(SOLUTION).reshape(9, 9)
+    for seed in range(20):
+        x, y = ninefold.shuffle([puzzle], [solution], seed=seed)
+        for given in (solution, np.asfortranarray(solution), solution.astype(int)):
+            own_x, own_y = ninefold.shuffle(puzzle, given, seed=seed)
+            assert np.array_equal(own_x, x[0]) and np.array_equal(own_y, y[0])
+    with pytest.raises(ValueError, match="r1c1 is 10"):
+        ninefold.shuffle(puzzle * 2, solution, seed=1)
+
+
+def test_shuffle_takes_a_clue_to_every_cell_and_digit_about_equally_often():
+    images = ninefold.shuffle("1".ljust(81, "."), seed=1, copies=729 * 200)
+    counts = np.bincount(images.argmax(axis=1) * 9 + images.max(axis=1) - 1, minlength=729)
+    assert counts.min() > 130 and counts.max() < 270
+
+
 def test_shuffle_wants_pairs():
     with pytest.raises(ValueError, match="2 puzzles and 1 solutions"):
         ninefold.shuffle([PUZZLE] * 2, [SOLUTION], seed=1)

@@ -81,6 +81,13 @@ def test_marked_rows_shift_nothing_in_a_long_batch(options):
     assert list(result.errors) == np.flatnonzero(is_bad).tolist()
 
 
+def test_the_first_bad_row_of_a_large_array_is_named():
+    puzzles = np.tile(FLAT, (300_000, 1))
+    puzzles[[250_000, 299_999], 0] = 10
+    with pytest.raises(ValueError, match="^row 250000: "):
+        ninefold.solve(puzzles)
+
+
 def test_a_row_has_an_index_on_each_batch_axis():
     with pytest.raises(ValueError, match=r"^row \(0, 1\): "):
         ninefold.solve(with_value(10, int)[None])
