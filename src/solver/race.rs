@@ -16,6 +16,9 @@ use crate::grid::Grid;
 /// So many nodes of dancing links take about as long as SAT does with an allowance of one.
 const NODES_PER_DECISION: u64 = 64;
 
+/// The nodes for each cell before SAT starts. Encoding the grid takes about twice as long as they do.
+const HEAD_START: u64 = 192;
+
 /// In decisions for each cell. SAT starts again from the root in each turn, so turns grow to this.
 const LONGEST_TURN: u64 = 8;
 
@@ -57,14 +60,7 @@ struct Rival<'a, 's, 'v> {
 impl<'a, 's, 'v> Rival<'a, 's, 'v> {
     fn new(grid: &'a Grid, search: &'a mut Search<'s, 'v>) -> Self {
         let turn = grid.shape().cells() as u64;
-        Self {
-            grid,
-            search,
-            run: None,
-            turn,
-            nodes_until_turn: turn * NODES_PER_DECISION,
-            end: None,
-        }
+        Self { grid, search, run: None, turn, nodes_until_turn: turn * HEAD_START, end: None }
     }
 
     #[cold]
