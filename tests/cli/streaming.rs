@@ -1,7 +1,6 @@
 //! Runs whose input stays open or whose output closes.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Stdio;
+use std::io::{BufRead, BufReader, Write};
 use std::sync::mpsc;
 
 use crate::support::*;
@@ -41,15 +40,9 @@ fn a_closed_pipe_ends_an_endless_run_quietly_if_nothing_else_is_written() {
 fn a_closed_pipe_keeps_the_whole_rows_of_an_input_that_may_never_end() {
     for (args, kept) in [("solve --csv out", "csv"), ("check --clean - --json out", "json")] {
         let folder = Folder::with(&[("out", "old")]);
-        let (mut reader, mut writer) = std::io::pipe().unwrap();
-        let mut command = folder.command(args);
-        command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(Stdio::piped());
-        let mut running = Running(command.spawn().unwrap());
+        let mut running = Running::start(folder.command(args));
         running.send(&lines(&[PUZZLE, CLASH]));
-        reader.read_exact(&mut [0; 82]).unwrap();
-        drop(reader);
-        // A child that another test is starting may hold the pipe open for a moment.
-        wait_until(|| writer.write(b"\n").is_err());
+        running.close_output();
         running.send(&lines(&[SOLUTION]));
         let (status, err) = running.end();
         assert!(status == Some(2) && err.contains("the rows so far are kept in out"), "{err}");

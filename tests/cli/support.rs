@@ -149,6 +149,11 @@ impl Running {
     /// Reads a little of its standard output, and closes that.
     pub fn close_output(&mut self) {
         self.0.stdout.take().unwrap().read_exact(&mut [0; 82]).unwrap();
+        // A child that another test is starting may hold the pipe open for a moment.
+        let own_end = format!("/proc/{}/fd/1", self.0.id());
+        if let Ok(mut pipe) = std::fs::File::options().write(true).open(own_end) {
+            wait_until(|| pipe.write(b"\n").is_err());
+        }
     }
 
     /// Its exit status and standard error, with standard input still open.
