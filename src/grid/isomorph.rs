@@ -3,9 +3,9 @@
 use std::array::from_fn;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u8x64};
+use fearless_simd::{Level, dispatch, u8x64};
 
-use super::{CELLS, Random, Shape, Sudoku};
+use super::{CELLS, Random, Shape, Sudoku, look_up};
 
 /// A reordering of bands, stacks, rows and columns, a possible transposition, and a relabelling
 /// of the values. It maps the solutions of a puzzle one to one onto those of its image.
@@ -100,7 +100,7 @@ impl ClassicIsomorphism {
         }
     }
 
-    /// Another such draw, from one random word and so several times as fast. Each transformation is
+    /// Another such draw, from only one random word. Each transformation is
     /// equally likely to within a ten-millionth.
     #[inline]
     pub fn from_word(mut word: u64) -> Self {
@@ -167,11 +167,6 @@ const ROW_AND_COLUMN: [[u8; CELLS]; 2] = {
     }
     table
 };
-
-#[inline(always)]
-fn look_up<S: Simd>(table: [u8; 16], indices: u8x64<S>) -> u8x64<S> {
-    u8x64::block_splat(u8x16::simd_from(indices.simd, table)).swizzle_dyn_within_blocks(indices)
-}
 
 /// How far the source of a cell moves for one row of the image, and for one column.
 fn steps(size: u16, is_transposed: bool) -> (u16, u16) {

@@ -4,8 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x8};
 
 use super::rules::Lines;
-use super::vector::look_up;
-use crate::grid::{ALL_DIGITS, CELLS};
+use crate::grid::{ALL_DIGITS, CELLS, look_up};
 
 /// The digits of a chute's triads, by box and then by line.
 pub(super) type Chute<V> = [Lines<V>; 3];

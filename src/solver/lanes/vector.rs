@@ -4,9 +4,9 @@
 //! its code inside [`Simd::vectorize`], where the chosen instruction set is enabled.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x16, u8x32, u16x8, u16x16, u16x32, u32x4, u64x2};
+use fearless_simd::{Level, u8x32, u16x8, u16x16, u16x32, u32x4, u64x2};
 
-use crate::grid::values_in;
+use crate::grid::{look_up, values_in};
 
 /// A set of lanes, one bit each.
 pub(super) type LaneSet = u32;
@@ -120,15 +120,6 @@ fn majority_by_logic<V: Vector>(a: V, b: V, c: V) -> V {
 #[inline(always)]
 pub(super) fn in_any<V: Vector>([a, b, c]: [V; 3]) -> V {
     a | b | c
-}
-
-/// Replaces each of `indices`, which are below 16, by that entry of `table`.
-#[inline(always)]
-pub(super) fn look_up<S: Simd, B>(table: [u8; 16], indices: B) -> B
-where
-    B: SimdBase<S, Element = u8, Block = u8x16<S>, ByteVector = B>,
-{
-    B::block_splat(u8x16::simd_from(indices.token(), table)).swizzle_dyn_within_blocks(indices)
 }
 
 /// With the lanes as four rows of four, each of the first three lanes of a row gets the value of the
