@@ -116,8 +116,11 @@ for task in $(seq 0 "${last:-0}"); do SLURM_ARRAY_TASK_ID=$task sh -c "$script";
 echo 1
 "#;
     const SCONTROL: &str = "#!/bin/sh\necho 'MaxArraySize            = 2'\n";
-    // Like a login on another machine, it passes on none of the caller's own variables.
-    const SSH: &str = "#!/bin/sh\nshift 2\nexec env -u NINEFOLD -u THREADS sh -c \"$*\"\n";
+    // Like a login on another machine, it sets `SHELL` and passes on none of the caller's own variables.
+    const SSH: &str = r#"#!/bin/sh
+shift 2
+exec env -u NINEFOLD -u THREADS SHELL=/bin/sh sh -c "$*"
+"#;
     // The bash of macOS lacks these.
     const OLD_BASH: &str = "enable -n mapfile readarray\n";
     const FLAKY: &str = r#"#!/bin/sh
@@ -153,12 +156,14 @@ exec "$REAL" "$@"
             );
             command.env("NINEFOLD", "flaky").env("REAL", env!("CARGO_BIN_EXE_ninefold"));
             command.env("THREADS", "2").env("BASH_ENV", folder.path("old-bash"));
+            command.env_remove("SHELL");
             command
                 .env("PARALLEL", "--ssh login --sshlogin 2/elsewhere")
                 .env("HOME", folder.path(""));
             finish(command, "")
         };
-        assert!(run("3").err.contains("shards 2 are missing"), "{script}");
+        let killed = run("3").err;
+        assert!(killed.contains("shards 2 are missing"), "{script}: {killed}");
         assert!(!folder.path("a $run/answers.txt").exists());
         assert!(run("4").err.contains("other arguments"), "{script}");
         assert_eq!((run("3").status, folder.read("calls").lines().count()), (0, 4), "{script}");
