@@ -4,22 +4,23 @@
 use std::ops::Range;
 
 pub use crate::batch::{Batch, Error as BatchError, Skipped};
-pub use crate::corpus::Forms;
 pub use crate::corpus::audit::{Checked, objection};
-pub use crate::corpus::rate::{Deduction, each, each_candidate, reason};
+pub use crate::corpus::{Forms, Grader, wilson_interval};
 pub use crate::format::{
-    Chunk, Chunker, Foreign, Format, Input, Layout, ReadAt, ReadError, Records, Refusal, parse_one,
-    push_json, push_line, push_sudoku, push_text_cell, push_values, read_at, text_length,
+    Chunk, Chunker, Encoder, Foreign, Format, HAS_PARQUET, Heading, Input, Layout, Packer, ReadAt,
+    ReadError, Records, Refusal, Replies, RowWriter, parse_one, push_json, push_line, push_sudoku,
+    push_text_cell, push_values, read_at, text_length,
 };
 pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, units_of};
+pub use crate::human::Rater;
 pub use crate::jobs::{
-    Answer, CanonJob, Counts, HooksJob, Job, Output, Printing, RateJob, ShuffleJob, Signature,
-    SolveJob,
+    Answer, CanonJob, ConvertJob, Counts, GradeJob, Graded, HooksJob, Job, Output, Predictions,
+    Printing, RateJob, ShuffleJob, Signature, SolveJob, TraceJob,
 };
 pub use crate::solver::{Event, Tracer, follow, summaries, write_dimacs};
 use crate::{
     Audit, Finding, GenerateError, Generator, Grid, Hints, Shape, SimdLevel, Solver, StreamError,
-    Sudoku, Symbols,
+    Sudoku, Symbols, Trace,
 };
 
 /// The benchmark lab's parts.
@@ -87,6 +88,23 @@ pub fn generate(
     take: &mut (dyn FnMut(&[u8]) + Send),
 ) -> Result<(), GenerateError> {
     generator.stream(shape, numbers, solver, threads, take)
+}
+
+/// The same for the first `count` that are new to `audit`, or as many as can be found.
+pub fn generate_new(
+    generator: &Generator,
+    shape: &Shape,
+    (count, audit): (u64, &mut Audit),
+    solver: &Solver,
+    threads: usize,
+    take: &mut (dyn FnMut(&[u8]) + Send),
+) -> Result<(), GenerateError> {
+    generator.stream_new(shape, (count, audit), solver, threads, take)
+}
+
+/// The path through `puzzle`. The `Cancel` of `solver` ends it.
+pub fn trace(puzzle: &Grid, most_steps: usize, solver: &mut Solver) -> Trace {
+    Trace::with_solver(puzzle, most_steps, solver)
 }
 
 /// Has `audit` index the other sets, and returns the findings on those. `done` hears their records so far.

@@ -22,10 +22,11 @@
 //! | Other sizes and shapes, and pencilmarks | [`Grid`], [`Shape`] |
 //! | An algorithm of your own | [`Strategy`], and `Bench` with the feature `bench` |
 //! | Making and cleaning data sets | [`Generator`], [`Audit`], [`Rating`], [`canonical`], [`shuffle`] |
+//! | Training and scoring models | [`Conversion`], [`Grade`], [`Score`], [`Trace`] |
 //! | Number Hooks | [`Hooks`] |
 //!
-//! The default features `cli` and `serve` build the `ninefold` command. A library user can turn
-//! them off.
+//! The default features `cli` and `serve` build the `ninefold` command, and `parquet` reads and
+//! writes that format. A library user can turn them off.
 
 mod batch;
 #[cfg(feature = "bench")]
@@ -34,6 +35,7 @@ mod corpus;
 mod format;
 mod grid;
 mod hooks;
+mod human;
 #[doc(hidden)]
 pub mod internal;
 mod jobs;
@@ -45,12 +47,14 @@ mod testing;
 #[cfg(feature = "bench")]
 pub use bench::{Bench, BenchError, BenchReport};
 pub use corpus::{
-    Audit, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, RateError, Rating,
-    Symmetry, canonical, canonical_grid, rate, shuffle, shuffle_grid,
+    Audit, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, Grade, GradeResult,
+    Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
 };
-pub use format::{Gaps, Hints, InputFormat, ParseError, ParseErrorKind};
+pub use format::{Gaps, Hints, InputFormat, OutputFormat, ParseError, ParseErrorKind};
 pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
 pub use hooks::Hooks;
+pub use human::{Candidate, Link, RateError, Rating, Step, Trace, Unit, rate};
+pub use jobs::{Computed, Conversion, ConversionError, Filter};
 pub use solver::{
     Cancel, Mode, Options, OptionsError, Outcome, Search, SimdLevel, Solver, Status, Stop,
     Strategy, Timing, UnsupportedShape, strategies,

@@ -8,5 +8,6 @@ mod turns;
 pub use inputs::Batch;
 pub(crate) use inputs::{Neighbours, Next, Parsed};
 pub use pipeline::Error;
+pub(crate) use pipeline::Unsuited;
 pub use skipped::Skipped;
 pub(crate) use turns::{Reusable, Turn};

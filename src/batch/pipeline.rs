@@ -29,6 +29,17 @@ pub enum Error {
     Cancelled,
 }
 
+/// Why a job or a strategy cannot take an input, on its way through the pipeline.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Unsuited(pub String);
+
+impl From<Unsuited> for io::Error {
+    fn from(why: Unsuited) -> Self {
+        Self::other(why)
+    }
+}
+
 /// Deals out the work of a batch in order.
 pub(crate) trait Source: Send {
     type Piece: Default;

@@ -24,6 +24,8 @@ pub(super) struct Turns<'s, O> {
 
 struct State<O> {
     next: u64,
+    /// The place that may next do something [in order](Turn::in_order).
+    next_in_order: u64,
     /// Results that were finished before their turn.
     parked: BTreeMap<u64, O>,
     spare: Vec<O>,
@@ -35,6 +37,7 @@ impl<'s, O: Reusable> Turns<'s, O> {
     pub fn new(threads: usize, sink: Sink<'s, O>) -> Self {
         let state = State {
             next: 0,
+            next_in_order: 0,
             parked: BTreeMap::new(),
             spare: Vec::new(),
             has_stopped: false,
@@ -103,6 +106,16 @@ impl<O: Reusable> Turn<'_, '_, O> {
             return ControlFlow::Break(());
         }
         self.turns.write(&mut self.output)
+    }
+
+    /// Runs `work` once all earlier places have run theirs, which is long before they are written.
+    /// If one place calls it, each must, and once. It returns `None` if the batch has stopped.
+    pub fn in_order<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        drop(self.turns.wait(|state| state.next_in_order == self.place)?);
+        let result = work();
+        self.turns.lock().next_in_order += 1;
+        self.turns.changed.notify_all();
+        Some(result)
     }
 
     /// Hands in the result, and returns an empty buffer for the next.

@@ -1,16 +1,16 @@
-//! Tools for whole sets of puzzles: auditing, generating, rating, canonical forms and isomorphs.
+//! Tools for whole sets of puzzles: auditing, generating, grading, canonical forms and isomorphs.
 //!
 //! Each has its algorithm and its library function here.
 
 pub(crate) mod audit;
 mod canon;
 mod generate;
-pub(crate) mod rate;
+mod grade;
 
 pub use audit::{Audit, Finding, FindingKind};
 pub use canon::{Forms, canonical, canonical_grid};
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
-pub use rate::{RateError, Rating, rate};
+pub use grade::{Grade, GradeResult, Grader, Score, wilson_interval};
 
 use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Sudoku};
 

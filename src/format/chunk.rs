@@ -89,9 +89,11 @@ impl Chunk {
         &self.buffer[..self.len]
     }
 
-    /// A number that no other record of the input has, and that is the same in every shard.
-    pub(crate) fn place_of(&self, record: &Record) -> u64 {
-        if self.layout.has_lines() { record.line } else { self.offset + record.span.start as u64 }
+    /// A number that grows from record to record of a batch, and that is the same in every shard.
+    pub(crate) fn place_in_batch(&self, record: &Record) -> u64 {
+        let has_lines = self.layout.has_lines();
+        self.input_number << 44
+            | if has_lines { record.line } else { self.offset + record.span.start as u64 }
     }
 
     /// The text of a record, for one row of a table. A valid grid in rows is put on one line.

@@ -1,13 +1,16 @@
 //! Cutting a stream into chunks of whole records.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::blocks::{Block, Blocks, Next, ReadAt};
+use super::binary::Seekable;
+use super::blocks::{Block, Blocks, Next, ReadAt, read_at};
 use super::chunk::Chunk;
 use super::decode::{Stored, decoded};
-use super::error::{Foreign, ReadError, Refusal};
+use super::error::{ReadError, Refusal};
 use super::hints::Hints;
 use super::layout::{Cutter, Layout, More, Piece, PieceKind, Stop};
 use super::layouts::for_titles;
@@ -22,6 +25,8 @@ pub struct Input<'a> {
     pub reader: Box<dyn Read + Send + 'a>,
     /// The same bytes for several threads at once, if they are in a file.
     pub read_at: Option<ReadAt>,
+    /// Their number, likewise.
+    pub size: Option<u64>,
     /// Whether its writer may be waiting for an answer, as on a pipe or a terminal.
     pub is_live: bool,
     /// The bytes of its text that are wanted. A record belongs to the part in which it starts, so
@@ -36,9 +41,29 @@ impl<'a> Input<'a> {
             name: name.into(),
             reader: Box::new(reader),
             read_at: None,
+            size: None,
             is_live: false,
             part: 0..u64::MAX,
         }
+    }
+
+    /// The file, the pipe or the device at `path`.
+    ///
+    /// # Errors
+    /// If it cannot be opened.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|cause| ReadError::Io { name: name.clone(), cause })?;
+        let size = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
+        let read_at = read_at(&file).filter(|_| size.is_some());
+        Ok(Self { is_live: size.is_none(), read_at, size, ..Self::new(&name, file) })
+    }
+
+    /// Its text, unpacked and in UTF-8. An array has a line for each row.
+    pub(crate) fn into_text(self, hints: &Hints) -> io::Result<Box<dyn Read + Send + 'a>> {
+        let seekable =
+            self.read_at.zip(self.size).map(|(read_at, size)| Seekable::new(read_at, size));
+        decoded(self.reader, seekable, hints).map(|(text, _)| text)
     }
 }
 
@@ -331,8 +356,8 @@ impl<'a> Chunker<'a> {
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(cause) => {
-                    return Err(match cause.downcast::<Foreign>() {
-                        Ok(kind) => self.refused(None, Refusal::Foreign(kind)),
+                    return Err(match cause.downcast::<Refusal>() {
+                        Ok(why) => self.refused(None, why),
                         Err(cause) => ReadError::Io { name: self.name.to_string(), cause },
                     });
                 }
@@ -355,9 +380,15 @@ impl<'a> Chunker<'a> {
         }
         if !std::mem::replace(&mut self.is_decoded, true) {
             let raw = std::mem::replace(&mut self.input.reader, Box::new(io::empty()));
-            let (text, stored) = decoded(raw)?;
+            let file = self.input.read_at.clone().zip(self.input.size);
+            let file = file.map(|(read_at, size)| Seekable::new(read_at, size));
+            let (text, stored) = decoded(raw, file, &self.recogniser.hints)?;
             self.input.reader = text;
-            self.input.read_at.take_if(|_| stored != Stored::Plain);
+            self.input.read_at.take_if(|_| !matches!(stored, Stored::Plain));
+            if let Stored::Binary(lines) = stored {
+                self.input.is_live = false;
+                self.recogniser.source = Some(lines);
+            }
         }
         self.input.reader.read(chunk.spare(wanted)).map(Next::Bytes)
     }

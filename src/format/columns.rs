@@ -154,10 +154,14 @@ pub(super) struct Choice<K> {
 
 /// `None` if no column holds anything like a puzzle.
 pub(super) fn choose<K: Clone>(
-    all: &[Column<K>],
+    mut all: Vec<Column<K>>,
     opening: &Opening<'_>,
 ) -> Result<Option<Choice<K>>, Refusal> {
     let hints = opening.hints;
+    let predictions = hints.prediction_column.as_ref().and_then(|name| called(&all, name).ok());
+    let predictions: Vec<usize> = predictions.iter().flatten().map(|it| it.number).collect();
+    all.retain(|column| !predictions.contains(&column.number));
+    let all = &all[..];
     if !all.iter().any(Column::has_grids) {
         return Ok(None);
     }

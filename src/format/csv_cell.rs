@@ -113,7 +113,10 @@ pub(super) fn push_row(
 fn push_cell(out: &mut Vec<u8>, cell: &[u8], delimiter: u8, is_formula: bool) {
     let cell: Cow<'_, [u8]> = if is_formula { [b"'", cell].concat().into() } else { cell.into() };
     // Some locales split cells at semicolons or tabs, which would expose what follows them.
-    if cell.iter().any(|&byte| byte == delimiter || b";\t\"\r\n".contains(&byte)) {
+    let is_special =
+        |byte: u8| (byte == delimiter) | matches!(byte, b';' | b'\t' | b'"' | b'\r' | b'\n');
+    // Without an early exit, it compiles to vector code.
+    if cell.iter().fold(false, |has_any, &byte| has_any | is_special(byte)) {
         push_quoted(out, &cell);
     } else {
         out.extend_from_slice(&cell);

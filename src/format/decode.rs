@@ -1,38 +1,46 @@
-//! From the bytes of a file to UTF-8 text: archives and UTF-16 are known by their content.
+//! From the bytes of a file to UTF-8 text: archives, binary files and UTF-16 are known by their content.
 
 use std::io::{self, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::error::Foreign;
+use super::binary::{Lines, Seekable, opener};
+use super::blocks::read_at;
+use super::error::{Foreign, Refusal};
+use super::hints::Hints;
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
 /// Enough to tell every kind apart. No record is as short, so waiting for them delays no answer.
 const OPENING: u64 = 8;
 
-/// About how many bytes of text a file of `size` bytes holds. Only an archive or UTF-16 is read
-/// through for that.
-pub fn text_length(file: std::fs::File, size: u64) -> io::Result<u64> {
-    match decoded(Box::new(file))? {
+/// About how many bytes of text a file of `size` bytes holds. Only an archive, UTF-16 or a binary
+/// file is read through for that.
+pub fn text_length(file: std::fs::File, size: u64, hints: &Hints) -> io::Result<u64> {
+    let seekable = read_at(&file).map(|read_at| Seekable::new(read_at, size));
+    match decoded(Box::new(file), seekable, hints)? {
         (_, Stored::Plain | Stored::WithMark) => Ok(size),
-        (mut text, Stored::Encoded) => io::copy(&mut text, &mut io::sink()),
+        (mut text, _) => io::copy(&mut text, &mut io::sink()),
     }
 }
 
 /// How the bytes of a file differ from its text.
-#[derive(PartialEq)]
 pub(super) enum Stored {
     Plain,
     /// Only by the byte order mark of UTF-8.
     WithMark,
     Encoded,
+    Binary(Lines),
 }
 
-/// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles. An error
-/// holds a [`Foreign`] if the bytes are of a kind that is not read.
-pub(super) fn decoded(reader: Reader<'_>) -> io::Result<(Reader<'_>, Stored)> {
+/// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles. `file` has
+/// the same bytes. An error holds a [`Refusal`] if they are of a kind that is not read.
+pub(super) fn decoded<'a>(
+    reader: Reader<'a>,
+    file: Option<Seekable>,
+    hints: &Hints,
+) -> io::Result<(Reader<'a>, Stored)> {
     let (opening, reader) = peek(reader)?;
     let (reader, is_archive): (Reader<'_>, _) = match opening[..] {
         [0x1f, 0x8b, ..] => {
@@ -44,13 +52,15 @@ pub(super) fn decoded(reader: Reader<'_>) -> io::Result<(Reader<'_>, Stored)> {
         _ => (reader, false),
     };
     let (opening, reader) = if is_archive { peek(reader)? } else { (opening, reader) };
-    let refuse = |kind| Err(io::Error::other(kind));
+    if let Some(open) = opener(&opening) {
+        let file = file.filter(|_| !is_archive).map_or_else(|| Seekable::copy_of(reader), Ok)?;
+        return open(file, hints).map(|(text, lines)| (text as Reader<'a>, Stored::Binary(lines)));
+    }
+    let refuse = |kind| Err(foreign(kind));
     let without_mark = match opening[..] {
         [b'P', b'K', 3, 4, ..] => return refuse(Foreign::Zip),
         [0xfd, b'7', b'z', b'X', ..] => return refuse(Foreign::Xz),
         [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => return refuse(Foreign::Bzip2),
-        [b'P', b'A', b'R', b'1', 0..0x20, ..] => return refuse(Foreign::Parquet),
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => return refuse(Foreign::Npy),
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return refuse(Foreign::Utf32),
         [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
         [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
@@ -65,6 +75,10 @@ pub(super) fn decoded(reader: Reader<'_>) -> io::Result<(Reader<'_>, Stored)> {
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.encoding(without_mark).utf8_passthru(true).strip_bom(true);
     Ok((Box::new(builder.build(reader)), stored))
+}
+
+fn foreign(kind: Foreign) -> io::Error {
+    io::Error::other(Refusal::Foreign(kind))
 }
 
 /// The first bytes of `reader`, and a reader that still has them.
@@ -84,8 +98,8 @@ impl<R: Read> Read for Archive<R> {
         // Both libraries tell their errors apart only by their words.
         self.1.read(buffer).map_err(|error| match &*error.to_string() {
             _ if error.raw_os_error().is_some() => error,
-            "Frame requires too much memory for decoding" => io::Error::other(Foreign::LongZstd),
-            "invalid gzip header" => io::Error::other(Foreign::PaddedGzip),
+            "Frame requires too much memory for decoding" => foreign(Foreign::LongZstd),
+            "invalid gzip header" => foreign(Foreign::PaddedGzip),
             cause => {
                 let message = format!("the {} archive is cut short or corrupt: {cause}", self.0);
                 io::Error::new(error.kind(), message)

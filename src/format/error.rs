@@ -80,6 +80,10 @@ pub enum InputFormat {
     Jsonl,
     /// A JSON document.
     Json,
+    /// A NumPy array.
+    Npy,
+    /// A Parquet file. It needs the feature `parquet`.
+    Parquet,
 }
 
 impl fmt::Display for InputFormat {
@@ -117,6 +121,12 @@ pub enum Refusal {
     TooLarge(usize),
     #[error("its puzzles are {0}x{0}, whose boxes can lie either way", .rows * .columns)]
     Boxes { rows: usize, columns: usize },
+    #[error("its array is one {large}x{large} grid, or {large} grids of {0}x{0}", large = .0 * .0)]
+    TwoSizes(usize),
+    #[error("its array has the shape ({0}), and grids have one such as (N, 81) or (N, 9, 9)")]
+    ArrayShape(String),
+    #[error("its array holds {0}, and not integers, floats of 32 or 64 bits, or strings")]
+    ArrayType(String),
     #[error("its symbols could be {} or {}", .0[0], .0[1])]
     TwoAlphabets([String; 2]),
     #[error("its columns {} and {} could both hold the puzzles", .0[0], .0[1])]
@@ -170,6 +180,7 @@ impl Refusal {
             self,
             Self::TwoLayouts(_)
                 | Self::Boxes { .. }
+                | Self::TwoSizes(_)
                 | Self::TwoAlphabets(_)
                 | Self::TwoColumns(_)
                 | Self::FullGrids { .. }
@@ -194,10 +205,8 @@ pub enum Foreign {
     PaddedGzip,
     #[error("it is a zip archive or a workbook; unpack it, or save it as CSV")]
     Zip,
-    #[error("it is a Parquet file; export it as CSV")]
+    #[error("it is a Parquet file, and this build lacks the feature parquet")]
     Parquet,
-    #[error("it is a NumPy array; save it with numpy.savetxt, one puzzle on each line")]
-    Npy,
     #[error("it is UTF-32; save it as UTF-8")]
     Utf32,
     #[error("it is XML; take the puzzles out of it, one on each line")]

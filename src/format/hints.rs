@@ -3,9 +3,9 @@
 use super::error::{Gaps, InputFormat, Refusal};
 use crate::grid::{Shape, Symbols};
 
-/// What you know about an input. The rest is recognised: lines, grids, tables, JSON and JSON Lines, from
-/// 4x4 to 64x64, in UTF-8 or UTF-16, and in gzip or zstd archives. The manual's page on formats has
-/// examples.
+/// What you know about an input. The rest is recognised: lines, grids, tables, JSON, JSON Lines,
+/// Parquet and NumPy arrays, from 4x4 to 64x64, in UTF-8 or UTF-16, and in gzip or zstd archives. The
+/// manual's page on formats has examples.
 ///
 /// ```
 /// let mut hints = ninefold::Hints::default();
@@ -30,6 +30,8 @@ pub struct Hints {
     pub gaps: Option<Gaps>,
     /// Whether text that would be skipped is an invalid record.
     pub is_strict: bool,
+    /// A column whose grids are neither puzzles nor solutions.
+    pub(crate) prediction_column: Option<String>,
 }
 
 impl Hints {

@@ -50,10 +50,23 @@ pub(super) fn contents(value: &str) -> Cow<'_, [u8]> {
     if !value.starts_with('"') {
         return value.as_bytes().into();
     }
-    match serde_json::from_str::<&str>(value) {
-        Ok(without_escapes) => without_escapes.as_bytes().into(),
-        Err(_) => serde_json::from_str::<String>(value).unwrap_or_default().into_bytes().into(),
+    match value.as_bytes() {
+        [_, inside @ .., _] if memchr::memchr(b'\\', inside).is_none() => inside.into(),
+        _ => serde_json::from_str::<String>(value).unwrap_or_default().into_bytes().into(),
     }
+}
+
+/// Appends `text` as a string.
+#[inline]
+pub(super) fn push_string(out: &mut Vec<u8>, text: &[u8]) {
+    // Without an early exit, it compiles to vector code.
+    let is_special = |byte: u8| !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\');
+    if text.iter().fold(false, |has_any, &byte| has_any | is_special(byte)) {
+        return push_json(out, &String::from_utf8_lossy(text));
+    }
+    out.push(b'"');
+    out.extend_from_slice(text);
+    out.push(b'"');
 }
 
 /// What `error` says, without the place.

@@ -5,10 +5,14 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::alphabet::Alphabet;
+use super::binary::Lines;
+use super::changes::Change;
 use super::csv_cell::push_row;
 use super::error::{Cause, Refusal};
+use super::fields::{Added, Columns, OnlyPuzzles};
 use super::hints::Hints;
-use super::notation::{Change, Notation};
+use super::notation::Notation;
+use super::output_format::OutputFormat;
 use super::records::Sink;
 use super::text::{MAX_LINE, is_empty, is_record, lines, span_in};
 use super::write::Format;
@@ -24,6 +28,8 @@ pub(super) struct Opening<'a> {
     /// The alphabet that was given, or else the usual one for the size that was, or else 1 to 9.
     pub alphabet: &'a Alphabet,
     pub extent: Extent,
+    /// What the text was made from, if it is a binary input's.
+    pub source: Option<&'a Lines>,
 }
 
 /// How much of an input an [`Opening`] is.
@@ -127,14 +133,6 @@ pub(super) struct Stop(pub usize, pub Refusal);
 /// Adds the pieces at the start of a text, and returns the length that it need not see again.
 pub(super) type Cutter = Box<dyn FnMut(&[u8], More, &mut Vec<Piece>) -> Result<usize, Stop> + Send>;
 
-/// A result in a column of its own, after those of the input.
-pub struct Added {
-    pub name: &'static str,
-    /// An empty one is missing.
-    pub value: String,
-    pub is_number: bool,
-}
-
 /// One way of laying out records. `own` is the text of one record. The defaults suit plain lines.
 #[expect(private_interfaces, reason = "only the reader cuts")]
 pub trait Layout: Send + Sync {
@@ -156,6 +154,16 @@ pub trait Layout: Send + Sync {
 
     /// Adds the records of one of the cutter's pieces.
     fn parse(&self, text: &[u8], sink: &mut Sink<'_>);
+
+    /// The form that is most like it.
+    fn form(&self) -> OutputFormat {
+        OutputFormat::Line
+    }
+
+    /// Its records as named columns.
+    fn named(&self) -> &dyn Columns {
+        &OnlyPuzzles
+    }
 
     /// Two inputs can share an output if this and their notations are equal.
     fn columns(&self) -> String {
@@ -196,10 +204,10 @@ pub trait Layout: Send + Sync {
         }
     }
 
-    /// A valid record that is not a grid in rows, with its puzzle and its solutions changed. A
-    /// solution that cannot be read stays as it is.
-    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        self.notation().changed(own, change)
+    /// A valid record that is not a grid in rows, with all its grids changed. `puzzle` is the values
+    /// of its puzzle. A solution that cannot be read stays as it is.
+    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        self.notation().changed(own, puzzle, change)
     }
 }
 

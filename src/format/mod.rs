@@ -1,4 +1,4 @@
-//! Reading and writing puzzles as text.
+//! Reading and writing puzzles.
 //!
 //! ```text
 //! bytes -> decode -> chunker -----------> chunk -> records
@@ -10,35 +10,47 @@
 //! cuts the text into pieces, which is cheap and sequential. [`Chunk::parse`] reads the pieces, on
 //! any thread. No decision depends on where a read or a chunk happens to end.
 //!
-//! Each module uses only those after it in this list: `parse`, `chunker`, `chunk`, `blocks`,
-//! `recognise`, `foreign`, `layouts`, `columns`, `sizes`, `layout`, `records`, `write`, `notation`, `hodoku`,
-//! `cells`, `alphabet`, `csv_cell`, `decode`, `json_text`, `text`, `hints`, `error`.
+//! Each module uses only those after it in this list: `parse`, `chunker`, `rows`, `chunk`,
+//! `recognise`, `foreign`, `layouts`, `columns`, `sizes`, `layout`, `fields`, `decode`, `binary`, `blocks`,
+//! `records`, `write`, `changes`, `replies`, `notation`, `hodoku`, `cells`, `alphabet`, `csv_cell`, `json_types`,
+//! `json_scan`, `json_text`, `spool`, `packer`, `text`, `hints`, `output_format`, `error`.
 
 mod alphabet;
+mod binary;
 mod blocks;
 mod cells;
+mod changes;
 mod chunk;
 mod chunker;
 mod columns;
 mod csv_cell;
 mod decode;
 mod error;
+mod fields;
 mod foreign;
 mod hints;
 mod hodoku;
+mod json_scan;
 mod json_text;
+mod json_types;
 mod layout;
 mod layouts;
 mod notation;
+mod output_format;
+mod packer;
 mod parse;
 mod recognise;
 mod records;
+mod replies;
+mod rows;
 mod sizes;
+mod spool;
 #[cfg(test)]
 mod tests;
 mod text;
 mod write;
 
+pub use binary::HAS_PARQUET;
 pub use blocks::{ReadAt, read_at};
 pub use chunk::Chunk;
 pub use chunker::{Chunker, Input};
@@ -47,12 +59,18 @@ pub use csv_cell::defused;
 pub use csv_cell::push_text_cell;
 pub use decode::text_length;
 pub use error::{Foreign, Gaps, InputFormat, ParseError, ParseErrorKind, ReadError, Refusal};
+pub(crate) use fields::{Added, ColumnKey};
 pub use hints::Hints;
 pub use json_text::push_json;
-pub(crate) use layout::Added;
+pub(crate) use json_types::Type;
 pub use layout::Layout;
+pub(crate) use layouts::for_titles;
 pub(crate) use notation::Notation;
+pub use output_format::OutputFormat;
+pub use packer::Packer;
 pub use parse::parse_one;
 pub use records::{Fault, Record, Records};
+pub use replies::Replies;
+pub use rows::{Encoder, Heading, RowWriter};
 pub(crate) use write::Walls;
 pub use write::{Format, push_line, push_sudoku, push_values};

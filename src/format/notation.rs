@@ -1,17 +1,13 @@
-//! Finding one puzzle in a line, a table's cell or a JSON value, and changing it in place.
+//! Finding one puzzle in a line, a table's cell or a JSON value.
 
 use super::alphabet::{Alphabet, characters};
 use super::cells::{self, Cells, Split};
-use super::csv_cell::{is_formula, push_row};
 use super::error::Cause;
 use super::hodoku;
 use super::text::{
     FEWEST_CELLS, MAX_LINE, is_verdict, looks_like_puzzle, span_in, spreadsheet_number,
 };
 use crate::grid::{CELLS, Shape, Sudoku, Symbols};
-
-/// Turns the values of a grid, or of its pencilmarks, into as many others.
-pub(crate) type Change<'a> = &'a dyn Fn(&[u8]) -> Vec<u8>;
 
 /// The shape of an input's puzzles, and how their cells are written.
 #[derive(Clone)]
@@ -105,62 +101,16 @@ impl Notation {
         alphabet.words(text).filter(is_grid).find(|&word| word != puzzle)
     }
 
-    /// `text` with its puzzle and any solution beside it changed, and all else in place.
-    pub(super) fn changed(&self, text: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        self.rewritten(text, change, None)
+    /// The part of a sound line that is its puzzle.
+    pub(super) fn puzzle_in<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
+        let is_sound =
+            hodoku::fields(text).is_none() && self.read(text, &mut Cells::default()).is_ok();
+        is_sound.then(|| locate(&self.alphabet, text).ok())?.map(|(part, _)| part)
     }
 
-    /// Appends a row of a table. A grid that starts with a dash would be run as a formula, and the
-    /// usual apostrophe would add to its cells. So it is written with dots.
-    pub(super) fn push_row(
-        &self,
-        out: &mut Vec<u8>,
-        cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
-        delimiter: u8,
-    ) {
-        let with_dots = |cell: &[u8]| {
-            let is_at_risk = cell.len() >= FEWEST_CELLS && is_formula(cell);
-            is_at_risk
-                .then(|| self.rewritten(cell.trim_ascii_start(), &<[u8]>::to_vec, Some(b".")))?
-        };
-        let cells = cells
-            .into_iter()
-            .map(|cell| with_dots(cell.as_ref()).unwrap_or_else(|| cell.as_ref().to_vec()));
-        push_row(out, cells, delimiter);
-    }
-
-    /// With another sign for its blanks, if one is given.
-    fn rewritten(&self, text: &[u8], change: Change<'_>, blank: Option<&[u8]>) -> Option<Vec<u8>> {
-        let (mut text, mut cells) = (self.alphabet.simplify(text).into_owned(), Cells::default());
-        if let Some(solution) = self.solution_beside(&text)
-            && let Some(changed) = self.changed(solution, change)
-        {
-            text.splice(span_in(&text, solution), changed);
-        }
-        read_puzzle(&self.alphabet, &text, &mut cells).ok()?;
-        let new_values = change(&cells.values);
-        let old = locate(&self.alphabet, &text).ok().filter(|_| hodoku::fields(&text).is_none());
-        let Some((_, old)) = old.filter(|(_, old)| old.texts.len() == new_values.len()) else {
-            // Lists of candidates have no place for each value, so they become pencilmarks.
-            let symbols = new_values.iter().map(|&value| self.symbols().or_blank(value));
-            return Some(symbols.collect::<String>().into_bytes());
-        };
-        // A value is written as the record wrote it before, be that `8.0` or `null`.
-        let mut spellings = vec![None; self.alphabet.size + 1];
-        spellings[0] = blank;
-        for (&value, &spelling) in cells.values.iter().zip(&old.texts) {
-            spellings[usize::from(value)].get_or_insert(spelling);
-        }
-        let (mut out, mut copied) = (Vec::with_capacity(text.len()), 0);
-        for (cell, value) in old.texts.iter().zip(new_values) {
-            let span = span_in(&text, cell);
-            out.extend_from_slice(&text[copied..span.start]);
-            let symbol = self.symbols().or_blank(value).as_bytes();
-            out.extend_from_slice(spellings[usize::from(value)].unwrap_or(symbol));
-            copied = span.end;
-        }
-        out.extend_from_slice(&text[copied..]);
-        Some(out)
+    /// Replaces `cells` by those of the grid in `text`, be that a puzzle or a solution.
+    pub(super) fn read_any(&self, text: &[u8], cells: &mut Cells) -> Result<(), Cause> {
+        read_puzzle(&self.alphabet, text, cells)
     }
 }
 
@@ -225,7 +175,10 @@ pub(super) fn is_full(values: &[u8], size: usize) -> bool {
 }
 
 /// The part of `text` that was meant as the puzzle, and its cells.
-fn locate<'t>(alphabet: &Alphabet, text: &'t [u8]) -> Result<(&'t [u8], Split<'t>), Cause> {
+pub(super) fn locate<'t>(
+    alphabet: &Alphabet,
+    text: &'t [u8],
+) -> Result<(&'t [u8], Split<'t>), Cause> {
     let (size, mut cells) = (alphabet.size, Cells::default());
     let split = |part: &'t [u8]| {
         let has_marks = part.len() >= size.pow(3) && characters(part).count() == size.pow(3);

@@ -102,6 +102,11 @@ impl Records {
         self.grids.is_empty()
     }
 
+    /// Those of all valid records.
+    pub(crate) fn indices(&self) -> Vec<usize> {
+        (0..self.records.len() - self.faults.len()).collect()
+    }
+
     /// Whether each record is a valid one on one line.
     pub(crate) fn are_valid_lines(&self) -> bool {
         self.faults.is_empty() && self.records.iter().all(|record| record.format == Format::Line)
@@ -135,6 +140,7 @@ impl Records {
     }
 
     /// The valid records as classic clues, in whatever symbols, or else what they are.
+    #[cfg(feature = "bench")]
     pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
         if self.is_plain() {
             return Ok(self.sudokus[..].into());

@@ -1,13 +1,13 @@
 //! What a worker has to say about its records, and the wording of an answer.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
 use super::counts::Counts;
 use crate::batch::{Reusable, Turn};
-use crate::format::{Fault, Format};
+use crate::format::{Fault, Format, Heading};
 use crate::grid::CELLS;
 use crate::solver::{Outcome, Status};
 
@@ -19,10 +19,12 @@ pub(crate) struct Results {
     pub counts: Counts,
     /// The formats of the first and the last answer that begin here.
     pub formats: Option<(Format, Format)>,
-    /// The header that these answers belong under. It outlasts a flush.
-    pub header: Option<Vec<u8>>,
-    /// That of their input. It outlasts a flush too.
-    pub signature: Option<Signature>,
+    /// Answers that are left out if an earlier one has the same key.
+    pub keyed: Vec<(u128, Range<usize>)>,
+    /// What these answers belong under. It outlasts a flush.
+    pub heading: Heading,
+    /// Their input, once its layout is known. It outlasts a flush too.
+    pub file: Option<Arc<str>>,
     /// Why the batch cannot go on from here.
     pub refusal: Option<String>,
 }
@@ -56,6 +58,7 @@ impl Reusable for Results {
     fn clear(&mut self) {
         self.answers.clear();
         self.csv.clear();
+        self.keyed.clear();
         self.messages.clear();
         (self.counts, self.formats, self.refusal) = Default::default();
     }

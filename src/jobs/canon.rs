@@ -1,72 +1,79 @@
 //! `canon` as a job.
 
-use std::collections::BTreeSet;
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::answers::{Results, refuse};
+use super::computed::{Computed, Facts};
 use super::counts::Counts;
-use super::job::{Job, Outlet, Output};
+use super::job::{Job, Outlet};
 use crate::batch::{Batch, Error, Turn};
-use crate::corpus::Forms;
-use crate::format::{Chunk, Format, Records, push_sudoku};
+use crate::format::{Chunk, Format, Heading, Layout, OutputFormat, Records, RowWriter};
 
 /// What `ninefold canon` does.
 pub struct CanonJob {
     /// Whether a form that has been written is left out.
     pub is_unique: bool,
+    /// Whether the input's own columns go before the form.
+    pub appends: bool,
+    /// An array, or Parquet if it appends.
+    pub form: Option<OutputFormat>,
 }
 
 impl Job for CanonJob {
     fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
         let new_worker = || {
-            let mut forms = Forms::default();
+            let (mut facts, mut added) = (Facts::default(), [Computed::Canon.column(true)]);
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                for (_, content) in records.iter() {
-                    let results = &mut turn.output;
-                    results.counts.unsearched += u64::from(content.is_ok());
+                let (notation, rows) =
+                    (chunk.layout.notation(), RowWriter::new(&chunk.layout, self.form));
+                for (record, content) in records.iter() {
+                    let index = content.ok();
+                    if let Err(why) =
+                        facts.fill(&mut added, &[Computed::Canon], (records, notation), index)
+                    {
+                        return refuse(turn, &chunk.input_name, why);
+                    }
+                    let (results, form) = (&mut turn.output, added[0].value.as_str());
+                    let start = results.answers.len();
                     match content {
-                        Err(fault) => {
-                            results.note_fault(&chunk.input_name, fault);
-                            results.push_line("INVALID");
+                        _ if self.appends => {
+                            let own = chunk.text_as_row(records, record, index);
+                            rows.push(&mut results.answers, &own, None, &added);
                         }
-                        Ok(index) if records.is_plain() => {
-                            push_sudoku(
-                                &mut results.answers,
-                                &forms.of_sudoku(&records.sudokus()[index]),
-                                Format::Line,
-                            );
+                        Err(_) => results.push_line("INVALID"),
+                        // An array is made from lines in the input's symbols.
+                        Ok(_) if self.form.is_some() => {
+                            let values: Vec<u8> =
+                                form.bytes().map(|it| it.saturating_sub(b'0')).collect();
+                            notation.push_grid(&mut results.answers, &values, Format::Line);
                         }
-                        Ok(index) => {
-                            let grid = &records.grids()[index];
-                            let Some(form) = forms.of_grid(grid) else {
-                                let why = format!(
-                                    "only 4x4, 6x6 and 9x9 clues in plain boxes have a minlex form, not {} puzzles",
-                                    grid.kind()
-                                );
-                                return refuse(turn, &chunk.input_name, why);
-                            };
-                            results.answers.extend(
-                                form.iter()
-                                    .map(|&value| if value == 0 { b'.' } else { b'0' + value }),
-                            );
-                            results.answers.push(b'\n');
-                        }
+                        Ok(_) => results.push_line(form),
+                    }
+                    match content {
+                        Ok(_) => results.counts.unsearched += 1,
+                        Err(fault) => results.note_fault(&chunk.input_name, fault),
+                    }
+                    if self.is_unique && content.is_ok() {
+                        results
+                            .keyed
+                            .push((xxh3_128(form.as_bytes()), start..results.answers.len()));
                     }
                 }
                 Continue(())
             }
         };
-        if !self.is_unique {
-            return batch.answer(self, new_worker, sink);
+        batch.answer(self, new_worker, sink)
+    }
+
+    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
+        let rows = RowWriter::new(layout, self.form);
+        match (self.appends, self.form) {
+            (true, _) => rows.heading(&[Computed::Canon.column(true)], false),
+            (false, Some(_)) => rows.heading(&[], false),
+            (false, None) => Heading::default(),
         }
-        let mut seen = BTreeSet::new();
-        batch.answer(self, new_worker, &mut |output| {
-            let lines = output.answers.split_inclusive(|&byte| byte == b'\n');
-            let firsts: Vec<&[u8]> =
-                lines.filter(|line| *line == b"INVALID\n" || seen.insert(xxh3_128(line))).collect();
-            sink(Output { answers: &firsts.concat(), ..output })
-        })
     }
 }

@@ -7,9 +7,11 @@ use crate::solver::{Outcome, Status};
 #[derive(Clone, Default)]
 pub struct Counts {
     by_status: [u64; Status::ALL.len()],
-    pub(super) invalid: u64,
+    pub(crate) invalid: u64,
     /// Records that were answered without a search.
     pub(crate) unsearched: u64,
+    /// Records that were written, where some may not be.
+    pub kept: u64,
     /// The lines that were no records.
     pub skipped: Skipped,
     strategies: Vec<&'static str>,
@@ -42,14 +44,20 @@ impl Counts {
 
     #[inline]
     pub(crate) fn count<S>(&mut self, outcome: &Outcome<S>) {
-        self.by_status[outcome.status() as usize] += 1;
+        self.count_status(outcome.status());
         self.note_strategy(outcome.strategy());
+    }
+
+    #[inline]
+    pub(super) fn count_status(&mut self, status: Status) {
+        self.by_status[status as usize] += 1;
     }
 
     pub(super) fn add(&mut self, other: &Self) {
         self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
         self.invalid += other.invalid;
         self.unsearched += other.unsearched;
+        self.kept += other.kept;
         self.skipped.add(&other.skipped);
         other.strategies.iter().for_each(|name| self.note_strategy(name));
     }

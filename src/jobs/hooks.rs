@@ -1,11 +1,13 @@
 //! `hooks` as a job.
 
+use std::sync::Arc;
+
 use super::answers::Results;
 use super::counts::Counts;
 use super::job::{Job, Outlet};
 use super::search::{Printing, Worker};
 use crate::batch::{Batch, Error, Turn};
-use crate::format::{Chunk, Chunker, Format, Layout, Records};
+use crate::format::{Chunk, Chunker, Format, Heading, Layout, Records};
 use crate::hooks::Hooks;
 use crate::solver::{CountingPool, Goal, Options, OptionsError};
 
@@ -49,12 +51,8 @@ impl Job for HooksJob {
         )
     }
 
-    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
-        self.printing.header(layout)
-    }
-
-    fn signature(&self, layout: &dyn Layout) -> Option<String> {
-        self.printing.signature(layout)
+    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
+        self.printing.heading(layout)
     }
 
     fn format(&self, own: Format) -> Format {

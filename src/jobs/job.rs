@@ -1,13 +1,15 @@
-//! What every per-record job shares: the joining of its answers.
+//! What every per-record job shares.
 
 use std::io;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::answers::{Results, Signature};
+use super::answers::Results;
 use super::counts::Counts;
+use super::joiner::Joiner;
 use crate::batch::{Batch, Error, Neighbours, Next, Parsed, Turn};
-use crate::format::{Chunk, Format, Layout, Records};
+use crate::format::{Chunk, Format, Heading, Layout, Records, for_titles};
 
 /// A stretch of a job's results.
 pub struct Output<'a> {
@@ -19,6 +21,12 @@ pub struct Output<'a> {
     pub messages: &'a str,
     /// The records so far, these included.
     pub counts: &'a Counts,
+}
+
+impl<'a> Output<'a> {
+    pub(super) fn only(answers: &'a [u8], counts: &'a Counts) -> Self {
+        Self { answers, csv: b"", messages: "", counts }
+    }
 }
 
 /// Takes a job's results, in order.
@@ -33,14 +41,14 @@ pub trait Job: Sync {
     /// record is a result, not an error.
     fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error>;
 
-    /// The line that stands above the answers to an input.
-    fn header(&self, _layout: &dyn Layout) -> Option<Vec<u8>> {
-        None
+    /// What the output has for an input, besides its answers.
+    fn heading(&self, _layout: &Arc<dyn Layout>) -> Heading {
+        Heading::default()
     }
 
-    /// What must be equal for all inputs, if the output holds their own columns.
-    fn signature(&self, _layout: &dyn Layout) -> Option<String> {
-        None
+    /// Whether its workers get the chunks without records too.
+    fn takes_every_chunk(&self) -> bool {
+        false
     }
 
     /// The format of the answer to a record that has the format `own`.
@@ -61,20 +69,32 @@ impl Batch<'_> {
     where
         W: FnMut(&Chunk, &Records, &mut Turn<'_, '_, Results>) -> ControlFlow<()>,
     {
+        self.answer_then(job, new_worker, |_| (), sink)
+    }
+
+    /// The same, and `close` adds the answers that wait for the last record.
+    pub(super) fn answer_then<W>(
+        self,
+        job: &impl Job,
+        new_worker: impl Fn() -> W + Sync,
+        close: impl FnOnce(&mut Results),
+        sink: Outlet<'_>,
+    ) -> Result<Counts, Error>
+    where
+        W: FnMut(&Chunk, &Records, &mut Turn<'_, '_, Results>) -> ControlFlow<()>,
+    {
         let new_worker = || {
             let mut worker = new_worker();
             move |Parsed { chunk, records }: &mut Parsed, turn: &mut Turn<'_, '_, Results>| {
                 turn.output.counts.skipped.note(&chunk.input_name, records.skipped());
-                if !records.is_empty() {
-                    turn.output.header = job.header(&*chunk.layout);
-                    turn.output.signature = job
-                        .signature(&*chunk.layout)
-                        .filter(|_| chunk.has_own_layout)
-                        .map(|text| Signature::new(&chunk.input_name, text));
+                if !records.is_empty() || job.takes_every_chunk() {
+                    turn.output.heading = job.heading(&chunk.layout);
+                    turn.output.file = chunk.has_own_layout.then(|| chunk.input_name.clone());
                     let _ = worker(chunk, records, turn);
                 }
             }
         };
+        let mut of_no_records = job.heading(&for_titles(&self.hints));
         let (neighbours, mut joiner, mut has_begun) =
             (Neighbours::default(), Joiner::default(), false);
         self.work_between(&neighbours, new_worker, &mut |results| {
@@ -84,60 +104,25 @@ impl Batch<'_> {
             }
             // The shard before this one has written what leads up to its first answer.
             if !std::mem::replace(&mut has_begun, true) && neighbours.has_earlier.load(SeqCst) {
-                joiner.header.clone_from(&results.header);
+                joiner.heading.line.clone_from(&results.heading.line);
             }
             joiner.write(results, sink)
         })?;
-        if let Some(Next { file, layout, format: own }) =
-            neighbours.next.get().filter(|_| has_begun)
-        {
-            let (header, format) = (job.header(&**layout), job.format(*own));
-            let signature = job.signature(&**layout).map(|text| Signature::new(file, text));
-            let lead = Results {
-                header,
-                signature,
-                formats: Some((format, format)),
-                ..Results::default()
-            };
-            joiner.write(&lead, sink).map_err(Error::Stopped)?;
+        let mut last = Results { heading: joiner.heading.clone(), ..Results::default() };
+        close(&mut last);
+        if let Some(Next { file, layout, format: own }) = neighbours.next.get() {
+            let (heading, format) = (job.heading(layout), job.format(*own));
+            if has_begun && heading.encoding.is_none() {
+                last.heading = heading;
+                last.file = Some(file.clone());
+                last.formats = Some((format, format));
+            } else {
+                of_no_records = heading;
+            }
         }
-        Ok(joiner.counts)
-    }
-}
-
-/// What has been written, as far as it decides what goes before the next answer.
-#[derive(Default)]
-struct Joiner {
-    header: Option<Vec<u8>>,
-    signature: Option<Signature>,
-    format: Option<Format>,
-    counts: Counts,
-}
-
-impl Joiner {
-    fn write(&mut self, results: &Results, sink: Outlet<'_>) -> io::Result<()> {
-        if let Some(why) = &results.refusal {
-            return Err(io::Error::other(why.clone()));
+        if !has_begun {
+            last.heading.encoding = of_no_records.encoding;
         }
-        if let Some(signature) = &results.signature {
-            let first = self.signature.get_or_insert_with(|| signature.clone());
-            signature.check_joins(first).map_err(io::Error::other)?;
-        }
-        let mut lead = Vec::new();
-        if let Some((first, last)) = results.formats
-            && self.format.replace(last).is_some_and(|previous| previous.is_apart_from(first))
-        {
-            lead.push(b'\n');
-        }
-        if results.header != self.header {
-            self.header.clone_from(&results.header);
-            lead.extend(self.header.iter().flatten());
-        }
-        if !lead.is_empty() {
-            sink(Output { answers: &lead, csv: b"", messages: "", counts: &self.counts })?;
-        }
-        self.counts.add(&results.counts);
-        let Results { answers, csv, messages, .. } = results;
-        sink(Output { answers, csv, messages, counts: &self.counts })
+        joiner.write(&mut last, sink).and_then(|()| joiner.finish(sink)).map_err(Error::Stopped)
     }
 }

@@ -1,73 +1,57 @@
 //! `rate` as a job.
 
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
-use super::answers::{Results, refuse, verdict};
-use super::append::{self, Column};
+use super::answers::{Results, verdict};
+use super::computed::{Computed, Facts};
 use super::counts::Counts;
 use super::job::{Job, Outlet};
 use crate::batch::{Batch, Error, Turn};
-use crate::corpus::rate::reason;
-use crate::format::{Chunk, Layout, Records};
-use crate::solver::{Solver, Status};
+use crate::format::{Chunk, Heading, Layout, OutputFormat, Records, RowWriter};
+use crate::solver::Status;
 
 /// What `ninefold rate` does.
 pub struct RateJob {
     /// Whether the input's own columns go before the results.
     pub appends: bool,
+    /// The form of those rows, if it is not the input's.
+    pub form: Option<OutputFormat>,
 }
 
-impl RateJob {
-    const COLUMNS: [Column; 4] = [
-        Column::text("ninefold_status"),
-        Column::number("ninefold_rating"),
-        Column::text("ninefold_technique"),
-        Column::number("ninefold_level"),
-    ];
-}
+const COLUMNS: [Computed; 4] =
+    [Computed::Status, Computed::Rating, Computed::Technique, Computed::Level];
 
 impl Job for RateJob {
     fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
         let new_worker = || {
-            let (mut solver, mut outcomes) = (Solver::default(), Vec::new());
+            let (mut facts, mut added) = (Facts::default(), COLUMNS.map(|it| it.column(true)));
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                let puzzles = match records.as_classic() {
-                    Ok(puzzles) => puzzles,
-                    Err(kind) => {
-                        return refuse(
-                            turn,
-                            &chunk.input_name,
-                            format!("only classic 9x9 clues can be rated, not {kind} puzzles"),
-                        );
-                    }
-                };
-                solver.solve_into(&puzzles, &mut outcomes);
+                let (notation, results) = (chunk.layout.notation(), &mut turn.output);
+                let rows = RowWriter::new(&chunk.layout, self.form);
+                facts.begin(notation);
+                facts.learn(Computed::Rating, records, &records.indices());
                 for (record, content) in records.iter() {
-                    let results = &mut turn.output;
-                    let (mut cells, mut line) = (vec!["invalid".to_owned()], "INVALID".to_owned());
-                    match content {
+                    let status = content.map(|index| facts.status(index));
+                    match status {
+                        Ok(status) => results.counts.count_status(status),
                         Err(fault) => results.note_fault(&chunk.input_name, fault),
-                        Ok(index) => {
-                            let status = outcomes[index].status();
-                            results.counts.count(&outcomes[index]);
-                            (cells[0], line) = (status.to_string(), verdict(status).into());
-                            if status == Status::Unique {
-                                let rating = reason(&puzzles[index], |_, _| {});
-                                cells.extend([
-                                    format!("{:.1}", rating.score()),
-                                    rating.technique().into(),
-                                    rating.level().to_string(),
-                                ]);
-                                line = cells[1..].join("\t");
+                    }
+                    // Only a minlex form can fail.
+                    let _ = facts.fill(&mut added, &COLUMNS, (records, notation), content.ok());
+                    match status {
+                        _ if self.appends => {
+                            let own = chunk.text_as_row(records, record, content.ok());
+                            rows.push(&mut results.answers, &own, None, &added);
+                        }
+                        Ok(Status::Unique) => {
+                            for (added, end) in added[1..].iter().zip(b"\t\t\n") {
+                                results.answers.extend_from_slice(added.value.as_bytes());
+                                results.answers.push(*end);
                             }
                         }
-                    }
-                    if self.appends {
-                        let own = chunk.text_as_row(records, record, content.ok());
-                        let added = append::filled(&Self::COLUMNS, cells);
-                        chunk.layout.push_record(&mut results.answers, &own, &added);
-                    } else {
-                        results.push_line(&line);
+                        Ok(status) => results.push_line(verdict(status)),
+                        Err(_) => results.push_line("INVALID"),
                     }
                 }
                 Continue(())
@@ -76,11 +60,12 @@ impl Job for RateJob {
         batch.answer(self, new_worker, sink)
     }
 
-    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
-        self.appends.then(|| layout.header(&append::filled(&Self::COLUMNS, Vec::new())))?
-    }
-
-    fn signature(&self, layout: &dyn Layout) -> Option<String> {
-        self.appends.then(|| layout.columns())
+    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
+        match self.appends {
+            true => {
+                RowWriter::new(layout, self.form).heading(&COLUMNS.map(|it| it.column(true)), false)
+            }
+            false => Heading::default(),
+        }
     }
 }

@@ -1,24 +1,26 @@
 //! What the jobs that search for solutions share: the search of a chunk, and its text.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::answers::{Results, flush_if_large, refuse, verdict};
-use super::append::{self, Column};
 use super::counts::Counts;
 use super::csv_row::{self, CsvRows};
 use super::job::{Outlet, Output};
 use super::written::Written;
 use crate::batch::{Error, Turn};
-use crate::format::{Chunk, Format, Layout, Notation, Record, Records};
+use crate::format::{
+    Added, Chunk, Format, Heading, Layout, Notation, OutputFormat, Record, Records, RowWriter, Type,
+};
 use crate::solver::{CountingPool, Goal, Helpers, Outcome, Status};
 
-const APPENDED: [Column; 6] = [
-    Column::text("ninefold_status"),
-    Column::number("ninefold_solutions"),
-    Column::text("ninefold_solution"),
-    Column::number("ninefold_nodes"),
-    Column::number("ninefold_guesses"),
-    Column::number("ninefold_time_ns"),
+const APPENDED: [Added; 6] = [
+    Added::new("ninefold_status", Type::Text),
+    Added::new("ninefold_solutions", Type::Integer),
+    Added::new("ninefold_solution", Type::Text),
+    Added::new("ninefold_nodes", Type::Integer),
+    Added::new("ninefold_guesses", Type::Integer),
+    Added::new("ninefold_time_ns", Type::Integer),
 ];
 
 /// What a job writes about each record.
@@ -28,6 +30,8 @@ pub struct Printing {
     pub answer: Option<Answer>,
     /// `None` answers each record in the form that it came in.
     pub format: Option<Format>,
+    /// An array of solutions on lines, or Parquet for [`Answer::Appended`].
+    pub form: Option<OutputFormat>,
     /// Whether to write the per-puzzle CSV.
     pub csv: bool,
 }
@@ -59,13 +63,13 @@ impl Printing {
             && !self.csv
     }
 
-    pub(super) fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
-        (self.answer == Some(Answer::Appended))
-            .then(|| layout.header(&append::filled(&APPENDED, Vec::new())))?
-    }
-
-    pub(super) fn signature(&self, layout: &dyn Layout) -> Option<String> {
-        (self.answer == Some(Answer::Appended)).then(|| layout.columns())
+    pub(super) fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
+        let rows = RowWriter::new(layout, self.form);
+        match (self.answer, self.form) {
+            (Some(Answer::Appended), _) => rows.heading(&APPENDED, false),
+            (_, Some(_)) => rows.heading(&[], false),
+            (_, None) => Heading::default(),
+        }
     }
 
     pub(super) fn format(&self, own: Format) -> Format {
@@ -109,6 +113,7 @@ impl Worker<'_> {
             turn.output.push_verdicts(outcomes);
             return flush_if_large(turn);
         }
+        let rows = RowWriter::new(&chunk.layout, printing.form);
         let file_cell = CsvRows::file_cell(file);
         let csv = printing.csv.then(|| CsvRows::new(&file_cell, notation));
         for (record, content) in records.iter() {
@@ -119,11 +124,9 @@ impl Worker<'_> {
                         Ok(index) => appended(&puzzles[index], notation, &outcomes[index]),
                         Err(_) => vec!["invalid".into()],
                     };
-                    chunk.layout.push_record(
-                        &mut turn.output.answers,
-                        &own,
-                        &append::filled(&APPENDED, results),
-                    );
+                    let mut added = APPENDED;
+                    added.iter_mut().zip(results).for_each(|(added, value)| added.value = value);
+                    rows.push(&mut turn.output.answers, &own, None, &added);
                 }
                 Some(answer) => {
                     let solved = content.ok().map(|index| (&puzzles[index], &mut outcomes[index]));

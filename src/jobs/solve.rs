@@ -1,11 +1,13 @@
 //! `solve` as a job.
 
+use std::sync::Arc;
+
 use super::answers::Results;
 use super::counts::Counts;
 use super::job::{Job, Outlet};
 use super::search::{Printing, Worker};
 use crate::batch::{Batch, Error, Turn};
-use crate::format::{Chunk, Format, Layout, Records};
+use crate::format::{Chunk, Format, Heading, Layout, Records};
 use crate::solver::{CountingPool, Solver};
 
 /// What `ninefold solve` does.
@@ -36,12 +38,8 @@ impl Job for SolveJob {
         batch.answer(self, new_worker, sink)
     }
 
-    fn header(&self, layout: &dyn Layout) -> Option<Vec<u8>> {
-        self.printing.header(layout)
-    }
-
-    fn signature(&self, layout: &dyn Layout) -> Option<String> {
-        self.printing.signature(layout)
+    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
+        self.printing.heading(layout)
     }
 
     fn format(&self, own: Format) -> Format {

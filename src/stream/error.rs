@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::batch;
+use crate::batch::{self, Unsuited};
 use crate::format::ReadError;
 
 /// Why a [`Reader`](crate::Reader) stopped before the end of its inputs. The sink has had the records
@@ -21,7 +21,7 @@ pub enum StreamErrorKind {
     Unreadable,
     /// An input has two readings. [`Hints`](crate::Hints) can say which is meant.
     Ambiguous,
-    /// The strategy cannot take an input's kind of puzzle.
+    /// The strategy or the conversion cannot take an input's kind of puzzle, or its columns.
     Unsupported,
     /// The sink returned an error.
     Sink,
@@ -71,8 +71,3 @@ impl StreamError {
         }
     }
 }
-
-/// A strategy's refusal, on its way through the pipeline.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(super) struct Unsuited(pub String);

@@ -1,15 +1,15 @@
-//! The inputs of a stream, and the three ways to run it.
+//! The inputs of a stream, and the ways to run it.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::error::{StreamError, Unsuited};
+use super::error::StreamError;
 use super::record::{GridRef, Record};
-use crate::batch::{Batch, Parsed, Reusable, Skipped, Turn};
-use crate::format::{Hints, Input, ParseError, ReadError, read_at};
+use crate::batch::{Batch, Parsed, Reusable, Skipped, Turn, Unsuited};
+use crate::format::{Hints, Input, ParseError};
 use crate::grid::Grid;
+use crate::jobs::{Conversion, ConvertJob, Job};
 use crate::solver::{Cancel, CountingPool, Outcome, Puzzle, Solver};
 
 /// Streams puzzles in [any form that the command reads](crate::Hints) through a job, on all cores and in
@@ -49,18 +49,7 @@ impl<'a> Reader<'a> {
     /// The file at `path`. It is opened when the stream reaches it.
     pub fn open(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref().to_owned();
-        let open = move || {
-            let name = path.display().to_string();
-            match File::open(&path) {
-                Ok(file) => {
-                    let is_live = file.metadata().is_ok_and(|metadata| !metadata.is_file());
-                    let read_at = read_at(&file).filter(|_| !is_live);
-                    Ok(Input { is_live, read_at, ..Input::new(&name, file) })
-                }
-                Err(cause) => Err(ReadError::Io { name, cause }),
-            }
-        };
-        Self(Batch::new(std::iter::once_with(open)))
+        Self(Batch::new(std::iter::once_with(move || Input::open(&path))))
     }
 
     /// Any stream of bytes. `name` is what records and errors call it.
@@ -182,6 +171,24 @@ impl<'a> Reader<'a> {
             });
             sink(record, outcome)
         })
+    }
+
+    /// Writes the records to `out` as `conversion` says. A malformed record keeps its place, unless
+    /// there is a filter or a sample.
+    ///
+    /// # Errors
+    /// As [`Reader::for_each`], or if an input lacks a column or cannot be written in that form.
+    pub fn convert(
+        self,
+        conversion: &Conversion,
+        mut out: impl Write + Send,
+    ) -> Result<StreamSummary, StreamError> {
+        let counts = ConvertJob::new(conversion.clone())
+            .run(self.0, &mut |output| out.write_all(output.answers))
+            .and_then(|counts| out.flush().map(|()| counts).map_err(crate::batch::Error::Stopped))
+            .map_err(StreamError::new)?;
+        let skipped_lines = counts.skipped.count();
+        Ok(StreamSummary { records: counts.total(), invalid: counts.invalid, skipped_lines })
     }
 
     /// The records stay where they were parsed: a worker hands in its chunk along with its results.

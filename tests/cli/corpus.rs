@@ -129,7 +129,7 @@ fn rate_grades_what_has_one_solution() {
         "INVALID",
     ]);
     assert_eq!((rated.status, rated.out), (1, expected));
-    assert_eq!(run("rate tests/cases/forms/4x4.txt", "").status, 2);
+    assert_eq!(answers("rate", "1.3434122.43432.\n"), "1.2\thidden-single\t1\n");
 }
 
 #[test]

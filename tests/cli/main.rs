@@ -3,12 +3,14 @@
 mod answers;
 #[cfg(unix)]
 mod bench;
+mod convert;
 mod corpus;
 mod csv_rows;
 #[cfg(target_os = "linux")]
 mod endings;
 mod files;
 mod formats;
+mod grade;
 mod hooks;
 mod misreads;
 mod refusals;
@@ -19,4 +21,5 @@ mod streaming;
 mod support;
 mod tables;
 mod threads;
+mod training_sets;
 mod watch;

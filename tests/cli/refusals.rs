@@ -14,7 +14,6 @@ fn each_unclear_sample_is_refused_with_its_true_cause() {
     for (name, cause) in [
         ("6x6-no-flag.txt", "--box 2x3 or --box 3x2"),
         ("framed-space-blanks.txt", "spaces for blanks"),
-        ("int8.npy", "a NumPy array"),
         ("lines.txt.bz2", "`bzip2 -dc`"),
         ("opensudoku.xml", "it is XML"),
         ("pencilmarks.xz", "`xz -dc`"),

@@ -15,14 +15,19 @@ Each call also takes the keywords of `Rules`, and ``threads``, which is all core
 
 from ._arguments import ReadHints, Rules
 from ._check import Finding, check
-from ._corpus import canon, generate, shuffle
+from ._convert import convert
+from ._generate import generate
+from ._grade import Graded, grade
+from ._isomorphs import canon, shuffle
 from ._native import VERSION as __version__
 from ._rate import Rated, rate
 from ._read import read, to_text
 from ._solve import Solved, solve
+from ._trace import trace
 
 __all__ = [
     "Finding",
+    "Graded",
     "Rated",
     "ReadHints",
     "Rules",
@@ -30,12 +35,15 @@ __all__ = [
     "__version__",
     "canon",
     "check",
+    "convert",
     "generate",
+    "grade",
     "rate",
     "read",
     "shuffle",
     "solve",
     "to_text",
+    "trace",
 ]
 
 # The first call sets up some globals of the native module, and lets go of the GIL while it holds

@@ -38,7 +38,7 @@ class ReadHints(Rules, total=False):
     strict: whether prose and titles are invalid records.
     """
 
-    input_format: Literal["lines", "grids", "table", "jsonl", "json"] | None
+    input_format: Literal["lines", "grids", "table", "jsonl", "json", "npy", "parquet"] | None
     column: str | int | None
     solution_column: str | int | None
     gaps: tuple[int, int] | None
@@ -71,6 +71,10 @@ def _hint(name: str, value: Any) -> Any:
     if name.endswith("column") and not isinstance(value, str):
         return str(whole_number(name, value, least=1))
     return text(name, value)
+
+
+def rules_among(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keywords.items() if name in Rules.__annotations__}
 
 
 def text(name: str, value: object) -> str:

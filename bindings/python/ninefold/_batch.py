@@ -30,6 +30,8 @@ class Batch:
     is_square: bool = False
     #: The cause for each invalid row, in the order of the rows.
     faults: dict[int, str] = field(default_factory=dict)
+    #: `hints` with the symbols that the input was written in, if it was other than classic text.
+    as_written: Hints | None = None
 
     def grid_shape(self, cells: int) -> tuple[int, ...]:
         """The shape that the input gives to a result of `cells` values."""
@@ -39,16 +41,18 @@ class Batch:
         """`rows`, which has one for each puzzle, in the input's shape."""
         return rows.reshape(self.axes + self.grid_shape(rows.shape[1]))
 
-    def raise_first_fault(self) -> None:
+    def raise_first_fault(self, prefix: str = "") -> None:
         for row, cause in self.faults.items():
             if not self.axes:
-                raise ValueError(cause)
+                raise ValueError(prefix + cause)
             index = tuple(map(int, np.unravel_index(row, self.axes)))
-            raise ValueError(f"row {index if len(index) > 1 else row}: {cause}")
+            raise ValueError(f"{prefix}row {index if len(index) > 1 else row}: {cause}")
 
 
-def batch_of_table(table: tuple[Bytes, int, int, list[tuple[int, str]]], hints: Hints) -> Batch:
+def batch_of_table(
+    table: tuple[Bytes, int, int, list[tuple[int, str]], Hints | None], hints: Hints
+) -> Batch:
     """From what the native module has read."""
-    values, width, size, faults = table
+    values, width, size, faults, as_written = table
     rows = values.reshape(-1, width)
-    return Batch(rows, size, hints, (len(rows),), faults=dict(faults))
+    return Batch(rows, size, hints, (len(rows),), faults=dict(faults), as_written=as_written)

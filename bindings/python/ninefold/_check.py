@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import errno
-import os
 import re
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from . import _native
-from ._arguments import ReadHints, Rules, hints_of, positive_or_none
+from ._arguments import ReadHints, positive_or_none
 from ._batch import Batch
-from ._corpus import require_pairs
 from ._inputs import Puzzles, any_batch
-from ._native import Hints
+from ._isomorphs import require_pairs
+from ._sets import DataSet, other_sets, set_of
 from ._solve import new_search
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-DataSet: TypeAlias = Puzzles | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,8 @@ class Finding:
     source: the file, or "puzzles" or "against" for those in memory.
     row: the record's index from 0. None for one in a file of `against`.
     line: its line in the file, from 1. None for one in memory.
-    kind: invalid, none, multiple, wrong_solution, duplicate, isomorph, leak or limit.
+    kind: invalid, none, multiple, wrong_solution, duplicate, isomorph, leak, same_solution or
+        limit.
     detail: the same in words.
     puzzle: the puzzle on one line.
     """
@@ -77,12 +74,8 @@ def check(
     """
     search = new_search(2, strategy, "auto", max_nodes, timeout)
     threads = positive_or_none("threads", threads)
-    rules = {name: value for name, value in hints.items() if name in Rules.__annotations__}
-    own = _set_of("puzzles", puzzles, hints_of(hints, ReadHints), hints_of(rules))
-    hints_of_others = hints_of(
-        {**rules, "column": against_column, "input_format": against_format}, ReadHints
-    )
-    others = [_set_of("against", it, hints_of_others, hints_of(rules)) for it in _parts(against)]
+    own = set_of("puzzles", puzzles, hints)
+    others = other_sets(against, hints, against_column, against_format)
 
     wrong_solutions = [] if solutions is None else _wrong_solutions(own[1], solutions)
     sets = [*others, own]
@@ -94,27 +87,6 @@ def check(
     if wrong_solutions:
         lists[-1] = sorted(lists[-1] + wrong_solutions, key=lambda finding: finding.row or 0)
     return [finding for findings in lists for finding in findings]
-
-
-def _is_path(value: object) -> bool:
-    return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))
-
-
-def _parts(against: Any) -> list[Any]:
-    if against is None:
-        return []
-    are_paths = isinstance(against, (list, tuple)) and against and _is_path(against[0])
-    return list(against) if are_paths else [against]
-
-
-def _set_of(name: str, value: Any, of_file: Hints, of_puzzles: Hints) -> tuple[str, Any]:
-    """A path with its hints, or a name with its batch."""
-    if _is_path(value):
-        return os.fsdecode(value), of_file
-    batch = any_batch(value, of_puzzles)
-    if isinstance(value, str) and batch.faults:
-        raise FileNotFoundError(errno.ENOENT, "It is neither a file nor a puzzle", value)
-    return name, batch
 
 
 def _finding(

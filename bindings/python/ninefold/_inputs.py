@@ -44,7 +44,7 @@ def any_batch(
     elif isinstance(puzzles, list) and (batch := plain_batch(puzzles, hints)):
         return batch
     else:
-        array = _as_array(puzzles)
+        array = as_array(puzzles)
 
     kind = array.dtype.kind
     if array.shape == (0,):
@@ -68,7 +68,7 @@ def any_batch(
     return batch_of_texts(items, array.shape, hints, stops_at_fault, threads)
 
 
-def _as_array(puzzles: Any) -> NDArray[Any]:
+def as_array(puzzles: Any) -> NDArray[Any]:
     if isinstance(puzzles, (str, bytes, bytearray)):
         return _objects([puzzles if isinstance(puzzles, str) else bytes(puzzles)]).reshape(())
     if isinstance(puzzles, os.PathLike):

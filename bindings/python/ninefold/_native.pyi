@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._batch import Batch
-from ._corpus import Request
+from ._convert import Order
+from ._generate import Request
 
 __all__ = [
     "VERSION",
@@ -14,8 +15,11 @@ __all__ = [
     "Search",
     "canon",
     "check",
+    "convert",
     "faulty_cells",
     "generate",
+    "grade",
+    "interval",
     "objections",
     "parse",
     "parse_plain",
@@ -25,12 +29,13 @@ __all__ = [
     "shuffle_pair",
     "statuses",
     "to_text",
+    "trace",
 ]
 
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Path: TypeAlias = str | PathLike[str]
 _Set: TypeAlias = tuple[_Path, Hints] | tuple[str, Batch]
-_Table: TypeAlias = tuple[_Bytes, int, int, list[tuple[int, str]]]
+_Table: TypeAlias = tuple[_Bytes, int, int, list[tuple[int, str]], Hints | None]
 
 VERSION: str
 
@@ -74,8 +79,19 @@ def canon(batch: Batch, out: _Bytes, threads: int | None) -> None: ...
 def check(
     set: _Set, others: Sequence[_Set], search: Search, threads: int | None
 ) -> list[list[tuple[str, int | None, int, str, str]]]: ...
+def convert(set: _Set, target: _Path, order: Order, threads: int | None) -> int: ...
 def faulty_cells(batch: Batch, most: int, threads: int | None) -> list[tuple[int, int]]: ...
-def generate(request: Request, hints: Hints, out: _Bytes, threads: int | None) -> None: ...
+def generate(
+    request: Request, hints: Hints, others: Sequence[_Set], out: _Bytes, threads: int | None
+) -> int: ...
+def grade(
+    batch: Batch,
+    predictions: _Bytes | list[str],
+    labels: _Bytes | list[str] | None,
+    figures: NDArray[np.int64],
+    threads: int | None,
+) -> None: ...
+def interval(correct: int, graded: int) -> tuple[float, float] | None: ...
 def objections(puzzles: Batch, solutions: Batch) -> list[tuple[int, str]]: ...
 def parse(texts: list[str], hints: Hints, stops_at_fault: bool, threads: int | None) -> _Table: ...
 def parse_plain(items: list[Any], out: _Bytes) -> bool: ...
@@ -87,3 +103,6 @@ def shuffle(batches: list[Batch], outs: list[_Bytes], seed: int, threads: int | 
 def shuffle_pair(puzzle: object, solution: object, seed: int) -> tuple[_Bytes, _Bytes] | None: ...
 def statuses() -> list[str]: ...
 def to_text(batch: Batch, format: str) -> list[str]: ...
+def trace(
+    batch: Batch, is_by_placement: bool, most_steps: int, threads: int | None
+) -> list[str]: ...

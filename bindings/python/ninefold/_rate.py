@@ -49,7 +49,7 @@ def rate(
     threads: int | None = None,
     **rules: Unpack[Rules],
 ) -> Rated:
-    """Grades classic 9x9 puzzles by the hardest technique that a person needs.
+    """Grades puzzles of any size by the hardest technique that a person needs.
 
     >>> import ninefold
     >>> rate(ninefold.generate(3, seed=1, difficulty=2))

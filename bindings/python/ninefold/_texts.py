@@ -37,7 +37,7 @@ def batch_of_texts(
         batch.axes = shape
         return batch
 
-    texts = [_text_of(item) for item in items]
+    texts = [text_of(item) for item in items]
     grid_axes, is_square = _axes_of_a_grid(texts, shape, hints.size)
     axes = shape[: len(shape) - grid_axes]
     parts = math.prod(shape[len(axes) :])
@@ -58,7 +58,7 @@ def batch_of_texts(
     return batch
 
 
-def _text_of(item: object) -> str | None:
+def text_of(item: object) -> str | None:
     if isinstance(item, (bytes, bytearray)):
         return item.decode(errors="replace")
     if not isinstance(item, str):

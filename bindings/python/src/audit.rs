@@ -1,66 +1,14 @@
 //! `check`.
 
-use std::fs;
-use std::io::Cursor;
-use std::path::PathBuf;
-
-use ninefold::internal::{self, Format, Input, ReadError, objection};
-use ninefold::{Audit, Finding, InputFormat, Options};
+use ninefold::internal::{self, objection};
+use ninefold::{Audit, Finding, Options};
 use pyo3::prelude::*;
 
 use crate::errors::{stream_error, value_error};
-use crate::hints::Hints;
-use crate::rows::{Batch, Rows};
+use crate::rows::Batch;
+use crate::sets::{Set, Source};
 use crate::solve::Search;
-use crate::workers::{self, Effort, Workers};
-
-/// A data set: a file with its hints, or puzzles in memory with a name.
-#[derive(FromPyObject)]
-pub enum Set<'py> {
-    File(PathBuf, Bound<'py, Hints>),
-    Puzzles(String, Batch<'py>),
-}
-
-/// The same without a tie to the GIL.
-enum Source<'a> {
-    File(&'a PathBuf, &'a Hints),
-    Puzzles(&'a str, Rows<'a>),
-}
-
-impl Set<'_> {
-    fn source(&self) -> PyResult<Source<'_>> {
-        Ok(match self {
-            Self::File(path, hints) => Source::File(path, hints.get()),
-            Self::Puzzles(name, batch) => Source::Puzzles(name, batch.rows()?),
-        })
-    }
-}
-
-impl Source<'_> {
-    /// Puzzles in memory become lines, so that the line of each is its row plus one.
-    fn open(&self, workers: &Workers) -> internal::Batch<'static> {
-        let (input, hints) = match self {
-            Self::File(path, hints) => {
-                let name = path.display().to_string();
-                let input = fs::File::open(path).map(|file| Input::new(&name, file));
-                (input.map_err(|cause| ReadError::Io { name, cause }), hints.0.clone())
-            }
-            Self::Puzzles(name, rows) => {
-                let mut text = Vec::new();
-                for row in rows.iter().take_while(|_| !workers.is_cancelled()) {
-                    rows.push_text(&mut text, row, Format::Line);
-                }
-                let mut hints = ninefold::Hints::default();
-                hints.format = Some(InputFormat::Lines);
-                hints.shape = Some(rows.empty.shape().clone());
-                hints.symbols = Some(rows.empty.symbols().clone());
-                (Ok(Input::new(name, Cursor::new(text))), hints)
-            }
-        };
-        let batch = internal::Batch::on_threads([input].into_iter(), workers.threads);
-        internal::Batch { hints, cancel: workers.cancel.clone(), ..batch }
-    }
-}
+use crate::workers::{self, Effort};
 
 /// The kind, the row if it is in the set that is checked, the line, the detail and the puzzle.
 type Found = (String, Option<usize>, u64, String, String);

@@ -37,6 +37,9 @@ pub fn with_advice(error: impl Display, why: &Refusal) -> PyErr {
         Refusal::Boxes { rows, columns } => {
             either("box", &pair(*rows, *columns), &pair(*columns, *rows))
         }
+        Refusal::TwoSizes(size) => {
+            either("box", &pair(*size, *size), &pair(size.isqrt(), size.isqrt()))
+        }
         Refusal::TwoAlphabets([a, b]) => either("symbols", &quoted(a), &quoted(b)),
         Refusal::TwoSpacings([a, b]) => {
             either("gaps", &pair(a.above, a.between), &pair(b.above, b.between))

@@ -70,11 +70,15 @@ impl Hints {
 }
 
 fn layout_called(name: &str) -> PyResult<InputFormat> {
-    use InputFormat::{Grids, Json, Jsonl, Lines, Table};
+    use InputFormat::{Grids, Json, Jsonl, Lines, Npy, Parquet, Table};
 
-    let all = [Lines, Grids, Table, Jsonl, Json];
-    all.into_iter().find(|layout| layout.to_string() == name).ok_or_else(|| {
-        let names = all.map(|layout| layout.to_string()).join(", ");
-        value_error(format!("input_format is one of {names}, not {name:?}"))
+    one_called("input_format", name, &[Lines, Grids, Table, Jsonl, Json, Npy, Parquet])
+}
+
+/// The one of `all` that prints as `name`, which is the value of `keyword`.
+pub fn one_called<T: ToString + Copy>(keyword: &str, name: &str, all: &[T]) -> PyResult<T> {
+    all.iter().copied().find(|it| it.to_string() == name).ok_or_else(|| {
+        let names = all.iter().map(T::to_string).collect::<Vec<_>>().join(", ");
+        value_error(format!("{keyword} is one of {names}, not {name:?}"))
     })
 }

@@ -2,11 +2,16 @@
 //! the arguments and makes the arrays. `_native.pyi` has the types of this module.
 
 mod audit;
-mod corpus;
+mod convert;
 mod errors;
+mod generate;
+mod grade;
 mod hints;
+mod human;
+mod isomorphs;
 mod read;
 mod rows;
+mod sets;
 mod solve;
 mod workers;
 
@@ -16,9 +21,17 @@ mod _native {
     #[pymodule_export]
     use crate::audit::{check, objections};
     #[pymodule_export]
-    use crate::corpus::{canon, generate, rate, shuffle, shuffle_pair};
+    use crate::convert::convert;
+    #[pymodule_export]
+    use crate::generate::generate;
+    #[pymodule_export]
+    use crate::grade::{grade, interval};
     #[pymodule_export]
     use crate::hints::Hints;
+    #[pymodule_export]
+    use crate::human::{rate, trace};
+    #[pymodule_export]
+    use crate::isomorphs::{canon, shuffle, shuffle_pair};
     #[pymodule_export]
     use crate::read::{parse, parse_plain, read};
     #[pymodule_export]

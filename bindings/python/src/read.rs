@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ninefold::internal::{
     BatchError, CELLS, ReadError, cause_of, parse_one, plain_sudoku, values_of,
 };
-use ninefold::{GridRef, InputFormat, Reader, Record};
+use ninefold::{GridRef, InputFormat, Reader, Record, Symbols};
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
@@ -17,8 +17,9 @@ use crate::hints::Hints;
 use crate::rows::INVALID;
 use crate::workers::{self, Effort, Workers};
 
-/// The values of all rows, the width of one, the size of the grids, and each invalid row's cause.
-type Table<'py> = (Bound<'py, PyArray1<u8>>, usize, usize, Vec<(usize, String)>);
+/// The values of all rows, the width of one, the size of the grids, each invalid row's cause, and
+/// the hints with the symbols of the first row, unless that is a plain classic one.
+type Table<'py> = (Bound<'py, PyArray1<u8>>, usize, usize, Vec<(usize, String)>, Option<Hints>);
 
 /// Rows as they arrive. The first valid one sets their size.
 #[derive(Default)]
@@ -29,6 +30,7 @@ struct Collector {
     extent: Option<(usize, usize)>,
     faults: Vec<(usize, String)>,
     stops_at_fault: bool,
+    symbols: Option<Symbols>,
 }
 
 impl Collector {
@@ -48,7 +50,12 @@ impl Collector {
     ) -> io::Result<()> {
         let pushed = puzzle.and_then(|puzzle| match puzzle {
             GridRef::Sudoku(sudoku) => self.push_values(9, sudoku.digits()),
-            GridRef::Grid(grid) => self.push_values(grid.size(), &values_of(grid)),
+            GridRef::Grid(grid) => {
+                if self.extent.is_none() {
+                    self.symbols = Some(grid.symbols().clone());
+                }
+                self.push_values(grid.size(), &values_of(grid))
+            }
         });
         if let Err(cause) = pushed {
             self.faults.push((self.count, place() + &cause));
@@ -82,7 +89,12 @@ impl Collector {
         let usual = hints.size().unwrap_or(9);
         let (size, width) = self.extent.unwrap_or((usual, usual * usual));
         self.values.resize(self.count * width, INVALID);
-        (self.values.into_pyarray(py), width, size, self.faults)
+        let as_written = self.symbols.map(|symbols| {
+            let mut hints = hints.0.clone();
+            hints.symbols = Some(symbols);
+            Hints(hints)
+        });
+        (self.values.into_pyarray(py), width, size, self.faults, as_written)
     }
 }
 

@@ -9,10 +9,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use ninefold::Cancel;
+use ninefold::{Cancel, Options, Solver};
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
+
+use crate::errors::value_error;
 
 /// The pause between two looks at the signals.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -94,6 +96,11 @@ fn watch<T: Send>(
 impl Workers {
     pub fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
+
+    /// One that proves uniqueness, and stops when the call is cancelled.
+    pub fn solver(&self) -> PyResult<Solver> {
+        Solver::new(&self.cancel.iter().fold(Options::new(), Options::cancel)).map_err(value_error)
     }
 
     /// Each thread makes a job with `new_job`, and gives it pieces until none is left, one fails, or

@@ -9,6 +9,9 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 
+#: The command that `cargo build` made, or NINEFOLD.
+BINARY = Path(os.environ.get("NINEFOLD", ROOT / "target/debug/ninefold")).absolute()
+
 PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 SOLUTION = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
 TWO_SOLUTIONS = "53467891267219534819834256785976.42.42685.79.713924856961537284287419635345286179"
@@ -26,12 +29,11 @@ def pencilmarks(text):
 
 @pytest.fixture(scope="session")
 def command():
-    """Runs the command that `cargo build` made, or NINEFOLD, and returns its lines."""
-    binary = os.environ.get("NINEFOLD", ROOT / "target/debug/ninefold")
+    """Runs the command, and returns its lines."""
 
     def run(*arguments):
         done = subprocess.run(
-            [binary, *arguments, "-q"], capture_output=True, text=True, check=False
+            [BINARY, *arguments, "-q"], capture_output=True, text=True, check=False
         )
         assert done.returncode in (0, 1), done.stderr
         return done.stdout.splitlines()

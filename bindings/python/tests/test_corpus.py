@@ -99,8 +99,8 @@ def test_rate_gives_the_grades_of_the_command(command):
     ]
     assert repr(ninefold.rate(SOLUTION)) == "<Rated: 1.0, none, level 1>"
     assert repr(ninefold.rate(CLASH)) == "<Rated: conflict>"
-    with pytest.raises(ValueError, match="only classic 9x9"):
-        ninefold.rate(np.zeros((4, 4)))
+    small = ninefold.rate(["..4..32.3..41...", "." * 16])
+    assert repr(small) == "<Rated: 2 puzzles, 1 at level 1, 1 multiple>"
 
 
 def test_canon_gives_the_forms_of_the_command(command):

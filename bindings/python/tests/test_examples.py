@@ -2,13 +2,15 @@
 
 import doctest
 import importlib
+import os
 import pkgutil
 import re
 import shutil
+import subprocess
 
 import ninefold
 import pytest
-from conftest import ROOT
+from conftest import BINARY, ROOT
 
 
 def test_docstrings():
@@ -18,7 +20,7 @@ def test_docstrings():
     assert sum(result.attempted for result in results) > 20
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ml.md"])
 def test_manual(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
     monkeypatch.chdir(tmp_path)
@@ -27,3 +29,17 @@ def test_manual(page, tmp_path, monkeypatch):
         doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
     )
     assert result.attempted > 0 and result.failed == 0
+
+
+@pytest.mark.parametrize("page", ["docs/ml.md", "docs/data.md"])
+def test_commands_in_the_manual(page, tmp_path):
+    shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
+    text = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
+    examples = [it.split("\n", 1) for it in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]]
+    environment = {**os.environ, "PATH": f"{BINARY.parent}{os.pathsep}{os.environ['PATH']}"}
+    for line, shown in examples:
+        done = subprocess.run(
+            ["sh", "-c", line], cwd=tmp_path, env=environment, capture_output=True, check=False
+        )
+        assert (done.stdout.decode(), done.stderr.decode()) == (shown, ""), line
+    assert len(examples) > 3

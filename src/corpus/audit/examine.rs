@@ -8,8 +8,8 @@ use super::{Finding, FindingKind};
 use crate::batch::Reusable;
 use crate::corpus::canon::{Forms, relabelled};
 use crate::format::{Chunk, Format, Layout, Records};
-use crate::grid::{Grid, Sudoku};
-use crate::solver::{Puzzle, Solver, Status};
+use crate::grid::{Grid, Shape, Sudoku, Symbols};
+use crate::solver::{Outcome, Puzzle, Solver, Status};
 
 /// A finding without its place.
 pub(super) type Fault = (FindingKind, String);
@@ -30,7 +30,7 @@ pub(super) struct Examined {
 pub(super) struct Row {
     pub line: u64,
     pub span: Range<usize>,
-    puzzle: Range<usize>,
+    pub puzzle: Range<usize>,
     pub format: Format,
     /// `None` if it is invalid.
     pub key: Option<Key>,
@@ -129,17 +129,43 @@ pub fn objection(puzzle: &Grid, values: &[u8]) -> Option<String> {
     puzzle.objection_to(values)
 }
 
-pub(super) struct Examiner {
-    solver: Option<Solver>,
+pub(crate) struct Examiner {
+    solver: Solver,
     forms: Forms,
+    /// Whether the records are only read and keyed.
+    is_of_other_set: bool,
 }
 
 impl Examiner {
-    pub fn new(solver: Option<Solver>) -> Self {
-        Self { solver, forms: Forms::default() }
+    pub fn new(solver: &Solver, is_of_other_set: bool) -> Self {
+        Self { solver: solver.clone(), forms: Forms::default(), is_of_other_set }
     }
 
-    pub fn examine(&mut self, chunk: &Chunk, records: &Records, out: &mut Examined) {
+    /// `values` are those of several puzzles.
+    pub fn keys_of_values(&mut self, shape: &Shape, values: &[u8]) -> Vec<Key> {
+        if shape.is_classic() {
+            return self
+                .keys(&values.as_chunks().0.iter().copied().map(Sudoku).collect::<Vec<_>>());
+        }
+        let grid = |values| Grid::from_fitting(shape, &Symbols::usual(shape.size()), values);
+        self.keys(&values.chunks(shape.cells()).map(grid).collect::<Vec<_>>())
+    }
+
+    fn keys<P: Audited>(&mut self, puzzles: &[P]) -> Vec<Key> {
+        let outcomes = self.solve(puzzles);
+        let keys = puzzles.iter().map(|puzzle| puzzle.key(&mut self.forms).0);
+        keys.zip(&outcomes)
+            .map(|(key, it)| key.with_solution(it.solution().map(AsRef::as_ref)))
+            .collect()
+    }
+
+    fn solve<P: Audited>(&mut self, puzzles: &[P]) -> Vec<Outcome<P::Solution>> {
+        let (goal, mut outcomes) = (self.solver.goal.clone(), Vec::new());
+        P::solve(puzzles, &mut self.solver, &goal, None, &mut outcomes);
+        outcomes
+    }
+
+    pub(super) fn examine(&mut self, chunk: &Chunk, records: &Records, out: &mut Examined) {
         out.file = chunk.input_name.clone();
         out.layout = Some(chunk.layout.clone());
         out.skipped.extend(records.skipped());
@@ -158,14 +184,13 @@ impl Examiner {
         layout: &dyn Layout,
         out: &mut Examined,
     ) {
-        let (mut outcomes, mut values) = (Vec::new(), Vec::new());
-        if let Some(solver) = &mut self.solver {
-            if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver)) {
-                return out.refusal = Some(format!("{}: {unsupported}", out.file));
-            }
-            let goal = solver.goal.clone();
-            P::solve(puzzles, solver, &goal, None, &mut outcomes);
-        }
+        let outcomes = match puzzles.iter().try_for_each(|puzzle| puzzle.suits(&self.solver)) {
+            Ok(()) => self.solve(puzzles),
+            // The strategy was chosen for the set that is checked, so that has no such solution.
+            Err(_) if self.is_of_other_set => Vec::new(),
+            Err(unsupported) => return out.refusal = Some(format!("{}: {unsupported}", out.file)),
+        };
+        let mut values = Vec::new();
         for (record, content) in records.iter() {
             let (line, span, format, start) =
                 (record.line, record.span.clone(), record.format, out.text.len());
@@ -181,8 +206,12 @@ impl Examiner {
                     let puzzle = &puzzles[index];
                     puzzle.push_line(&mut out.text);
                     let (key, has_form) = puzzle.key(&mut self.forms);
-                    (row.key, row.has_form, row.clues) = (Some(key), has_form, puzzle.clues());
-                    if let Some(status) = outcomes.get(index).map(|outcome| outcome.status()) {
+                    let solution = outcomes.get(index).and_then(Outcome::solution);
+                    row.key = Some(key.with_solution(solution.map(AsRef::as_ref)));
+                    row.has_form = has_form;
+                    row.clues = puzzle.clues();
+                    if !self.is_of_other_set {
+                        let status = outcomes[index].status();
                         let given = layout
                             .solution(&out.text[row.span.clone()])
                             .map(|text| layout.notation().read_solution(&text, &mut values));

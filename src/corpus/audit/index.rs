@@ -6,20 +6,28 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt;
+use std::num::NonZero;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 #[derive(Clone, Copy)]
-pub(super) struct Key {
+pub(crate) struct Key {
     class: u128,
     /// It only has to tell the members of one class apart.
     puzzle: u64,
+    pub solution: Option<NonZero<u128>>,
 }
 
 impl Key {
     pub fn new(values: &[u8], form: &[u8]) -> Self {
-        Self { class: xxh3_128(form), puzzle: xxh3_64(values) }
+        Self { class: xxh3_128(form), puzzle: xxh3_64(values), solution: None }
+    }
+
+    /// There are only 288 full 4x4 grids, so that two sets share some means nothing.
+    pub fn with_solution(self, solution: Option<&[u8]>) -> Self {
+        let solution = solution.filter(|values| values.len() > 16);
+        Self { solution: solution.and_then(|values| NonZero::new(xxh3_128(values))), ..self }
     }
 }
 
@@ -34,6 +42,8 @@ pub(super) struct Index {
     firsts: BTreeMap<u128, (u64, Place)>,
     /// The other puzzles, by half of their class's hash and their own.
     later: BTreeMap<(u64, u64), Place>,
+    /// The first puzzle that has each solution, if those are noted.
+    solutions: BTreeMap<u128, Place>,
 }
 
 /// The first record that has the same puzzle, or else an isomorph.
@@ -53,10 +63,7 @@ impl fmt::Display for Earlier<'_> {
 impl Index {
     /// Notes a puzzle, and returns what [`Index::find`] would have before.
     pub fn insert(&mut self, key: Key, file: &Arc<str>, line: u64) -> Option<Earlier<'_>> {
-        if self.files.last().is_none_or(|last| !Arc::ptr_eq(last, file)) {
-            self.files.push(file.clone());
-        }
-        let place = (self.files.len() as u64 - 1) << LINE_BITS | line;
+        let place = self.place(file, line);
         let (first, first_place) = match self.firsts.entry(key.class) {
             Entry::Vacant(entry) => {
                 entry.insert((key.puzzle, place));
@@ -76,6 +83,30 @@ impl Index {
         let &(first, first_place) = self.firsts.get(&key.class)?;
         let own = self.later.get(&(key.class as u64, key.puzzle));
         Some(self.earlier(first == key.puzzle || own.is_some(), *own.unwrap_or(&first_place)))
+    }
+
+    pub fn insert_solution(&mut self, key: Key, file: &Arc<str>, line: u64) {
+        let place = self.place(file, line);
+        key.solution.map(|solution| self.solutions.entry(solution.get()).or_insert(place));
+    }
+
+    /// Words for the first record with the same solution.
+    pub fn find_solution(&self, key: Key) -> Option<String> {
+        let Earlier { file, line, .. } =
+            self.earlier(false, *self.solutions.get(&key.solution?.get())?);
+        Some(format!("the same solution as {file}:{line}"))
+    }
+
+    /// The number of different puzzles.
+    pub fn len(&self) -> u64 {
+        (self.firsts.len() + self.later.len()) as u64
+    }
+
+    fn place(&mut self, file: &Arc<str>, line: u64) -> Place {
+        if self.files.last().is_none_or(|last| !Arc::ptr_eq(last, file)) {
+            self.files.push(file.clone());
+        }
+        (self.files.len() as u64 - 1) << LINE_BITS | line
     }
 
     fn earlier(&self, is_exact: bool, place: Place) -> Earlier<'_> {

@@ -8,13 +8,16 @@ mod index;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, Read};
 use std::sync::Arc;
 
+pub(crate) use self::examine::Examiner;
 pub use self::examine::objection;
-use self::examine::{Examined, Examiner};
+use self::examine::{Examined, Fault, Row};
 use self::index::Index;
+pub(crate) use self::index::Key;
 use crate::batch::{Batch, Error, Parsed, Skipped, Turn};
 use crate::format::{Format, Hints, Input, Layout};
 use crate::solver::{Mode, Options, OptionsError, Solver};
@@ -39,6 +42,8 @@ pub struct Audit {
     hints: Hints,
     seen: Index,
     others: Index,
+    /// Half the hash of each solution that has been seen. They are only counted.
+    solutions: BTreeSet<u64>,
     /// The invalid records of the other sets, which may hide a leak.
     pending: Vec<Finding>,
     pub(crate) skipped: Skipped,
@@ -64,6 +69,9 @@ pub enum FindingKind {
     Leak,
     /// The budget ran out before the verdict.
     LimitReached,
+    /// A puzzle of the set that it is checked against has other clues, but the very same solution. It
+    /// is not looked for in 4x4 grids, which have only 288.
+    SameSolution,
 }
 
 impl fmt::Display for FindingKind {
@@ -77,6 +85,7 @@ impl fmt::Display for FindingKind {
             Self::Isomorph => "isomorph",
             Self::Leak => "leak",
             Self::LimitReached => "limit",
+            Self::SameSolution => "same_solution",
         })
     }
 }
@@ -131,10 +140,14 @@ pub struct Checked<'a> {
     pub layout: &'a Arc<dyn Layout>,
     /// As it stands in the input.
     pub own: &'a [u8],
+    /// On one line.
+    pub puzzle: &'a [u8],
     pub format: Format,
     /// `None` if it is invalid.
     pub clues: Option<usize>,
     pub has_solution: bool,
+    /// Whether an earlier record has another puzzle with the same solution.
+    pub shares_solution: bool,
     /// Whether every isomorph of it would have been noticed, and not only relabellings.
     pub has_form: bool,
     pub findings: &'a [Finding],
@@ -202,12 +215,15 @@ impl Audit {
         done: impl Fn(u64) + Sync,
     ) -> Result<(), Error> {
         let mut records = 0;
-        examine(batch, None, |examined| {
+        examine(batch, &self.solver.clone(), true, |examined| {
             records += examined.rows.len() as u64;
             done(records);
             self.skipped.note(&examined.file, &examined.skipped);
             for row in &examined.rows {
-                row.key.and_then(|key| self.others.insert(key, &examined.file, row.line));
+                if let Some(key) = row.key {
+                    self.others.insert(key, &examined.file, row.line);
+                    self.others.insert_solution(key, &examined.file, row.line);
+                }
                 self.pending
                     .extend(row.faults.iter().map(|fault| examined.finding(row, fault.clone())));
             }
@@ -221,43 +237,59 @@ impl Audit {
         batch: Batch<'_>,
         take: &mut (dyn FnMut(Vec<Checked<'_>>) -> Result<(), String> + Send),
     ) -> Result<(), Error> {
-        examine(batch, Some(&self.solver), |examined| {
+        examine(batch, &self.solver.clone(), false, |examined| {
             let Some(layout) = &examined.layout else { return Ok(()) };
             self.skipped.note(&examined.file, &examined.skipped);
-            let mut findings = Vec::with_capacity(examined.rows.len());
-            for row in &examined.rows {
-                let repeat = row
-                    .key
-                    .and_then(|key| self.seen.insert(key, &examined.file, row.line))
-                    .map(|earlier| {
-                        (
-                            if earlier.is_exact {
-                                FindingKind::Duplicate
-                            } else {
-                                FindingKind::Isomorph
-                            },
-                            earlier.to_string(),
-                        )
-                    });
-                let leak = row
-                    .key
-                    .and_then(|key| self.others.find(key))
-                    .map(|other| (FindingKind::Leak, other.to_string()));
-                let faults = row.faults.iter().cloned().chain(repeat).chain(leak);
-                findings.push(faults.map(|fault| examined.finding(row, fault)).collect::<Vec<_>>());
-            }
-            let checked = examined.rows.iter().zip(&findings).map(|(row, findings)| Checked {
-                file: &examined.file,
-                layout,
-                own: &examined.text[row.span.clone()],
-                format: row.format,
-                clues: row.key.map(|_| row.clues),
-                has_solution: row.has_solution,
-                has_form: row.has_form,
-                findings,
-            });
+            let findings: Vec<_> =
+                examined.rows.iter().map(|row| self.compare(examined, row)).collect();
+            let checked =
+                examined.rows.iter().zip(&findings).map(|(row, (findings, shares_solution))| {
+                    Checked {
+                        file: &examined.file,
+                        layout,
+                        own: &examined.text[row.span.clone()],
+                        puzzle: &examined.text[row.puzzle.clone()],
+                        shares_solution: *shares_solution,
+                        format: row.format,
+                        clues: row.key.map(|_| row.clues),
+                        has_solution: row.has_solution,
+                        has_form: row.has_form,
+                        findings,
+                    }
+                });
             take(checked.collect())
         })
+    }
+
+    /// Notes `row`. It returns its findings, and whether it shares its solution within the set.
+    fn compare(&mut self, examined: &Examined, row: &Row) -> (Vec<Finding>, bool) {
+        let (mut faults, mut shares_solution) = (row.faults.clone(), false);
+        if let Some(key) = row.key {
+            let earlier = self.seen.insert(key, &examined.file, row.line);
+            let is_duplicate = earlier.as_ref().is_some_and(|it| it.is_exact);
+            let kind = if is_duplicate { FindingKind::Duplicate } else { FindingKind::Isomorph };
+            faults.extend(earlier.map(|earlier| (kind, earlier.to_string())));
+            faults.extend(self.in_other_sets(key));
+            shares_solution = !is_duplicate
+                && key.solution.is_some_and(|it| !self.solutions.insert(it.get() as u64));
+        }
+        (faults.into_iter().map(|fault| examined.finding(row, fault)).collect(), shares_solution)
+    }
+
+    fn in_other_sets(&self, key: Key) -> Option<Fault> {
+        let leak = self.others.find(key).map(|other| (FindingKind::Leak, other.to_string()));
+        leak.or_else(|| self.others.find_solution(key).map(|why| (FindingKind::SameSolution, why)))
+    }
+
+    /// Notes a puzzle that comes from `source`, if no comparison has a finding on it.
+    pub(crate) fn admit(&mut self, key: Key, source: &Arc<str>, number: u64) -> bool {
+        let is_new = self.in_other_sets(key).is_none() && self.seen.find(key).is_none();
+        is_new && self.seen.insert(key, source, number).is_none()
+    }
+
+    /// The number of different puzzles in all that it has read.
+    pub(crate) fn puzzles(&self) -> u64 {
+        self.seen.len() + self.others.len()
     }
 }
 
@@ -267,14 +299,14 @@ impl fmt::Debug for Audit {
     }
 }
 
-/// Without a solver, the records are only read and keyed.
 fn examine(
     batch: Batch<'_>,
-    solver: Option<&Solver>,
+    solver: &Solver,
+    is_other_set: bool,
     mut take: impl FnMut(&Examined) -> Result<(), String> + Send,
 ) -> Result<(), Error> {
     let new_worker = || {
-        let mut examiner = Examiner::new(solver.cloned());
+        let mut examiner = Examiner::new(solver, is_other_set);
         move |Parsed { chunk, records }: &mut Parsed, turn: &mut Turn<'_, '_, Examined>| {
             examiner.examine(chunk, records, &mut turn.output);
         }

@@ -7,8 +7,8 @@
 use super::GenerateError;
 use super::fill::full_grid;
 use super::plan::Plan;
-use crate::corpus::rate;
-use crate::grid::{Random, Sudoku};
+use crate::grid::Random;
+use crate::human::Rater;
 
 const PASSES_PER_GRID: u64 = 1000;
 const ORBITS_PUT_BACK: usize = 3;
@@ -78,8 +78,10 @@ impl<'a> Draft<'a> {
                     return Ok(true);
                 }
             }
-            let level = || rate::level(&Sudoku(std::array::from_fn(|cell| self.values[cell])));
-            if self.clues <= most && plan.difficulty.is_none_or(|wanted| level() == wanted) {
+            let level = || Rater::default().level(&plan.shape, &self.values, &self.solution);
+            if self.clues <= most
+                && plan.levels.as_ref().is_none_or(|wanted| wanted.contains(&level()))
+            {
                 return Ok(false);
             }
             (self.passes, self.effort) = (self.passes + 1, self.effort + EFFORT_PER_PASS);

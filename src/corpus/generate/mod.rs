@@ -12,11 +12,13 @@ mod tests;
 mod workshop;
 
 use std::io;
-use std::ops::{Range, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::sync::Arc;
 
 pub use self::error::{GenerateError, GenerateErrorKind};
 use self::plan::Plan;
 use self::workshop::Workshop;
+use super::audit::{Audit, Examiner, Key};
 use crate::batch::pipeline::{self, Source};
 use crate::batch::{Error, Reusable, Turn};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
@@ -41,7 +43,7 @@ pub struct Generator {
     seed: u64,
     clues: Option<RangeInclusive<usize>>,
     symmetry: Symmetry,
-    difficulty: Option<u8>,
+    levels: Option<RangeInclusive<u8>>,
     cancel: Option<Cancel>,
 }
 
@@ -68,7 +70,7 @@ pub enum Symmetry {
 impl Generator {
     /// The series of minimal puzzles that `seed` names.
     pub fn new(seed: u64) -> Self {
-        Self { seed, clues: None, symmetry: Symmetry::None, difficulty: None, cancel: None }
+        Self { seed, clues: None, symmetry: Symmetry::None, levels: None, cancel: None }
     }
 
     /// Asks for a number of clues in this range, in place of minimality.
@@ -81,9 +83,14 @@ impl Generator {
         Self { symmetry, ..self }
     }
 
-    /// Asks for this [`Rating::level`](super::Rating::level), from 1 to 3. Only classic grids have one.
+    /// Asks for this [`Rating::level`](crate::Rating::level), from 1 to 3.
     pub fn difficulty(self, level: u8) -> Self {
-        Self { difficulty: Some(level), ..self }
+        self.difficulties(level..=level)
+    }
+
+    /// Asks for any of these levels. Each comes as often as it turns up.
+    pub fn difficulties(self, levels: RangeInclusive<u8>) -> Self {
+        Self { levels: Some(levels), ..self }
     }
 
     /// Lets `handle` end the work.
@@ -114,6 +121,37 @@ impl Generator {
         self.collect(shape, numbers, |values| Grid::from_fitting(shape, &symbols, values))
     }
 
+    /// The first `count` puzzles of the series on which `audit` would have no finding, which it then
+    /// knows too. So none is an isomorph of another, or of one that `audit` has read.
+    ///
+    /// It returns fewer if a long stretch of the series has no new one.
+    ///
+    /// ```
+    /// use ninefold::{Audit, Generator, Shape};
+    ///
+    /// let all = Generator::new(1).generate_new(&Shape::of_order(2)?, 100, &mut Audit::new())?;
+    /// assert_eq!(all.len(), 36);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Generator::generate`].
+    pub fn generate_new(
+        &self,
+        shape: &Shape,
+        count: u64,
+        audit: &mut Audit,
+    ) -> Result<Vec<Grid>, GenerateError> {
+        let (mut puzzles, symbols) = (Vec::new(), Symbols::usual(shape.size()));
+        let threads = rayon::current_num_threads();
+        self.stream_new(shape, (count, audit), &Solver::default(), threads, &mut |values| {
+            puzzles.extend(
+                values.chunks(shape.cells()).map(|it| Grid::from_fitting(shape, &symbols, it)),
+            );
+        })?;
+        Ok(puzzles)
+    }
+
     fn collect<T: Send>(
         &self,
         shape: &Shape,
@@ -137,22 +175,78 @@ impl Generator {
         threads: usize,
         take: &mut (dyn FnMut(&[u8]) + Send),
     ) -> Result<(), GenerateError> {
+        self.run(shape, (numbers, false), solver, threads, &mut |made| {
+            take(&made.values);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// The same for [`Generator::generate_new`].
+    pub(crate) fn stream_new(
+        &self,
+        shape: &Shape,
+        (count, audit): (u64, &mut Audit),
+        solver: &Solver,
+        threads: usize,
+        take: &mut (dyn FnMut(&[u8]) + Send),
+    ) -> Result<(), GenerateError> {
+        /// After so many known puzzles in a row, new ones are rarer than one in 6,000, at 95% confidence.
+        const PATIENCE: u64 = 20_000;
+
+        // What the audit knows may be this very series.
+        let (patience, source) = (PATIENCE + audit.puzzles(), Arc::from("generated"));
+        let (mut found, mut known_in_a_row, mut new) = (0, 0, Vec::new());
+        let numbers = 0..if count == 0 { 0 } else { u64::MAX };
+        self.run(shape, (numbers, true), solver, threads, &mut |made| {
+            new.clear();
+            let flow = made.keys.iter().zip(made.values.chunks(shape.cells())).try_for_each(
+                |(&key, values)| {
+                    known_in_a_row += 1;
+                    if audit.admit(key, &source, found + 1) {
+                        new.extend_from_slice(values);
+                        found += 1;
+                        known_in_a_row = 0;
+                    }
+                    if found == count || known_in_a_row == patience {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                },
+            );
+            take(&new);
+            flow
+        })
+    }
+
+    fn run(
+        &self,
+        shape: &Shape,
+        (numbers, needs_keys): (Range<u64>, bool),
+        solver: &Solver,
+        threads: usize,
+        take: &mut (dyn FnMut(&Made) -> ControlFlow<()> + Send),
+    ) -> Result<(), GenerateError> {
         let plan = Plan::new(self, shape)?;
         let threads = threads.min(numbers.size_hint().0).max(1);
         let new_worker = || {
             let mut workshop = Workshop::new(&plan, solver);
+            let mut examiner = needs_keys.then(|| Examiner::new(&Solver::default(), false));
             move |numbers: &mut Range<u64>, turn: &mut Turn<'_, '_, Made>| {
                 let made = &mut turn.output;
                 let error = workshop.make(numbers.clone(), &mut made.values).err();
                 made.error = error
                     .map(|it| it.at(numbers.start + (made.values.len() / shape.cells()) as u64));
+                if let Some(examiner) = &mut examiner {
+                    made.keys = examiner.keys_of_values(shape, &made.values);
+                }
             }
         };
         let mut failure = None;
         let mut sink = |made: &mut Made| {
-            take(&made.values);
-            failure = made.error.take();
-            if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+            let is_enough = take(made).is_break();
+            failure = made.error.take().filter(|_| !is_enough);
+            if is_enough || failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
         };
         // Only the sink can stop it.
         let _ = pipeline::run(threads, Numbers { dealt: 0, left: numbers }, new_worker, &mut sink);
@@ -180,6 +274,7 @@ impl Source for Numbers {
 #[derive(Default)]
 struct Made {
     values: Vec<u8>,
+    keys: Vec<Key>,
     error: Option<GenerateError>,
 }
 

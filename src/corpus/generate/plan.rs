@@ -13,33 +13,23 @@ pub(super) struct Plan {
     pub orbits: Vec<Vec<usize>>,
     /// `None` asks for a minimal puzzle.
     pub clues: Option<RangeInclusive<usize>>,
-    pub difficulty: Option<u8>,
+    pub levels: Option<RangeInclusive<u8>>,
     cancel: Option<Cancel>,
 }
 
 impl Plan {
     pub fn new(generator: &Generator, shape: &Shape) -> Result<Self, GenerateError> {
-        let Generator { seed, symmetry, difficulty, .. } = *generator;
-        let cancel = generator.cancel.clone();
+        let Generator { seed, symmetry, .. } = *generator;
+        let (levels, cancel) = (generator.levels.clone(), generator.cancel.clone());
         let refuse = |why: String| Err(GenerateError::impossible(why));
-        if difficulty.is_some_and(|level| !(1..=3).contains(&level)) {
-            return refuse("a difficulty is 1, 2 or 3".into());
-        }
-        if difficulty.is_some() && !shape.is_classic() {
-            return refuse(format!("only classic 9x9 puzzles have a difficulty, not {shape} ones"));
+        if levels.as_ref().is_some_and(|it| it.is_empty() || *it.start() < 1 || *it.end() > 3) {
+            return refuse("a difficulty is 1, 2 or 3, or a range of those".into());
         }
         let orbits = orbits(shape.size(), symmetry);
         let Some((&least, &most)) =
             generator.clues.as_ref().map(|clues| (clues.start(), clues.end()))
         else {
-            return Ok(Self {
-                seed,
-                shape: shape.clone(),
-                orbits,
-                clues: None,
-                difficulty,
-                cancel,
-            });
+            return Ok(Self { seed, shape: shape.clone(), orbits, clues: None, levels, cancel });
         };
         // Two values that no clue has could trade places. For 9x9, McGuire, Tugemann and Civario
         // showed by exhaustive search that 16 clues never do.
@@ -56,7 +46,7 @@ impl Plan {
         } else if !possible_counts(&orbits)[clues.clone()].contains(&true) {
             refuse(format!("no pattern of {} has this symmetry", count_of(&clues)))
         } else {
-            Ok(Self { seed, shape: shape.clone(), orbits, clues: Some(clues), difficulty, cancel })
+            Ok(Self { seed, shape: shape.clone(), orbits, clues: Some(clues), levels, cancel })
         }
     }
 
@@ -77,9 +67,13 @@ impl Plan {
 
     pub fn gave_up(&self) -> GenerateError {
         let clues = self.clues.as_ref().map_or("no clue to spare".into(), count_of);
-        let (level, advice) = match self.difficulty {
-            Some(level) => {
-                (format!(" and difficulty {level}"), "another range of clues or another difficulty")
+        let (level, advice) = match self.levels.clone().map(RangeInclusive::into_inner) {
+            Some((least, most)) => {
+                let range = if least < most { format!(" to {most}") } else { String::new() };
+                (
+                    format!(" and difficulty {least}{range}"),
+                    "another range of clues or another difficulty",
+                )
             }
             None => (String::new(), "more clues"),
         };

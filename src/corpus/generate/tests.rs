@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::corpus::{canonical, rate};
+use crate::corpus::canonical;
 use crate::grid::Random;
+use crate::human::rate;
 use crate::solver::{Options, SimdLevel, Status};
 
 fn status(grid: &Grid) -> Status {
@@ -96,7 +97,7 @@ fn a_request_that_cannot_be_met_says_why() {
             .contains("this symmetry")
     );
     assert!(why(any().difficulty(4), classic).contains("1, 2 or 3"));
-    assert!(why(any().difficulty(1), small).contains("only classic"));
+    assert!(why(any().difficulty(3), small).contains("found no 4x4 puzzle"));
     assert!(why(any().clues(3..=3), small).contains("found no 4x4 puzzle with 3 clues"));
     assert!(
         why(any(), &Shape::regions("AAAB BBBA CCCC DDDD").unwrap().with_diagonals())

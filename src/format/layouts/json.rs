@@ -10,15 +10,17 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 
 use super::json_lines::{DEEPEST, JsonLines, is_grid, leaves};
+use crate::format::changes::Change;
 use crate::format::columns::{is_called, names_puzzles, names_solutions};
 use crate::format::error::{InputFormat, Refusal};
+use crate::format::fields::{Added, Columns};
 use crate::format::hints::Hints;
 use crate::format::json_text::{Object, cause_of, contents};
 use crate::format::layout::{
-    Added, Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Stop,
-    Verdict,
+    Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Stop, Verdict,
 };
-use crate::format::notation::{Change, Notation};
+use crate::format::notation::Notation;
+use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::sizes::fit_puzzles;
 use crate::format::text::{MAX_LINE, count_lines, is_record, lines, span_in, split_line, trimmed};
@@ -473,6 +475,14 @@ impl Layout for Document {
         sink.push(own, if is_in_rows { Format::Grid } else { Format::Line }, result);
     }
 
+    fn form(&self) -> OutputFormat {
+        OutputFormat::Jsonl
+    }
+
+    fn named(&self) -> &dyn Columns {
+        &self.records
+    }
+
     fn columns(&self) -> String {
         self.records.columns()
     }
@@ -497,7 +507,7 @@ impl Layout for Document {
         self.records.push_record(out, own, added);
     }
 
-    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        self.records.changed(own, change)
+    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        self.records.changed(own, puzzle, change)
     }
 }

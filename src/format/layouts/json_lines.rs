@@ -3,35 +3,54 @@
 //! A column is a *leaf* of a record: a grid or a single value, named by the keys and the indices
 //! that lead to it, such as `metadata.puzzle` or `input.0.content`.
 
+use std::array::from_fn;
 use std::borrow::Cow;
 
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::json_fields::scan_for;
+use crate::format::binary::Lines;
 use crate::format::cells::Cells;
+use crate::format::changes::Change;
 use crate::format::columns::{Choice, Column, choose};
 use crate::format::error::{Cause, InputFormat, Refusal};
+use crate::format::fields::{Added, Columns, PUZZLE};
 use crate::format::hints::Hints;
+use crate::format::json_scan::members;
 use crate::format::json_text::{Object, cause_of, contents, items, push_json};
-use crate::format::layout::{Added, Found, Layout, Opening, SAMPLE_RECORDS, Verdict};
-use crate::format::notation::{Change, Notation, is_full};
+use crate::format::json_types::Type;
+use crate::format::layout::{Found, Layout, Opening, SAMPLE_RECORDS, Verdict};
+use crate::format::notation::{Notation, is_full};
+use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::sizes::fit_puzzles;
 use crate::format::text::{
-    FEWEST_CELLS, LARGEST_SIZE, MAX_LINE, is_empty, is_verdict, lines, looks_like_puzzle, span_in,
-    trimmed, words,
+    FEWEST_CELLS, LARGEST_SIZE, MAX_LINE, is_empty, is_verdict, lines, looks_like_puzzle,
+    split_line, trimmed, words,
 };
 use crate::format::write::Format;
+use crate::grid::{CELLS, Sudoku};
 
 /// No puzzle is looked for under more keys and indices than this.
 pub(super) const DEEPEST: usize = 12;
 
+/// Far more than a record has columns. A long list has the rest.
+const MOST_LEAVES: usize = 1000;
+
 pub(super) struct JsonLines {
     pub choice: Choice<String>,
-    hints: Hints,
+    pub hints: Hints,
+    /// What the records were made from, if they are a binary input's.
+    pub source: Option<Lines>,
+    /// The keys at the top of the first records, and the names of their leaves.
+    pub keys: Vec<String>,
+    pub leaf_names: Vec<String>,
+    /// See [`Columns::bare_puzzle_column`].
+    pub bare_column: Option<String>,
 }
 
-pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
-    let is_named = opening.hints.format == Some(InputFormat::Jsonl);
+pub(in crate::format) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
+    let is_named = opening.hints.format == Some(InputFormat::Jsonl) || opening.source.is_some();
     let starts_value = |line: &&[u8]| is_named || trimmed(line).starts_with(b"{");
     let texts =
         opening.content().filter(starts_value).map(|line| String::from_utf8_lossy(trimmed(line)));
@@ -44,7 +63,8 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         return Ok(Verdict::Wait);
     }
     let first = opening.content().find(|line| line.iter().any(|byte| b"{[\"".contains(byte)));
-    Ok(Verdict::Yes(Found::at(first.map_or(0, |line| opening.start_of(line)), layout, true)))
+    let start = first.filter(|_| opening.source.is_none()).map_or(0, |line| opening.start_of(line));
+    Ok(Verdict::Yes(Found::at(start, layout, true)))
 }
 
 /// Whether `value` was meant as one grid, and not as a list of grids or as anything else.
@@ -79,9 +99,6 @@ pub(super) fn is_grid(value: &str, hints: &Hints) -> bool {
 
 /// The leaves of `record`, with their names.
 pub(super) fn leaves<'t>(record: &'t str, hints: &Hints) -> Vec<(String, &'t str)> {
-    /// Far more than a record has columns. A long list has the rest.
-    const MOST_LEAVES: usize = 1000;
-
     let (mut leaves, mut open) = (Vec::new(), vec![(String::new(), record, 0)]);
     while let Some((name, value, depth)) = open.pop().filter(|_| leaves.len() < MOST_LEAVES) {
         let children = if depth < DEEPEST && !(value.starts_with('[') && is_grid(value, hints)) {
@@ -113,7 +130,7 @@ fn children(value: &str) -> Vec<(String, &str)> {
 }
 
 /// The one value that `name` leads to. A key may have dots of its own.
-fn find<'t>(value: &'t str, name: &str) -> Option<&'t str> {
+pub(super) fn find<'t>(value: &'t str, name: &str) -> Option<&'t str> {
     if name.is_empty() {
         return Some(value);
     }
@@ -132,7 +149,13 @@ impl JsonLines {
         opening: &Opening<'_>,
     ) -> Result<Option<Self>, Refusal> {
         let mut columns: Vec<(String, Vec<Cow<'_, [u8]>>)> = Vec::new();
-        for (name, value) in samples.flat_map(|sample| leaves(sample, opening.hints)) {
+        let (samples, mut keys) = (samples.collect::<Vec<_>>(), Vec::<String>::new());
+        for (key, _) in samples.iter().flat_map(|sample| members(sample).take(MOST_LEAVES)) {
+            if !keys.iter().any(|known| *known == key) {
+                keys.push(key.into());
+            }
+        }
+        for (name, value) in samples.iter().flat_map(|sample| leaves(sample, opening.hints)) {
             match columns.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, samples)) => samples.push(contents(value)),
                 None => columns.push((name, vec![contents(value)])),
@@ -141,8 +164,16 @@ impl JsonLines {
         let column = |(number, (name, samples)): (usize, (String, Vec<_>))| {
             Column::new(name.clone(), Some(name), number, &samples, opening)
         };
+        let leaf_names = columns.iter().map(|(name, _)| name.clone()).collect();
         let columns: Vec<Column<String>> = (1..).zip(columns).map(column).collect();
-        Ok(choose(&columns, opening)?.map(|choice| Self { choice, hints: opening.hints.clone() }))
+        let Some(choice) = choose(columns, opening)? else { return Ok(None) };
+        let bare_column = match &*choice.puzzles {
+            _ if !choice.is_exact => None,
+            "" => Some(PUZZLE.into()),
+            name => keys.iter().find(|key| *key == name).cloned(),
+        };
+        let (hints, source) = (opening.hints.clone(), opening.source.cloned());
+        Ok(Some(Self { choice, hints, source, keys, leaf_names, bare_column }))
     }
 
     pub fn read(&self, own: &[u8], cells: &mut Cells) -> Result<(), Cause> {
@@ -173,16 +204,25 @@ impl JsonLines {
         })
     }
 
-    /// `value` with its grid changed. An array stays one if its cells can trade places.
-    fn changed_value(&self, value: &str, change: Change<'_>) -> Option<String> {
-        let changed = String::from_utf8(self.notation().changed(&contents(value), change)?).ok()?;
-        let is_array =
-            changed.starts_with('[') && serde_json::from_str::<&RawValue>(&changed).is_ok();
-        if value.starts_with('[') && is_array {
-            Some(changed)
-        } else {
-            serde_json::to_string(&changed).ok()
-        }
+    /// The common case in a binary input, whose JSON is sound and has no spaces in its lists: 81 digits
+    /// and dots with a blank among them, as a string, a list or nine lists.
+    fn plain_puzzle(&self, record: &[u8]) -> Option<Sudoku> {
+        let value = scan_for(str::from_utf8(record).ok()?, &self.choice.puzzles)?.as_bytes();
+        let puzzle = match value {
+            [b'"', symbols @ .., b'"'] => Sudoku::from_symbols(symbols),
+            [b'[', b'[', ..] if value.len() == 9 * 20 + 1 => {
+                let has_even_rows = (0..9).all(|row| value[row * 20 + 19] == b']');
+                let digit = |cell: usize| value[cell / 9 * 20 + cell % 9 * 2 + 2];
+                has_even_rows.then(|| Sudoku::from_symbols(&from_fn::<_, CELLS, _>(digit)))?
+            }
+            [b'[', ..] if value.len() == 2 * CELLS + 1 => {
+                let are_digits = (1..CELLS).all(|cell| value[2 * cell] == b',');
+                let digit = |cell: usize| value[2 * cell + 1];
+                are_digits.then(|| Sudoku::from_symbols(&from_fn::<_, CELLS, _>(digit)))?
+            }
+            _ => None,
+        };
+        puzzle.filter(|puzzle| puzzle.clues() < CELLS && record.len() <= MAX_LINE)
     }
 }
 
@@ -191,13 +231,32 @@ impl Layout for JsonLines {
         &self.choice.notation
     }
 
-    fn parse(&self, text: &[u8], sink: &mut Sink<'_>) {
-        for line in
-            lines(text).filter(|it| !is_empty(it) && !self.notation().alphabet.is_comment(it))
-        {
-            let result = self.read(line, &mut sink.cells);
-            sink.push(line, Format::Line, result);
+    fn parse(&self, mut text: &[u8], sink: &mut Sink<'_>) {
+        let may_be_plain = self.source.is_some() && self.notation().is_plain;
+        while !text.is_empty() {
+            let line;
+            (line, text) = split_line(text);
+            if let Some(puzzle) = may_be_plain.then(|| self.plain_puzzle(line)).flatten() {
+                sink.push_sudoku(line, text, puzzle);
+            } else if self.source.is_some()
+                || !(is_empty(line) || self.notation().alphabet.is_comment(line))
+            {
+                let result = self.read(line, &mut sink.cells);
+                sink.push(line, Format::Line, result);
+            }
         }
+    }
+
+    fn form(&self) -> OutputFormat {
+        match self.source {
+            None => OutputFormat::Jsonl,
+            Some(Lines::Objects(_)) => OutputFormat::Parquet,
+            Some(_) => OutputFormat::Npy,
+        }
+    }
+
+    fn named(&self) -> &dyn Columns {
+        self
     }
 
     fn columns(&self) -> String {
@@ -224,7 +283,9 @@ impl Layout for JsonLines {
             return self.notation().solution_beside(own).map(Cow::from);
         };
         let record = String::from_utf8_lossy(trimmed(own));
-        Some(find(&record, name).map(contents).unwrap_or_default().into_owned().into())
+        let value =
+            if self.source.is_some() { scan_for(&record, name) } else { find(&record, name) };
+        Some(value.map(contents).unwrap_or_default().into_owned().into())
     }
 
     fn header(&self, _: &[Added]) -> Option<Vec<u8>> {
@@ -244,7 +305,7 @@ impl Layout for JsonLines {
                 .iter()
                 .flat_map(|added| match &*added.value {
                     "" => to_raw_value(&()),
-                    number if added.is_number => RawValue::from_string(number.into()),
+                    number if added.kind != Type::Text => RawValue::from_string(number.into()),
                     text => to_raw_value(text),
                 })
                 .collect();
@@ -261,21 +322,7 @@ impl Layout for JsonLines {
         out.push(b'\n');
     }
 
-    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        let Choice { puzzles, solutions, notation, .. } = &self.choice;
-        let mut record = String::from_utf8_lossy(trimmed(own)).into_owned();
-        let late = solutions.is_empty().then(|| notation.solution_beside(own)).flatten();
-        let is_late =
-            |(_, value): &(String, &str)| late.is_some_and(|late| *contents(value) == *late);
-        let late = late
-            .and_then(|_| leaves(&record, &self.hints).into_iter().find(is_late))
-            .map(|(name, _)| name);
-        for name in solutions.iter().chain([puzzles]).chain(&late) {
-            let Some(value) = find(&record, name) else { continue };
-            if let Some(changed) = self.changed_value(value, change) {
-                record.replace_range(span_in(record.as_bytes(), value.as_bytes()), &changed);
-            }
-        }
-        Some(record.into_bytes())
+    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+        Some(self.with_grids_changed(&String::from_utf8_lossy(trimmed(own)), puzzle, change).into())
     }
 }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::grids::{GridCutter, Grids, Kind};
+use super::words::Words;
 use crate::format::columns::{default_notation, is_known_name};
 use crate::format::error::{InputFormat, Refusal};
+use crate::format::fields::{Columns, OnlyPuzzles};
 use crate::format::hints::Hints;
 use crate::format::layout::{
     Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Verdict,
@@ -23,10 +25,11 @@ struct Lines {
     /// It tells what a line is, and reads the rows among the lines.
     grids: Arc<Grids>,
     takes_rows: bool,
+    words: Option<Words>,
 }
 
 /// The layout for the lines that come before any has been recognised.
-pub(in crate::format) fn for_titles(hints: &Hints) -> Arc<dyn Layout> {
+pub(crate) fn for_titles(hints: &Hints) -> Arc<dyn Layout> {
     let alphabet = default_alphabet(hints);
     let notation = match hints.shape_of(alphabet.size) {
         Ok(shape) => Notation::new(shape, alphabet, false),
@@ -34,7 +37,11 @@ pub(in crate::format) fn for_titles(hints: &Hints) -> Arc<dyn Layout> {
             Notation::new(Shape::classic().clone(), default_alphabet(&Hints::default()), false)
         }
     };
-    Arc::new(Lines { grids: Arc::new(Grids::among_lines(notation, b"")), takes_rows: false })
+    Arc::new(Lines {
+        grids: Arc::new(Grids::among_lines(notation, b"")),
+        takes_rows: false,
+        words: None,
+    })
 }
 
 pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
@@ -56,6 +63,7 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         None => return Ok(Verdict::No),
     };
     notation.has_pairs = notation.solution_beside(first).is_some();
+    let words = Words::like(first, &notation);
     let grids = Arc::new(Grids::among_lines(notation, first));
 
     let is_start = |line: &&[u8]| {
@@ -72,7 +80,7 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     // A table of one column has its name above it.
     let above = opening.content().take_while(|line| opening.start_of(line) < start).last();
     let header = above.filter(|line| is_known_name(String::from_utf8_lossy(line).trim()));
-    let layout = Lines { grids, takes_rows: hints.format != Some(InputFormat::Lines) };
+    let layout = Lines { grids, takes_rows: hints.format != Some(InputFormat::Lines), words };
     let is_certain = fit.is_some_and(|fit| fit.has_whole_puzzles(hints));
     let titles_end = header.map_or(start, |line| opening.start_of(line));
     Ok(Verdict::Yes(Found { titles_end, ..Found::at(start, layout, is_certain) }))
@@ -81,6 +89,10 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
 impl Layout for Lines {
     fn notation(&self) -> &Notation {
         self.grids.notation()
+    }
+
+    fn named(&self) -> &dyn Columns {
+        self.words.as_ref().map_or(&OnlyPuzzles, |words| words)
     }
 
     /// Rows at the end of a text may go on in the next, so they are for the grids' own cutter.

@@ -1,13 +1,18 @@
 //! The layouts, each of which recognises, cuts and parses its own inputs.
 
+mod array;
 mod grids;
 mod json;
+mod json_fields;
 mod json_lines;
 mod lines;
 mod table;
 mod unread;
+mod words;
 
-pub(super) use lines::for_titles;
+pub(super) use array::of_array;
+pub(super) use json_lines::recognise as recognise_json_lines;
+pub(crate) use lines::for_titles;
 pub(super) use unread::recognise as recognise_unread;
 
 use super::error::{InputFormat, Refusal};

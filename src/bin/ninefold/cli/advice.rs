@@ -52,6 +52,10 @@ fn on_refusal(why: &Refusal) -> Option<String> {
         Refusal::Boxes { rows, columns } => {
             format!("say which with --box {rows}x{columns} or --box {columns}x{rows}")
         }
+        Refusal::TwoSizes(size) => {
+            format!("say which with --box {size}x{size} or --box {0}x{0}", size.isqrt())
+        }
+        Refusal::Foreign(Foreign::Parquet) => "install ninefold with --features parquet".into(),
         Refusal::TwoAlphabets([first, second]) => {
             format!("say which with --symbols {first} or --symbols {second}")
         }

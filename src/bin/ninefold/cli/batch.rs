@@ -4,18 +4,23 @@ use std::path::Path;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use ninefold::Hints;
 use ninefold::internal::{Batch, Counts, Job};
+use ninefold::{Hints, OutputFormat};
 
 use super::exit::{self, Finished};
 use super::flags::BatchFlags;
 use super::input::Sources;
 use super::output::Outputs;
-use super::progress::counted;
+use super::progress::{Progress, counted};
 
-/// Runs a job that has only answers.
-pub(super) fn run_plain(job: &impl Job, flags: &BatchFlags, hints: Hints) -> Result<Finished> {
-    run(job, flags, hints, [Some(flags.run.output_path()), None], |_| Vec::new())
+/// Runs a job that has only answers, which are in `form` if that is given.
+pub(super) fn run_plain(
+    job: &impl Job,
+    flags: &BatchFlags,
+    hints: Hints,
+    form: Option<OutputFormat>,
+) -> Result<Finished> {
+    run(job, flags, hints, ([Some(flags.run.output_path()), None], form), |_| Vec::new())
 }
 
 /// `paths` are for the answers and the CSV. `setting` is what the summary says beside the threads.
@@ -23,38 +28,70 @@ pub(super) fn run(
     job: &impl Job,
     flags: &BatchFlags,
     hints: Hints,
-    [answers, csv]: [Option<&Path>; 2],
+    ([answers, csv], form): ([Option<&Path>; 2], Option<OutputFormat>),
     setting: impl FnOnce(&Counts) -> Vec<String>,
 ) -> Result<Finished> {
-    let mut inputs = Sources::new(&flags.files)?;
-    flags.shard.map_or(Ok(()), |shard| inputs.narrow_to(shard))?;
-    let mut outputs = Outputs::open([("the answers", answers), ("--csv", csv)], &[&inputs])?;
-    let (progress, threads) = (inputs.progress(flags.run.quiet), flags.run.threads());
-    let batch = Batch { hints, ..Batch::on_threads(inputs.open(&progress), threads) };
-    let counts = job.run(batch, &mut |output| {
-        progress.set_done(output.counts.total());
-        outputs.write(&progress, [output.answers, output.csv], output.messages);
-        if outputs.are_all_closed() || (outputs.is_any_closed() && inputs.may_never_end()) {
-            outputs.end_early(&progress, Finished::clean_if(output.counts.all_answered()));
-        }
-        Ok(())
-    });
-    progress.clear();
-    let counts = counts?;
+    let mut run = Run::new(flags, hints)?;
+    let mut outputs =
+        Outputs::open([("the answers", answers), ("--csv", csv)], form, &[&run.inputs])?;
+    let counts = run.stream(job, &mut outputs)?;
     outputs.commit()?;
-    if !flags.run.quiet {
-        let mut setting = setting(&counts);
-        setting.retain(|part| !part.is_empty());
-        setting.push(counted(threads as u64, "thread"));
-        exit::tell(&format!(
-            "{} ({})\n{}{}",
-            progress.summary(counts.total()),
-            setting.join(", "),
-            by_status(&counts),
-            counts.skipped
-        ));
+    Ok(run.finish(&counts, setting(&counts)))
+}
+
+/// The steps of a run, for a command that does more between them.
+pub(super) struct Run<'a> {
+    flags: &'a BatchFlags,
+    hints: Hints,
+    pub inputs: Sources,
+    pub progress: Progress,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(flags: &'a BatchFlags, hints: Hints) -> Result<Self> {
+        let mut inputs = Sources::new(&flags.files)?;
+        flags.shard.map_or(Ok(()), |shard| inputs.narrow_to(shard, &hints))?;
+        Ok(Self { flags, hints, inputs, progress: Progress::up_to(None, true) })
     }
-    Ok(Finished::clean_if(counts.all_answered()))
+
+    /// The first two of `outputs` take the answers and the CSV.
+    pub fn stream<const N: usize>(
+        &mut self,
+        job: &impl Job,
+        outputs: &mut Outputs<N>,
+    ) -> Result<Counts> {
+        self.progress = self.inputs.progress(self.flags.run.quiet);
+        let Self { inputs, progress, .. } = &*self;
+        let batch = Batch::on_threads(inputs.open(progress), self.flags.run.threads());
+        let counts = job.run(Batch { hints: self.hints.clone(), ..batch }, &mut |output| {
+            progress.set_done(output.counts.total());
+            let parts = std::array::from_fn(|index| {
+                *[output.answers, output.csv].get(index).unwrap_or(&&[][..])
+            });
+            outputs.write(progress, parts, output.messages);
+            if outputs.are_all_closed() || (outputs.is_any_closed() && inputs.may_never_end()) {
+                outputs.end_early(progress, Finished::clean_if(output.counts.all_answered()));
+            }
+            Ok(())
+        });
+        progress.clear();
+        Ok(counts?)
+    }
+
+    pub fn finish(self, counts: &Counts, mut setting: Vec<String>) -> Finished {
+        if !self.flags.run.quiet {
+            setting.retain(|part| !part.is_empty());
+            setting.push(counted(self.flags.run.threads() as u64, "thread"));
+            exit::tell(&format!(
+                "{} ({})\n{}{}",
+                self.progress.summary(counts.total()),
+                setting.join(", "),
+                by_status(counts),
+                counts.skipped
+            ));
+        }
+        Finished::clean_if(counts.all_answered())
+    }
 }
 
 fn by_status(counts: &Counts) -> String {

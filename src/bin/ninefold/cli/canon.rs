@@ -1,6 +1,7 @@
 //! `ninefold canon`.
 
 use anyhow::{Result, ensure};
+use ninefold::OutputFormat;
 use ninefold::internal::CanonJob;
 
 use super::batch;
@@ -12,8 +13,9 @@ use super::flags::{BatchFlags, InputFlags};
 /// The form is the smallest string among the isomorphs, with blanks lowest.
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  ninefold canon --unique puzzles.txt -o classes.txt")]
+Examples:
+  ninefold canon --unique puzzles.txt -o classes.txt
+  ninefold canon --append train.csv -o with-forms.csv")]
 pub(super) struct Args {
     #[command(flatten)]
     batch: BatchFlags,
@@ -21,6 +23,10 @@ pub(super) struct Args {
     /// Write each form only for the first puzzle that has it
     #[arg(long)]
     unique: bool,
+
+    /// Write the input's own columns, with the form after them
+    #[arg(long)]
+    append: bool,
 
     #[command(flatten)]
     input: InputFlags,
@@ -31,5 +37,9 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         !(args.unique && args.batch.shard.is_some()),
         "--unique compares all records, so it cannot be split; run the shards without it, and then --unique on their outputs"
     );
-    batch::run_plain(&CanonJob { is_unique: args.unique }, &args.batch, args.input.hints()?)
+    let form =
+        args.batch.run.binary_form().filter(|&form| !(args.append && form == OutputFormat::Npy));
+    let appends = args.append || form == Some(OutputFormat::Parquet);
+    let job = CanonJob { is_unique: args.unique, appends, form };
+    batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

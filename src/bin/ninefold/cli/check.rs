@@ -1,17 +1,19 @@
 //! `ninefold check`.
 
+use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use ninefold::Audit;
 use ninefold::internal::{self, Batch};
-use ninefold::{Audit, InputFormat};
 
-use super::advice::InOtherSet;
+use super::against::AgainstFlags;
+use super::clean::CleanRecords;
 use super::exit::{self, Finished};
 use super::findings::{Report, Streams};
-use super::flags::{LabelledInputFlags, RunFlags, SolverFlags, layout_names};
+use super::flags::{LabelledInputFlags, RunFlags, SolverFlags};
 use super::input::{Sources, is_standard};
-use super::output::Outputs;
+use super::output::{Outputs, binary_form};
 
 /// Audit a data set: broken rows, wrong solutions, duplicates and leaks
 ///
@@ -27,17 +29,8 @@ pub(super) struct Args {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
-    /// Also find the puzzles that occur in FILE, up to isomorphism. It may be given several times
-    #[arg(long, value_name = "FILE")]
-    against: Vec<PathBuf>,
-
-    /// The column with the puzzles in those files
-    #[arg(long, value_name = "NAME|NUMBER", requires = "against")]
-    against_column: Option<String>,
-
-    /// The layout of those files
-    #[arg(long, value_name = "LAYOUT", value_parser = layout_names(), requires = "against")]
-    against_format: Option<InputFormat>,
+    #[command(flatten)]
+    against: AgainstFlags,
 
     /// Write the findings as CSV. `-` writes them in place of the summary
     #[arg(long, value_name = "FILE")]
@@ -65,8 +58,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let (hints, threads) = (args.input.hints()?, args.run.threads());
     let mut audit = Audit::with_options(&args.solver.options())?;
     let inputs = Sources::new(&args.files)?;
-    let others =
-        if args.against.is_empty() { Sources::default() } else { Sources::new(&args.against)? };
+    let others = args.against.sources()?;
     ensure!(
         !(inputs.has_standard() && others.has_standard()),
         "standard input cannot be both the data set and --against"
@@ -76,43 +68,48 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let has_summary =
         args.run.output.is_some() || ![csv, json, clean].into_iter().flatten().any(is_standard);
     let summary = has_summary.then(|| args.run.output_path());
-    let paths = [("--csv", csv), ("--json", json), ("--clean", clean), ("the summary", summary)];
-    let mut outputs = Outputs::open(paths, &[&inputs, &others])?;
-    let [csv, json, clean] = [csv, json, clean].map(|path| path.map(|_| Vec::new()));
-    let mut report = Report::new(Streams { csv, json, clean }, !args.against.is_empty());
-
-    let progress = others.progress(args.run.quiet || args.against.is_empty());
-    let mut of_others = hints.clone();
-    of_others.format = args.against_format;
-    of_others.column = args.against_column;
-    of_others.solution_column = None;
-    let learnt = internal::learn(
-        &mut audit,
-        Batch { hints: of_others, ..Batch::on_threads(others.open(&progress), threads) },
-        |done| progress.set_done(done),
-    );
-    progress.clear();
-    learnt.context(InOtherSet)?.iter().for_each(|finding| report.add_finding(finding));
+    let paths = [("--clean", clean), ("--csv", csv), ("--json", json), ("the summary", summary)];
+    let form = clean.and_then(binary_form);
+    let mut outputs = Outputs::open(paths, form, &[&inputs, &others])?;
+    let [csv, json] = [csv, json].map(|path| path.map(|_| Vec::new()));
+    let clean = clean.map(|_| CleanRecords::new(form));
+    let mut report = Report::new(Streams { csv, json, clean }, !args.against.files.is_empty());
+    let of_others = args.against.learn(&mut audit, &others, &hints, &args.run)?;
+    of_others.iter().for_each(|finding| report.add_finding(finding));
 
     let progress = inputs.progress(args.run.quiet);
     let write = |outputs: &mut Outputs<4>, report: &mut Report, summary: &str| {
         let Streams { csv, json, clean } = &mut report.streams;
-        let [csv, json, clean] =
-            [csv, json, clean].map(|text| text.as_mut().map(std::mem::take).unwrap_or_default());
-        outputs.write(&progress, [&csv, &json, &clean, summary.as_bytes()], "");
+        let [clean, csv, json] =
+            [clean.as_mut().map(|it| &mut it.out), csv.as_mut(), json.as_mut()]
+                .map(|text| text.map(std::mem::take).unwrap_or_default());
+        outputs.write(&progress, [&clean, &csv, &json, summary.as_bytes()], "");
+    };
+    // It returns the summary.
+    let finish = |outputs: &mut Outputs<4>, report: &mut Report| {
+        let emit = &mut |bytes: &[u8]| {
+            outputs.write(&progress, [bytes, b"", b"", b""], "");
+            Ok(())
+        };
+        report.streams.clean.as_mut().map_or(Ok(()), |clean| clean.finish(emit))?;
+        report.finish();
+        let summary = report.to_string();
+        write(outputs, report, &summary);
+        io::Result::Ok(summary)
     };
     let checked = internal::check(
         &mut audit,
         Batch { hints, ..Batch::on_threads(inputs.open(&progress), threads) },
         &mut |records| {
-            records.iter().try_for_each(|record| report.add(record))?;
+            records
+                .iter()
+                .try_for_each(|record| report.add(record))
+                .map_err(|why| why.to_string())?;
             progress.set_done(report.records);
             write(&mut outputs, &mut report, "");
             // On files it goes on even without an output, since its exit status is its verdict.
             if outputs.is_any_closed() && inputs.may_never_end() {
-                report.finish();
-                let summary = report.to_string();
-                write(&mut outputs, &mut report, &summary);
+                finish(&mut outputs, &mut report).map_err(|why| why.to_string())?;
                 outputs.end_early(&progress, Finished::clean_if(report.findings == 0));
             }
             Ok(())
@@ -120,9 +117,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     );
     progress.clear();
     report.skipped = checked?;
-    report.finish();
-    let summary = report.to_string();
-    write(&mut outputs, &mut report, &summary);
+    let summary = finish(&mut outputs, &mut report)?;
     outputs.commit()?;
     if !args.run.quiet {
         exit::tell(&format!(

@@ -1,15 +1,17 @@
 //! What `ninefold check` writes: the findings, the clean records and the summary.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use indicatif::HumanCount;
 use ninefold::internal::Checked;
-use ninefold::internal::{Format, Layout, Signature, Skipped, push_json, push_text_cell};
+use ninefold::internal::{Layout, Skipped, push_json, push_text_cell};
 use ninefold::{Finding, FindingKind};
 
-const KINDS: [(FindingKind, &str); 8] = [
+use super::clean::CleanRecords;
+
+const KINDS: [(FindingKind, &str); 9] = [
     (FindingKind::Invalid, "invalid"),
     (FindingKind::NoSolution, "no solution"),
     (FindingKind::Multiple, "many solutions"),
@@ -18,6 +20,7 @@ const KINDS: [(FindingKind, &str); 8] = [
     (FindingKind::Isomorph, "isomorph"),
     (FindingKind::Leak, "in the other set"),
     (FindingKind::LimitReached, "over budget"),
+    (FindingKind::SameSolution, "same solution"),
 ];
 
 const EXAMPLES: usize = 3;
@@ -27,7 +30,7 @@ const EXAMPLES: usize = 3;
 pub(super) struct Streams {
     pub csv: Option<Vec<u8>>,
     pub json: Option<Vec<u8>>,
-    pub clean: Option<Vec<u8>>,
+    pub clean: Option<CleanRecords>,
 }
 
 /// A finding as an object of the JSON output.
@@ -50,13 +53,12 @@ pub(super) struct Report {
     has_other_set: bool,
     clean: u64,
     with_solution: u64,
+    sharing_solution: u64,
     without_form: u64,
     by_clues: BTreeMap<usize, u64>,
     by_kind: [(u64, Vec<Finding>); KINDS.len()],
     solution_columns: Vec<String>,
     last_layout: Option<Arc<dyn Layout>>,
-    first_signature: Option<Signature>,
-    clean_format: Option<Format>,
 }
 
 impl Report {
@@ -67,7 +69,7 @@ impl Report {
     }
 
     /// It fails if the clean records of two inputs cannot share a file.
-    pub fn add(&mut self, checked: &Checked<'_>) -> Result<(), String> {
+    pub fn add(&mut self, checked: &Checked<'_>) -> io::Result<()> {
         let is_new =
             self.last_layout.as_ref().is_none_or(|last| !Arc::ptr_eq(last, checked.layout));
         if is_new && checked.clues.is_some() {
@@ -75,37 +77,23 @@ impl Report {
         }
         self.records += 1;
         self.with_solution += u64::from(checked.has_solution);
+        self.sharing_solution += u64::from(checked.shares_solution);
         if let Some(clues) = checked.clues {
             *self.by_clues.entry(clues).or_default() += 1;
             self.without_form += u64::from(!checked.has_form);
         }
         checked.findings.iter().for_each(|finding| self.add_finding(finding));
         self.clean += u64::from(checked.findings.is_empty());
-        if let Some(out) = self.streams.clean.as_mut().filter(|_| checked.findings.is_empty()) {
-            if self
-                .clean_format
-                .replace(checked.format)
-                .is_some_and(|last| last.is_apart_from(checked.format))
-            {
-                out.push(b'\n');
-            }
-            checked.layout.push_record(out, checked.own, &[]);
-        }
-        Ok(())
+        let clean = self.streams.clean.as_mut().filter(|_| checked.findings.is_empty());
+        clean.map_or(Ok(()), |clean| clean.push(checked))
     }
 
-    fn begin_input(&mut self, checked: &Checked<'_>) -> Result<(), String> {
+    fn begin_input(&mut self, checked: &Checked<'_>) -> io::Result<()> {
         let layout = self.last_layout.insert(checked.layout.clone());
         let column =
             layout.solution_column().filter(|column| !self.solution_columns.contains(column));
         self.solution_columns.extend(column);
-        let Some(out) = &mut self.streams.clean else { return Ok(()) };
-        let own = Signature::new(checked.file, layout.signature());
-        let first = self.first_signature.get_or_insert_with(|| {
-            out.extend(layout.header(&[]).iter().flatten());
-            own.clone()
-        });
-        own.check_joins(first)
+        self.streams.clean.as_mut().map_or(Ok(()), |clean| clean.begin_input(checked))
     }
 
     pub fn add_finding(&mut self, finding: &Finding) {
@@ -173,6 +161,13 @@ impl fmt::Display for Report {
             columns if columns.is_empty() => writeln!(f, "Solutions: {with_solution} given")?,
             columns => writeln!(f, "Solutions: {with_solution} given, in column {columns}")?,
         }
+        if self.sharing_solution > 0 {
+            let count = HumanCount(self.sharing_solution);
+            writeln!(
+                f,
+                "Shared solutions: {count} with the solution of an earlier puzzle, which is no finding"
+            )?;
+        }
         if self.without_form > 0 {
             writeln!(f, "Isomorphs: for this kind of grid, those that move cells are not found")?;
         }
@@ -182,7 +177,7 @@ impl fmt::Display for Report {
             let (count, examples) = &self.by_kind[kind as usize];
             let applies = match kind {
                 FindingKind::WrongSolution => self.with_solution > 0,
-                FindingKind::Leak => self.has_other_set,
+                FindingKind::Leak | FindingKind::SameSolution => self.has_other_set,
                 FindingKind::LimitReached => *count > 0,
                 _ => true,
             };

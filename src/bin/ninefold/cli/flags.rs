@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ninefold::internal::{SIMD_LEVELS, summaries};
-use ninefold::{Gaps, Hints, InputFormat, Options, Shape, SimdLevel, Symbols};
+use ninefold::{Gaps, Hints, InputFormat, Options, OutputFormat, Shape, SimdLevel, Symbols};
+
+use super::output::binary_form;
 
 /// Where a command writes, and on how many threads it works.
 #[derive(clap::Args)]
@@ -30,6 +32,11 @@ pub(super) struct RunFlags {
 impl RunFlags {
     pub fn output_path(&self) -> &Path {
         self.output.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    /// The array or the Parquet file that the output's name asks for.
+    pub fn binary_form(&self) -> Option<OutputFormat> {
+        binary_form(self.output_path())
     }
 
     pub fn threads(&self) -> usize {
@@ -282,6 +289,8 @@ pub(super) fn layout_names() -> impl TypedValueParser<Value = InputFormat> {
         ("table", "CSV and its kin", InputFormat::Table),
         ("jsonl", "One JSON value on each line", InputFormat::Jsonl),
         ("json", "A JSON document", InputFormat::Json),
+        ("npy", "A NumPy array", InputFormat::Npy),
+        ("parquet", "A Parquet file", InputFormat::Parquet),
     ])
 }
 

@@ -2,25 +2,34 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::{io, thread};
 
 use anyhow::{Result, ensure};
-use ninefold::internal::{self, push_line, shape_of};
-use ninefold::{Generator, Grid, Options, Solver, Symmetry};
+use indicatif::HumanCount;
+use ninefold::internal::{self, Batch, ConvertJob, Input, Job, push_line, shape_of};
+use ninefold::{
+    Audit, Generator, Grid, Hints, InputFormat, Options, OutputFormat, Solver, Symmetry,
+};
 
+use super::against::AgainstFlags;
+use super::convert::{self, FormFlags};
 use super::exit::{self, Finished};
 use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
-use super::output::Outputs;
+use super::output::{Outputs, binary_form};
 use super::progress::{Progress, counted};
 
 /// Make puzzles with exactly one solution, one on each line
 ///
 /// They are minimal, unless --clues says otherwise: no clue can be taken away.
+///
+/// One seed gives the same solution grids whatever the other flags, so give a test set its own seed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ninefold generate -n 100000 --seed 1 -o minimal.txt
   ninefold generate -n 10 --difficulty 2 --symmetry half-turn --clues 28-32
-  ninefold generate -n 10 --box 2x3")]
+  ninefold generate -n 2000 --box 2x3 --against old.txt --add solution,level -o new.parquet")]
 pub(super) struct Args {
     /// How many puzzles
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
@@ -39,8 +48,18 @@ pub(super) struct Args {
     symmetry: Symmetry,
 
     /// The level that `rate` gives: 1 singles, 2 locked candidates up to wings, 3 chains and search
-    #[arg(long, value_name = "1|2|3", value_parser = clap::value_parser!(u8).range(1..=3))]
-    difficulty: Option<u8>,
+    #[arg(long, value_name = "LEVEL|MIN-MAX", value_parser = level_range)]
+    difficulty: Option<RangeInclusive<u8>>,
+
+    /// Go on until there are N puzzles of which no two are isomorphs. --against does so too
+    #[arg(long)]
+    distinct: bool,
+
+    #[command(flatten)]
+    against: AgainstFlags,
+
+    #[command(flatten)]
+    form: FormFlags,
 
     #[command(flatten)]
     run: RunFlags,
@@ -56,47 +75,103 @@ pub(super) struct Args {
     shape: ShapeFlags,
 }
 
-fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+fn range<T: FromStr>(text: &str) -> Option<RangeInclusive<T>> {
     let (least, most) = text.split_once('-').unwrap_or((text, text));
-    let both = least.parse().ok().zip(most.parse().ok());
-    both.map(|(least, most)| least..=most)
-        .ok_or("expected a number or a range, such as 30 or 25-35")
+    Some(least.parse().ok()?..=most.parse().ok()?)
+}
+
+fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    range(text).ok_or("expected a number or a range, such as 30 or 25-35")
+}
+
+fn level_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
+    let is_sound = |levels: &RangeInclusive<u8>| {
+        !levels.is_empty() && *levels.start() >= 1 && *levels.end() <= 3
+    };
+    range(text).filter(is_sound).ok_or("expected 1, 2 or 3, or a range such as 2-3")
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
+    let is_distinct = args.distinct || !args.against.files.is_empty();
     ensure!(args.seed.is_some() || args.shard.is_none(), "shards must share a seed; give --seed");
+    ensure!(
+        !is_distinct || args.shard.is_none(),
+        "--distinct and --against compare all puzzles, so they cannot be split; run `check --clean` on the shards' outputs"
+    );
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let mut generator = Generator::new(seed).symmetry(args.symmetry);
     generator = args.clues.into_iter().fold(generator, Generator::clues);
-    generator = args.difficulty.into_iter().fold(generator, Generator::difficulty);
+    generator = args.difficulty.into_iter().fold(generator, Generator::difficulties);
 
-    let hints = args.shape.hints()?;
+    let mut hints = args.shape.hints()?;
     let size = hints.symbols.as_ref().map_or(9, |symbols| symbols.iter().len());
     let shape = shape_of(size, &hints).map_err(|_| {
         anyhow::anyhow!("{size} symbols make no square boxes; give --box or --regions")
     })?;
-    let symbols = hints.symbols.unwrap_or_else(|| Grid::new(shape.clone()).symbols().clone());
+    let symbols =
+        hints.symbols.clone().unwrap_or_else(|| Grid::new(shape.clone()).symbols().clone());
     let solver = Solver::new(&Options::new().simd(args.simd.level()))?;
     let numbers = args.shard.map_or(0..args.count, |shard| shard.of(args.count));
 
-    let mut outputs = Outputs::open([("the puzzles", Some(args.run.output_path()))], &[])?;
-    let progress = Progress::up_to(Some(numbers.end - numbers.start), args.run.quiet);
-    let (threads, mut made, mut text) = (args.run.threads(), 0, Vec::new());
-    let result = internal::generate(&generator, &shape, numbers, &solver, threads, &mut |values| {
-        text.clear();
-        values
-            .chunks(shape.size().pow(2))
-            .for_each(|puzzle| push_line(&mut text, &symbols, puzzle));
-        made += (values.len() / shape.size().pow(2)) as u64;
-        progress.set_made(made);
-        outputs.write(&progress, [&text], "");
+    let (output, others) = (args.run.output_path(), args.against.sources()?);
+    let by_name =
+        if args.form.adds_columns() { OutputFormat::of_name(output) } else { binary_form(output) };
+    let conversion = args.form.conversion(by_name);
+    let (form, is_plain) = (conversion.to, conversion.add.is_empty() && conversion.blank.is_none());
+    let job =
+        (form.is_some() || !is_plain).then(|| convert::job(conversion, &args.run)).transpose()?;
+    let mut outputs = Outputs::open([("the puzzles", Some(output))], form, &[&others])?;
+    let mut audit = Audit::new();
+    let unread = args.against.learn(&mut audit, &others, &hints, &args.run)?;
+    unread.iter().for_each(|finding| exit::tell(&format!("{finding}\n")));
+
+    let wanted = numbers.end - numbers.start;
+    let (progress, threads) = (Progress::up_to(Some(wanted), args.run.quiet), args.run.threads());
+    let mut write = |bytes: &[u8]| {
+        outputs.write(&progress, [bytes], "");
         if outputs.are_all_closed() {
             outputs.end_early(&progress, Finished::Clean);
         }
-    });
+    };
+    let (mut made, mut text) = (0, Vec::new());
+    let make = |write: Write<'_>| {
+        let take = &mut |values: &[u8]| {
+            text.clear();
+            values
+                .chunks(shape.size().pow(2))
+                .for_each(|puzzle| push_line(&mut text, &symbols, puzzle));
+            made += (values.len() / shape.size().pow(2)) as u64;
+            progress.set_made(made);
+            write(&text);
+        };
+        Ok(match is_distinct {
+            true => internal::generate_new(
+                &generator,
+                &shape,
+                (wanted, &mut audit),
+                &solver,
+                threads,
+                take,
+            ),
+            false => internal::generate(&generator, &shape, numbers, &solver, threads, take),
+        }?)
+    };
+    hints.format = Some(InputFormat::Lines);
+    hints.shape = Some(shape.clone());
+    hints.symbols = Some(symbols.clone());
+    let result = match job {
+        Some(job) => converted(make, &job, (hints, threads), &mut write, &progress),
+        None => make(&mut write),
+    };
     progress.clear();
     result?;
     outputs.commit()?;
+    if made < wanted {
+        let [made, wanted] = [made, wanted].map(HumanCount);
+        exit::tell(&format!(
+            "ninefold: only {made} of the {wanted} puzzles are new; a long search found no more\n"
+        ));
+    }
     if !args.run.quiet {
         exit::tell(&format!(
             "{} (seed {seed}, {})\n",
@@ -104,5 +179,34 @@ pub(super) fn run(args: Args) -> Result<Finished> {
             counted(threads as u64, "thread")
         ));
     }
-    Ok(Finished::Clean)
+    Ok(Finished::clean_if(made == wanted && unread.is_empty()))
+}
+
+type Write<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
+
+/// Passes the lines that `make` writes through `job`, as `generate | convert` would.
+fn converted(
+    make: impl FnOnce(Write<'_>) -> Result<()>,
+    job: &ConvertJob,
+    (hints, threads): (Hints, usize),
+    write: Write<'_>,
+    progress: &Progress,
+) -> Result<()> {
+    let (reader, mut writer) = io::pipe()?;
+    thread::scope(|scope| {
+        thread::Builder::new().spawn_scoped(scope, || {
+            let batch =
+                Batch::on_threads([Ok(Input::new("the puzzles", reader))].into_iter(), threads);
+            let result = job.run(Batch { hints, ..batch }, &mut |output| {
+                write(output.answers);
+                Ok(())
+            });
+            if let Err(error) = result {
+                progress.clear();
+                exit::fail(&error.into());
+            }
+        })?;
+        // The reader only goes when the process is about to end.
+        make(&mut move |text| drop(io::Write::write_all(&mut writer, text)))
+    })
 }

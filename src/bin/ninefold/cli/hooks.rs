@@ -34,7 +34,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
-    let (mode, printing) = question.mode(batch)?;
+    let (mode, printing) = question.mode(batch, None)?;
     let job = HooksJob::new(&args.budget.options().mode(mode), args.free, printing)?;
-    batch::run(&job, batch, Hints::default(), question.paths(batch), |_| Vec::new())
+    batch::run(&job, batch, Hints::default(), (question.paths(batch), None), |_| Vec::new())
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
+use ninefold::Hints;
 use ninefold::internal::{Input, ReadError, read_at, text_length};
 use same_file::Handle;
 
@@ -70,7 +71,7 @@ impl Sources {
     }
 
     /// Narrows the inputs to one shard of their text, taken end to end.
-    pub fn narrow_to(&mut self, shard: Shard) -> anyhow::Result<()> {
+    pub fn narrow_to(&mut self, shard: Shard, hints: &Hints) -> anyhow::Result<()> {
         let mut lengths = Vec::new();
         for source in &self.0 {
             let Some((path, size)) = source.path.as_ref().zip(source.size) else {
@@ -81,7 +82,7 @@ impl Sources {
             };
             lengths.push(
                 File::open(path)
-                    .and_then(|file| text_length(file, size))
+                    .and_then(|file| text_length(file, size, hints))
                     .map_err(|cause| source.failed(cause))?,
             );
         }
@@ -148,6 +149,7 @@ impl Sources {
                 name: source.name(),
                 reader,
                 read_at,
+                size: source.size.filter(|_| source.path.is_some()),
                 is_live: source.size.is_none(),
                 part: source.part.clone(),
             })

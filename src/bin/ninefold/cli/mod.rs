@@ -1,18 +1,22 @@
 //! The command line: one file for each subcommand, and the plumbing that they share.
 
 mod advice;
+mod against;
 mod batch;
 mod bench;
 mod canon;
 mod check;
+mod clean;
 mod completions;
 mod contestants;
+mod convert;
 mod diff;
 mod dimacs;
 mod exit;
 mod findings;
 mod flags;
 mod generate;
+mod grade;
 mod hooks;
 mod input;
 mod output;
@@ -26,6 +30,7 @@ mod shuffle;
 mod single;
 mod solve;
 mod system;
+mod trace;
 mod watch;
 
 use std::process::ExitCode;
@@ -47,6 +52,9 @@ enum Command {
     Report(report::Args),
     Diff(diff::Args),
     Check(check::Args),
+    Convert(convert::Args),
+    Grade(grade::Args),
+    Trace(trace::Args),
     Generate(generate::Args),
     Rate(rate::Args),
     Canon(canon::Args),
@@ -73,6 +81,9 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Check(args) => check::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::Grade(args) => grade::run(args),
+        Command::Trace(args) => trace::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Rate(args) => rate::run(args),
         Command::Canon(args) => canon::run(args),

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ninefold::Mode;
 use ninefold::internal::{Answer, Format, Printing};
+use ninefold::{Mode, OutputFormat};
 
 use super::flags::{BatchFlags, at_least_one, one_of};
 use super::input::is_standard;
@@ -51,12 +51,20 @@ enum ModeFlag {
 }
 
 impl Question {
-    /// How far each search goes, and what is printed for it.
-    pub fn mode(&self, batch: &BatchFlags) -> Result<(Mode, Printing)> {
+    /// How far each search goes, and what is printed for it. Parquet has the input's columns too.
+    pub fn mode(&self, batch: &BatchFlags, form: Option<OutputFormat>) -> Result<(Mode, Printing)> {
         let counting = self.limit.map_or(Mode::Count, Mode::CountUpTo);
+        let appends = self.append || form == Some(OutputFormat::Parquet);
+        let is_array = form == Some(OutputFormat::Npy);
         let (mode, answer) = match (self.mode, self.limit) {
-            (ModeFlag::All, _) if self.append => {
-                bail!("--append writes one row for each record, so it cannot list all solutions")
+            (ModeFlag::All, _) if appends || is_array => {
+                let cause = form.map_or("--append".into(), |form| format!("the form {form}"));
+                bail!("{cause} writes one row for each record, so it cannot list all solutions")
+            }
+            (mode, _) if is_array && (appends || matches!(mode, ModeFlag::Count)) => {
+                bail!(
+                    "an array holds only grids; for counts or other columns, write .parquet or .csv"
+                )
             }
             (ModeFlag::Count, _) => (counting, Answer::Count),
             (ModeFlag::All, _) => (counting, Answer::All),
@@ -66,9 +74,16 @@ impl Question {
             (ModeFlag::Unique, None) => (Mode::Unique, Answer::Verdict),
             (ModeFlag::First, None) => (Mode::First, Answer::Verdict),
         };
-        let answer =
-            self.paths(batch)[0].map(|_| if self.append { Answer::Appended } else { answer });
-        Ok((mode, Printing { answer, format: self.format, csv: self.csv.is_some() }))
+        let answer = self.paths(batch)[0].map(|_| if appends { Answer::Appended } else { answer });
+        Ok((
+            mode,
+            Printing {
+                answer,
+                format: form.map(|_| Format::Line).or(self.format),
+                form,
+                csv: self.csv.is_some(),
+            },
+        ))
     }
 
     /// Where the answers go and where the CSV goes, if anywhere.

@@ -1,6 +1,7 @@
 //! `ninefold rate`.
 
 use anyhow::Result;
+use ninefold::OutputFormat;
 use ninefold::internal::RateJob;
 
 use super::batch;
@@ -29,5 +30,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    batch::run_plain(&RateJob { appends: args.append }, &args.batch, args.input.hints()?)
+    let form = args.batch.run.binary_form().filter(|&form| form == OutputFormat::Parquet);
+    let job = RateJob { appends: args.append || form.is_some(), form };
+    batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

@@ -9,8 +9,8 @@ use super::flags::{BatchFlags, LabelledInputFlags, at_least_one};
 
 /// Replace each puzzle by random isomorphs
 ///
-/// Records keep their order and their other columns. A solution beside a puzzle is transformed to
-/// match.
+/// Records keep their order and their other columns. Every other grid of a record, such as its
+/// solution, is transformed to match.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -32,9 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    batch::run_plain(
-        &ShuffleJob { seed: args.seed, copies: args.copies },
-        &args.batch,
-        args.input.hints()?,
-    )
+    let form = args.batch.run.binary_form();
+    let job = ShuffleJob { seed: args.seed, copies: args.copies, form };
+    batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

@@ -35,12 +35,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
-    let (mode, printing) = question.mode(batch)?;
+    let (mode, printing) = question.mode(batch, batch.run.binary_form())?;
     let solver = Solver::new(&args.solver.options().mode(mode))?;
     let job = SolveJob { solver, printing };
     let setting = |counts: &Counts| {
         let strategies = counts.strategies().collect::<Vec<_>>().join(" and ");
         vec![strategies, job.solver.simd().map_or("no SIMD", |level| level.name()).into()]
     };
-    batch::run(&job, batch, args.input.hints()?, question.paths(batch), setting)
+    batch::run(&job, batch, args.input.hints()?, (question.paths(batch), printing.form), setting)
 }

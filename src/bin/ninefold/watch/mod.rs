@@ -10,8 +10,8 @@ mod recorder;
 mod tests;
 mod wording;
 
-use ninefold::internal::{self, reason};
-use ninefold::{Grid, Solver, Sudoku};
+use ninefold::internal;
+use ninefold::{Grid, Solver, Sudoku, Trace};
 
 use self::recorder::{Recorder, Step};
 
@@ -23,7 +23,7 @@ pub(crate) enum Follow {
     Dlx,
     /// Singles, then dancing links on what is left
     Bitboard,
-    /// The techniques of `rate`, then dancing links if they get no further
+    /// The steps of `trace`, then dancing links if they get no further
     #[value(alias = "rate")]
     Human,
 }
@@ -40,7 +40,11 @@ impl Recording {
     pub fn of(puzzle: &Sudoku, follow: Follow, max_steps: usize) -> Self {
         let (mut recorder, mut rest) = (Recorder::new(puzzle, max_steps), Grid::from(*puzzle));
         if follow == Follow::Human && puzzle.conflict().is_none() {
-            reason(puzzle, |technique, deduction| recorder.deduce(technique, deduction));
+            let trace = Trace::of(&rest);
+            let is_deduction =
+                |step: &&ninefold::Step| !["guess", "contradiction"].contains(&step.technique);
+            trace.steps().iter().take_while(is_deduction).for_each(|step| recorder.deduce(step));
+            recorder.note_dead_end();
             rest = recorder.candidates();
         }
         if recorder.may_search() {

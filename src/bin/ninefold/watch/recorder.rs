@@ -1,7 +1,7 @@
 //! From a solver's moves to the steps of the page.
 
-use ninefold::internal::{CELLS, Deduction, Event, Tracer, each, each_candidate, pencilmarks};
-use ninefold::{Grid, Status, Sudoku};
+use ninefold::internal::{CELLS, Event, Tracer, pencilmarks};
+use ninefold::{Candidate, Grid, Pos, Status, Sudoku, Unit};
 use serde::Serialize;
 
 use super::matrix::{Matrix, constraints_of};
@@ -111,37 +111,38 @@ impl Recorder {
         pencilmarks(masks)
     }
 
-    /// Notes a use of a human technique, unless an earlier one has done all that it does.
-    pub fn deduce(&mut self, technique: &str, deduction: &Deduction) {
-        let is_open = |candidate: &usize| self.matrix.is_open[*candidate];
-        let removed: Vec<usize> = each_candidate(deduction.removed)
-            .map(|(cell, digit)| cell * 9 + digit)
-            .filter(is_open)
-            .collect();
-        let pattern = each(deduction.cells)
-            .flat_map(|cell| each(deduction.digits).map(move |digit| cell * 9 + digit));
-        let pattern: Vec<usize> = pattern.filter(is_open).collect();
-        let focus = deduction.unit.map(|unit| CELLS + unit * 9 + deduction.digits.ilog2() as usize);
-        match (deduction.placement(), &pattern[..]) {
-            _ if !self.may_search() => return,
-            (Some((cell, _)), &[candidate]) => {
-                self.choose(Kind::Forced, candidate, focus.unwrap_or(cell), 0)
-            }
-            (None, _) if !removed.is_empty() => {
-                let text = wording::deduction(technique, deduction, &removed);
-                let focus = focus.filter(|_| deduction.digits.is_power_of_two());
-                self.add(Step {
-                    kind: Kind::Reason,
-                    text,
-                    removed,
-                    pattern,
-                    focus,
-                    ..Step::default()
-                });
-            }
-            _ => return,
+    /// Notes a step of a [`Trace`](ninefold::Trace).
+    pub fn deduce(&mut self, step: &ninefold::Step) {
+        let cell = |pos: &Pos| pos.row * 9 + pos.column;
+        let index = |pos: &Pos, value: u8| cell(pos) * 9 + usize::from(value) - 1;
+        let focus = match (&step.units[..], &step.values[..]) {
+            (&[Unit::Row(row)], &[value]) => Some((row, value)),
+            (&[Unit::Column(column)], &[value]) => Some((9 + column, value)),
+            (&[Unit::Box(square)], &[value]) => Some((18 + square, value)),
+            _ => None,
+        };
+        let focus = focus.map(|(unit, value)| CELLS + unit * 9 + usize::from(value) - 1);
+        if let Some(Candidate { pos, value }) = step.place {
+            return self.choose(Kind::Forced, index(&pos, value), focus.unwrap_or(cell(&pos)), 0);
         }
-        // The techniques assume that there is a solution, and go on where there is none.
+        let mut pattern: Vec<usize> = match &step.links[..] {
+            [] => step
+                .cells
+                .iter()
+                .flat_map(|pos| step.values.iter().map(|&it| index(pos, it)))
+                .collect(),
+            links => {
+                links.iter().map(|link| index(&link.candidate.pos, link.candidate.value)).collect()
+            }
+        };
+        pattern.retain(|&candidate| self.matrix.is_open[candidate]);
+        let removed: Vec<usize> = step.remove.iter().map(|it| index(&it.pos, it.value)).collect();
+        let text = wording::deduction(step, &removed);
+        self.add(Step { kind: Kind::Reason, text, removed, pattern, focus, ..Step::default() });
+    }
+
+    /// Notes that a constraint has no candidate left, if one has none.
+    pub fn note_dead_end(&mut self) {
         self.matrix.starved().into_iter().for_each(|constraint| self.dead_end(constraint));
     }
 

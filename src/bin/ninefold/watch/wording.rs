@@ -1,7 +1,7 @@
 //! The sentence that explains each step.
 
-use ninefold::internal::{CELLS, Deduction, each, unit_name};
-use ninefold::{Pos, Status, Sudoku};
+use ninefold::internal::{CELLS, unit_name};
+use ninefold::{Pos, Status, Step, Sudoku};
 
 use super::matrix::Matrix;
 
@@ -89,26 +89,33 @@ pub(super) fn solution(earlier: usize, has_guessed: bool) -> String {
     .into()
 }
 
-pub(super) fn deduction(technique: &str, deduction: &Deduction, removed: &[usize]) -> String {
-    let Deduction { cells, digits, unit, length, .. } = *deduction;
-    let (cells, digits) =
-        (list(each(cells).map(cell)), list(each(digits).map(|digit| (digit + 1).to_string())));
-    let unit = unit.map(unit_name).unwrap_or_default();
+pub(super) fn deduction(step: &Step, removed: &[usize]) -> String {
+    fn all(items: &[impl ToString]) -> String {
+        list(items.iter().map(ToString::to_string))
+    }
+
+    let (cells, digits, units) = (all(&step.cells), all(&step.values), all(&step.units));
+    let (technique, first) = (step.technique, candidate(removed[0]));
     let why = match technique.split('-').collect::<Vec<_>>()[..] {
-        ["locked", _] => format!("{unit} can only have its {digits} among {cells}"),
-        ["naked", _] => format!("in {unit}, {cells} can only hold {digits}"),
-        ["hidden", _] => format!("in {unit}, {digits} fit only {cells}"),
-        ["xy" | "xyz", _] => format!("one of {cells} must hold {}", removed[0] % 9 + 1),
-        ["forcing", _] => {
-            format!("placing {digits} in {cells} leads by singles to a contradiction")
+        ["locked", _] => {
+            format!("{units} can only have its {digits} among {cells}, in {}", all(&step.cover))
         }
-        [.., "chain"] => format!(
-            "placing {digits} in {cells} would, through {}, force one of its rivals",
-            counted(length, "either-or link")
-        ),
-        _ => format!(
-            "some lines can only have their {digits} among {cells}, which uses up as many crossing lines"
-        ),
+        ["naked", _] => format!("in {units}, {cells} can only hold {digits}"),
+        ["hidden", _] => format!("in {units}, {digits} fit only {cells}"),
+        [wing, "wing"] if wing != "x" => {
+            let (pivot, pincers) = (step.cells[0], all(&step.cells[1..]));
+            let holders = if wing == "xy" { pincers } else { cells };
+            format!("whatever {pivot} holds, one of {holders} must hold {}", removed[0] % 9 + 1)
+        }
+        ["forcing", _] => format!("placing {first} leads by singles to a contradiction"),
+        [.., "chain"] => {
+            let length = step.links.iter().skip(1).filter(|link| link.holds).count();
+            format!(
+                "placing {first} would, through {}, force one of its rivals",
+                counted(length, "either-or link")
+            )
+        }
+        _ => format!("{units} can only have their {digits} in {}", all(&step.cover)),
     };
     let name = match technique {
         wing if wing.ends_with("wing") => wing.replace("-wing", "").to_uppercase() + "-wing",

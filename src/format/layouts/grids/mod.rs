@@ -19,6 +19,7 @@ use crate::format::cells::{self, Cells};
 use crate::format::error::{Cause, Refusal};
 use crate::format::layout::{Cutter, Extent, Found, Layout, Opening, Verdict};
 use crate::format::notation::Notation;
+use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::sizes::{self, Fit};
 use crate::format::text::{
@@ -207,6 +208,10 @@ impl Grids {
 impl Layout for Grids {
     fn notation(&self) -> &Notation {
         &self.notation
+    }
+
+    fn form(&self) -> OutputFormat {
+        OutputFormat::Grid
     }
 
     fn cutter(self: Arc<Self>) -> Cutter {

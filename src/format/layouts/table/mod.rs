@@ -1,20 +1,25 @@
 //! A table by RFC 4180, with commas, semicolons or tabs. `opening` finds its header and its columns.
 
+mod fields;
 mod opening;
 
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use self::fields::Named;
 use self::opening::{Body, next_row, puzzle_text, starts_with_id};
 use crate::format::cells::Cells;
+use crate::format::changes::{Change, is_invariant};
 use crate::format::columns::{Choice, choose};
 use crate::format::csv_cell::{self, is_formula};
 use crate::format::error::{Cause, InputFormat, Refusal};
+use crate::format::fields::{Added, Columns};
 use crate::format::layout::{
-    Added, Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, Verdict,
+    Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, Verdict,
 };
-use crate::format::notation::{Change, Notation, is_full, read_puzzle};
+use crate::format::notation::{Notation, is_full, read_puzzle};
+use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::text::{
     DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_verdict, looks_like_puzzle, split_line,
@@ -30,6 +35,9 @@ struct Table {
     header: Option<Vec<u8>>,
     /// The columns of an earlier run's results, with their names.
     result_columns: Vec<(usize, Vec<u8>)>,
+    /// Those with minlex forms.
+    invariant_columns: Vec<usize>,
+    named: Vec<Named>,
     /// Each key is one column, or one column for each cell.
     choice: Choice<Range<usize>>,
     /// Whether the user chose the column, and so means it even if it holds full grids.
@@ -38,7 +46,8 @@ struct Table {
 
 pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let hints = opening.hints;
-    let is_asked_for = hints.column.is_some() || hints.format == Some(InputFormat::Table);
+    let has_named_column = hints.column.is_some() || hints.prediction_column.is_some();
+    let is_asked_for = has_named_column || hints.format == Some(InputFormat::Table);
     let may_be_one_column = is_asked_for || opening.text.contains(&b'"');
     let split_at = |delimiters: &[u8]| -> Vec<Body<'_>> {
         let is_used = |it: &&u8| opening.text.contains(it) || (**it == b',' && may_be_one_column);
@@ -66,7 +75,7 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         .iter()
         .filter(|it| !it.rows.is_empty() && (it.width > 1 || (is_asked_for && !may_become_one)))
     {
-        let choice = match body.columns(opening).and_then(|columns| choose(&columns, opening)) {
+        let choice = match body.columns(opening).and_then(|columns| choose(columns, opening)) {
             Ok(Some(choice)) => choice,
             other => {
                 refusal = refusal.or(other.err());
@@ -128,12 +137,15 @@ impl Body<'_> {
         let is_chosen = opening.hints.column.is_some();
         let names =
             self.names.iter().take(self.width).map(|name| name.as_bytes().to_vec()).enumerate();
+        let invariant = names.clone().filter(|(_, name)| is_invariant(name));
         let result_columns = names.filter(|(_, name)| name.starts_with(b"ninefold_")).collect();
         let table = Table {
             delimiter: self.delimiter,
             width: self.width,
             header,
             result_columns,
+            invariant_columns: invariant.map(|(column, _)| column).collect(),
+            named: self.named_columns(&choice),
             choice,
             is_chosen,
         };
@@ -242,19 +254,24 @@ impl Table {
         }
     }
 
-    fn names(&self) -> Vec<Cow<'_, [u8]>> {
+    fn header_cells(&self) -> Vec<Cow<'_, [u8]>> {
         self.header.as_ref().map(|header| self.cells(header).cells).unwrap_or_default()
     }
 
-    /// Appends a row, padded or folded to the table's width so that `added` keep to their columns.
-    /// One that the header has already takes that column's place.
-    fn push_with(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added], text: fn(&Added) -> &str) {
+    /// Those of a row, padded or folded to the table's width.
+    fn fitted_cells<'t>(&self, own: &'t [u8]) -> Vec<Cow<'t, [u8]>> {
         let mut cells = self.cells(own).cells;
         if cells.len() > self.width {
             let surplus = cells.split_off(self.width - 1).join(&self.delimiter);
             cells.push(surplus.into());
         }
         cells.resize(self.width, Cow::Borrowed(b""));
+        cells
+    }
+
+    /// Appends a row with `added` columns. One that the header has already takes that column's place.
+    fn push_with(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added], text: fn(&Added) -> &str) {
+        let mut cells = self.fitted_cells(own);
         for added in added {
             let cell = text(added).as_bytes().into();
             match self.result_columns.iter().find(|(_, name)| name == added.name.as_bytes()) {
@@ -309,12 +326,20 @@ impl Layout for Table {
         }
     }
 
+    fn form(&self) -> OutputFormat {
+        if self.delimiter == b'\t' { OutputFormat::Tsv } else { OutputFormat::Csv }
+    }
+
+    fn named(&self) -> &dyn Columns {
+        self
+    }
+
     fn columns(&self) -> String {
-        format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, self.names()))
+        format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, self.header_cells()))
     }
 
     fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
-        let (names, cells) = (self.names(), self.cells(own).cells);
+        let (names, cells) = (self.header_cells(), self.cells(own).cells);
         let text = |cell: &Cow<'_, [u8]>| String::from_utf8_lossy(cell).into_owned();
         let others =
             cells.iter().enumerate().filter(|(index, _)| !self.choice.puzzles.contains(index));
@@ -327,7 +352,7 @@ impl Layout for Table {
 
     fn solution_column(&self) -> Option<String> {
         let column = self.choice.solutions.first()?.start;
-        let names = self.names();
+        let names = self.header_cells();
         let quoted = |name: &Cow<'_, [u8]>| format!("{:?}", String::from_utf8_lossy(name));
         Some(names.get(column).map_or((column + 1).to_string(), quoted))
     }
@@ -337,7 +362,7 @@ impl Layout for Table {
         let Some(columns) = self.choice.solutions.first() else {
             return self.notation().solution_beside(own).map(Cow::from);
         };
-        Some(puzzle_text(&self.cells(own).cells, columns).unwrap_or_default().into_owned().into())
+        Some(self.text_of(own, columns))
     }
 
     fn header(&self, added: &[Added]) -> Option<Vec<u8>> {
@@ -362,17 +387,15 @@ impl Layout for Table {
         out.push(b'\n');
     }
 
-    fn changed(&self, own: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
+    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
         let Choice { notation, puzzles, solutions, .. } = &self.choice;
+        let known = || solutions.iter().chain([puzzles]);
         let mut cells = self.cells(own).cells;
-        let late = solutions.is_empty().then(|| notation.solution_beside(own)).flatten();
-        let late = late.and_then(|late| cells.iter().position(|cell| cell.trim_ascii() == late));
         for columns in
-            solutions.iter().cloned().chain([puzzles.clone()]).chain(late.map(|at| at..at + 1))
+            known().filter(|it| !self.invariant_columns.contains(&it.start) || *it == puzzles)
         {
-            let Some(text) =
-                puzzle_text(&cells, &columns).and_then(|it| notation.changed(&it, change))
-            else {
+            let text = puzzle_text(&cells, columns);
+            let Some(text) = text.and_then(|it| notation.changed(&it, puzzle, change)) else {
                 continue;
             };
             let parts = text.split(|&byte| columns.len() > 1 && byte == b',');
@@ -380,6 +403,15 @@ impl Layout for Table {
                 .iter_mut()
                 .zip(parts)
                 .for_each(|(cell, part)| *cell = part.to_vec().into());
+        }
+        for (index, cell) in cells.iter_mut().enumerate() {
+            if cell.len() >= notation.shape.cells()
+                && !known().any(|columns| columns.contains(&index))
+                && !self.invariant_columns.contains(&index)
+                && let Some(changed) = notation.changed_elsewhere(cell, puzzle, change)
+            {
+                *cell = changed.into();
+            }
         }
         let mut row = Vec::new();
         notation.push_row(&mut row, cells, self.delimiter);

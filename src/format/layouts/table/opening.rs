@@ -257,7 +257,7 @@ impl<'t> Body<'t> {
         Ok(all)
     }
 
-    fn values(&self, column: usize) -> impl Iterator<Item = &[u8]> + Clone {
+    pub fn values(&self, column: usize) -> impl Iterator<Item = &[u8]> + Clone {
         self.rows.iter().map(move |row| row.cells[column].trim_ascii())
     }
 

@@ -1,6 +1,5 @@
 //! The files and standard output that a command writes.
 
-mod packer;
 mod several;
 mod staged;
 mod target;
@@ -9,13 +8,19 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use ninefold::OutputFormat;
+use ninefold::internal::{HAS_PARQUET, Packer};
 use same_file::Handle;
 
-use self::packer::Packer;
 pub(super) use self::several::Outputs;
 use self::target::Target;
 use super::exit;
 use super::input::{Sources, is_standard};
+
+/// The form that the name of `path` asks for, if that is no text.
+pub(super) fn binary_form(path: &Path) -> Option<OutputFormat> {
+    OutputFormat::of_name(path).filter(|form| form.is_binary())
+}
 
 /// Where results go. A regular file only appears on [`Destination::commit`].
 pub(super) struct Destination {
@@ -29,8 +34,23 @@ pub(super) struct Destination {
 impl Destination {
     /// Opens `path`, or standard output for `None` and `-`. It may not be one of `inputs`.
     pub fn open(path: Option<&Path>, inputs: &[&Sources]) -> Result<Self> {
+        Self::open_for(None, path, inputs)
+    }
+
+    /// The same for an output in a `binary` form, if that is given.
+    fn open_for(
+        binary: Option<OutputFormat>,
+        path: Option<&Path>,
+        inputs: &[&Sources],
+    ) -> Result<Self> {
         let path = path.filter(|path| !is_standard(path));
         let name = path.map_or("standard output".into(), |path| path.display().to_string());
+        if let Some(named) = path.and_then(binary_form).filter(|&named| Some(named) != binary) {
+            bail!("cannot write {name}: its name says {named}, and this output has another form");
+        }
+        if binary == Some(OutputFormat::Parquet) && !HAS_PARQUET {
+            bail!("cannot write {name}: install ninefold with --features parquet");
+        }
         let existing = match path {
             Some(path) if path.is_file() => Handle::from_path(path).ok(),
             Some(_) => None,
@@ -45,7 +65,11 @@ impl Destination {
             .map_or(Ok(Target::Stdout), Target::at)
             .with_context(|| format!("cannot write {name}"))?;
         let packer = path.map_or(Ok(None), Packer::for_name)?;
-        Ok(Self { name, target, packer, is_closed: false })
+        let destination = Self { name, target, packer, is_closed: false };
+        if let Some(form) = binary.filter(|_| destination.is_terminal()) {
+            bail!("a terminal cannot show {form}; name a file, such as -o puzzles.{form}");
+        }
+        Ok(destination)
     }
 
     /// Whether both would end up in one place.

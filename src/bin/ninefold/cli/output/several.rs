@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use ninefold::OutputFormat;
 
 use super::{Destination, commit_all};
 use crate::cli::exit::{self, Finished};
@@ -13,12 +14,17 @@ use crate::cli::progress::Progress;
 pub(in crate::cli) struct Outputs<const N: usize>([Option<Destination>; N]);
 
 impl<const N: usize> Outputs<N> {
-    /// Each path comes with what a message calls its contents.
-    pub fn open(paths: [(&str, Option<&Path>); N], inputs: &[&Sources]) -> Result<Self> {
+    /// Each path comes with what a message calls its contents. The first has the `form`, if that is given.
+    pub fn open(
+        paths: [(&str, Option<&Path>); N],
+        form: Option<OutputFormat>,
+        inputs: &[&Sources],
+    ) -> Result<Self> {
         let mut all = [const { None }; N];
         for (index, (name, path)) in paths.into_iter().enumerate() {
             let Some(path) = path else { continue };
-            let own = Destination::open(Some(path), inputs)?;
+            let binary = form.filter(|form| index == 0 && form.is_binary());
+            let own = Destination::open_for(binary, Some(path), inputs)?;
             let collides = |other: &Option<Destination>| {
                 other.as_ref().is_some_and(|other| other.collides_with(&own))
             };

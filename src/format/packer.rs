@@ -7,8 +7,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 /// Compresses into a buffer, which is passed on after each write.
-pub(super) enum Packer {
+pub enum Packer {
+    /// For `.gz`.
     Gzip(GzEncoder<Vec<u8>>),
+    /// For `.zst`.
     Zstd(zstd::Encoder<'static, Vec<u8>>),
 }
 
@@ -27,6 +29,7 @@ impl Packer {
         })
     }
 
+    /// Returns what is ready to be written.
     pub fn pack(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             Self::Gzip(encoder) => {
@@ -38,6 +41,7 @@ impl Packer {
         }
     }
 
+    /// Returns the rest.
     pub fn finish(self) -> io::Result<Vec<u8>> {
         match self {
             Self::Gzip(encoder) => encoder.finish(),

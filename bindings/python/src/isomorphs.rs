@@ -1,116 +1,13 @@
-//! `generate`, `rate`, `canon` and `shuffle`. Each fills arrays that the caller has made.
+//! `canon` and `shuffle`. Each fills arrays that the caller has made.
 
-use ninefold::internal::{self, CELLS, ClassicIsomorphism, Forms, Isomorphism, Random, reason};
-use ninefold::{Generator, Solver, Status, Sudoku, Symmetry};
+use ninefold::internal::{CELLS, ClassicIsomorphism, Forms, Isomorphism, Random};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArrayDyn, PyReadwriteArray2};
 use pyo3::prelude::*;
 
 use crate::errors::value_error;
-use crate::hints::Hints;
 use crate::rows::{Batch, Rows, sudoku};
-use crate::solve::status_index;
 use crate::workers::{self, Effort};
-
-const SYMMETRIES: [(&str, Symmetry); 6] = [
-    ("none", Symmetry::None),
-    ("half-turn", Symmetry::HalfTurn),
-    ("quarter-turn", Symmetry::QuarterTurn),
-    ("mirror", Symmetry::Mirror),
-    ("diagonal", Symmetry::Diagonal),
-    ("full", Symmetry::Full),
-];
-
-/// The attributes of `_corpus.Request`.
-#[derive(FromPyObject)]
-pub struct Request {
-    seed: u64,
-    start: u64,
-    clues: Option<(usize, usize)>,
-    symmetry: String,
-    difficulty: Option<u8>,
-}
-
-impl Request {
-    fn generator(&self) -> PyResult<Generator> {
-        let Some(&(_, symmetry)) = SYMMETRIES.iter().find(|(name, _)| *name == self.symmetry)
-        else {
-            let names = SYMMETRIES.map(|(name, _)| name).join(", ");
-            return Err(value_error(format!(
-                "symmetry is one of {names}, not {:?}",
-                self.symmetry
-            )));
-        };
-        let generator = Generator::new(self.seed).symmetry(symmetry);
-        let clues = self.clues.map(|(least, most)| least..=most);
-        let generator = clues.into_iter().fold(generator, Generator::clues);
-        Ok(self.difficulty.into_iter().fold(generator, Generator::difficulty))
-    }
-}
-
-#[pyfunction]
-pub fn generate(
-    py: Python<'_>,
-    request: Request,
-    hints: &Hints,
-    mut out: PyReadwriteArray2<'_, u8>,
-    threads: Option<usize>,
-) -> PyResult<()> {
-    let (generator, empty) = (request.generator()?, hints.empty_grid(hints.size().unwrap_or(9))?);
-    let out = out.as_slice_mut()?;
-    let count = out.len() / empty.size().pow(2);
-    let numbers = request.start..request.start.saturating_add(count as u64);
-    workers::run(py, Effort::Open { threads: count }, threads, |workers| {
-        let generator = workers.cancel.iter().fold(generator, Generator::cancel);
-        let mut filled = 0;
-        let mut take = |values: &[u8]| {
-            out[filled..][..values.len()].copy_from_slice(values);
-            filled += values.len();
-        };
-        let solver = Solver::default();
-        internal::generate(&generator, empty.shape(), numbers, &solver, workers.threads, &mut take)
-            .map_err(value_error)
-    })
-}
-
-/// The index of the status, then the score, the technique and the level if there is one solution.
-type Rated = (usize, f64, &'static str, u8);
-
-#[pyfunction]
-pub fn rate(py: Python<'_>, batch: Batch<'_>, threads: Option<usize>) -> PyResult<Vec<Rated>> {
-    /// One batch of the engine. The hardest puzzles take some milliseconds each to rate.
-    const PIECE: usize = 32;
-
-    let rows = batch.rows()?;
-    if !rows.are_classic() {
-        let kind = rows.kind();
-        return Err(value_error(format!(
-            "only classic 9x9 clues can be rated, not {kind} puzzles"
-        )));
-    }
-    let puzzles = Sudoku::from_rows(rows.values.as_chunks().0).map_err(value_error)?;
-    let mut all: Vec<Rated> = vec![(0, f64::NAN, "", 0); puzzles.len()];
-    let effort = Effort::Bounded { rows: puzzles.len(), per_thread: 2 };
-    workers::run(py, effort, threads, |workers| {
-        let length = puzzles.len().div_ceil(workers.threads).clamp(1, PIECE);
-        workers.share(puzzles.chunks(length).zip(all.chunks_mut(length)), || {
-            let mut solver = Solver::default();
-            Ok(move |(puzzles, rated): (&[Sudoku], &mut [Rated])| {
-                for ((puzzle, outcome), rated) in
-                    puzzles.iter().zip(solver.solve_batch(puzzles)).zip(rated)
-                {
-                    rated.0 = status_index(outcome.status());
-                    if outcome.status() == Status::Unique && !workers.is_cancelled() {
-                        let rating = reason(puzzle, |_, _| {});
-                        *rated = (rated.0, rating.score(), rating.technique(), rating.level());
-                    }
-                }
-                Ok(())
-            })
-        })
-    })?;
-    Ok(all)
-}
 
 #[pyfunction]
 pub fn canon(

@@ -1,82 +1,19 @@
-"""The calls that make puzzles: `generate`, `shuffle` and `canon`."""
+"""`shuffle` and `canon`."""
 
 from __future__ import annotations
 
-import secrets
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from . import _native
-from ._arguments import (
-    LARGEST_NUMBER,
-    Rules,
-    hints_of,
-    pair_of_numbers,
-    positive_or_none,
-    text,
-    whole_number,
-)
+from ._arguments import Rules, hints_of, positive_or_none, whole_number
 from ._batch import Batch, Bytes
 from ._inputs import Puzzles, valid_batch
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-
-@dataclass
-class Request:
-    """What the native `generate` is to make."""
-
-    seed: int
-    start: int
-    clues: tuple[int, int] | None
-    symmetry: str
-    difficulty: int | None
-
-
-def generate(
-    n: int,
-    *,
-    seed: int | None = None,
-    clues: int | tuple[int, int] | range | None = None,
-    symmetry: str | None = None,
-    difficulty: int | None = None,
-    start: int = 0,
-    threads: int | None = None,
-    **rules: Unpack[Rules],
-) -> Bytes:
-    """Makes `n` puzzles that have one solution each, as an ``(n, cells)`` array.
-
-    seed: it gives the same puzzles as the command's, on any number of threads.
-    clues: a number, or the least and the most. By default the puzzles are minimal.
-    symmetry: "half-turn", "quarter-turn", "mirror", "diagonal" or "full".
-    difficulty: the level that `rate` gives, from 1 to 3.
-    start: the puzzles of this seed to pass over, so that workers can share one seed.
-
-    >>> (generate(2, seed=1, clues=30) > 0).sum(axis=1).tolist()
-    [30, 30]
-    >>> generate(5, box=(2, 2)).shape
-    (5, 16)
-    """
-    n, hints = whole_number("n", n), hints_of(rules)
-    request = Request(
-        seed=secrets.randbits(64) if seed is None else whole_number("seed", seed),
-        start=whole_number("start", start, most=LARGEST_NUMBER - n),
-        clues=None if clues is None else _least_and_most(clues),
-        symmetry="none" if symmetry is None else text("symmetry", symmetry),
-        difficulty=None if difficulty is None else whole_number("difficulty", difficulty, 1, 3),
-    )
-    puzzles = np.zeros((n, (hints.size or 9) ** 2), np.uint8)
-    _native.generate(request, hints, puzzles, positive_or_none("threads", threads))
-    return puzzles
-
-
-def _least_and_most(clues: object) -> tuple[int, int]:
-    if isinstance(clues, range) and clues.step == 1:
-        clues = (clues.start, clues.stop - 1)
-    return pair_of_numbers("clues", clues if isinstance(clues, (tuple, list)) else (clues, clues))
 
 
 @overload
@@ -118,7 +55,7 @@ def shuffle(
     `copies`, each row is first repeated that often. A jigsaw or diagonal grid is only relabelled.
 
     >>> import ninefold
-    >>> puzzles = generate(100, seed=1)
+    >>> puzzles = ninefold.generate(100, seed=1)
     >>> x, y = shuffle(puzzles, ninefold.solve(puzzles).grids, seed=7)
     >>> bool((ninefold.solve(x).grids == y).all())
     True
@@ -168,7 +105,8 @@ def canon(
 
     >>> canon("...............3").tolist()
     [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]
-    >>> canon(shuffle(generate(2, seed=1), seed=1, copies=50), unique=True).shape
+    >>> import ninefold
+    >>> canon(shuffle(ninefold.generate(2, seed=1), seed=1, copies=50), unique=True).shape
     (2, 81)
     """
     threads = positive_or_none("threads", threads)

@@ -1,0 +1,99 @@
+"""`convert`."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from . import _native
+from ._arguments import ReadHints, one_of, positive_or_none, text, whole_number
+from ._batch import Batch
+from ._sets import DataSet, set_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@dataclass
+class Order:
+    """What the native `convert` is to do."""
+
+    to: str | None
+    add: list[str]
+    filters: list[str]
+    sample: int | None
+    by: str | None
+    seed: int
+    blank: str | None
+    stops_at_fault: bool
+
+
+def convert(
+    puzzles: DataSet,
+    target: str | os.PathLike[str],
+    *,
+    to: Literal["line", "grid", "pretty", "csv", "tsv", "jsonl", "npy", "parquet"] | None = None,
+    add: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sample: int | None = None,
+    by: str | None = None,
+    seed: int = 1,
+    blank: str | None = None,
+    errors: Literal["raise", "keep"] = "raise",
+    threads: int | None = None,
+    **hints: Unpack[ReadHints],
+) -> int:
+    """Streams a file, or puzzles in memory, into the file `target`. Returns the records written.
+
+    to: the form. By default the target's name tells, and then the input.
+    add: columns among solution, status, clues, rating, technique, level and canon.
+    where: tests that a record must pass, such as ``"clues<=22"``.
+    sample, by, seed: keeps so many at random, evenly over the values of the column `by`.
+    blank: the sign for a puzzle's blank cell.
+    errors: with "keep", an invalid record keeps its place, unless there is a test or a sample.
+
+    If it fails, `target` stays as it was.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "small.csv")
+    ...     convert(["..4..32.3..41..."], path, add=["solution", "clues"])
+    ...     print(path.read_text(), end="")
+    1
+    puzzle,solution,clues
+    ..4..32.3..41...,2143432132141432,6
+    """
+    if blank is not None and len(text("blank", blank)) != 1:
+        raise ValueError(f"blank is one character, not {blank!r}")
+    order = Order(
+        to=None if to is None else text("to", to),
+        add=[name.strip() for names in _texts("add", add) for name in names.split(",")],
+        filters=_texts("where", where),
+        sample=None if sample is None else whole_number("sample", sample),
+        by=None if by is None else text("by", by),
+        seed=whole_number("seed", seed),
+        blank=blank,
+        stops_at_fault=one_of("errors", errors, ("raise", "keep")) == "raise",
+    )
+    threads = positive_or_none("threads", threads)
+    source = set_of("puzzles", puzzles, hints)
+    if order.stops_at_fault and isinstance(source[1], Batch):
+        source[1].raise_first_fault()
+
+    path = os.fsdecode(target)
+    if os.path.exists(path) and not os.path.isfile(path):
+        return _native.convert(source, path, order, threads)
+    real_path = os.path.realpath(path)
+    with tempfile.TemporaryDirectory(prefix=".ninefold", dir=os.path.dirname(real_path)) as folder:
+        draft = os.path.join(folder, os.path.basename(path))
+        written = _native.convert(source, draft, order, threads)
+        os.replace(draft, real_path)
+    return written
+
+
+def _texts(name: str, value: str | Iterable[str]) -> list[str]:
+    is_many = isinstance(value, Iterable) and not isinstance(value, str)
+    return [text(name, item) for item in (value if is_many else [value])]

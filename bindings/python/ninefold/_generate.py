@@ -1,0 +1,107 @@
+"""`generate`."""
+
+from __future__ import annotations
+
+import secrets
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import _native
+from ._arguments import (
+    LARGEST_NUMBER,
+    Rules,
+    hints_of,
+    one_of,
+    pair_of_numbers,
+    positive_or_none,
+    text,
+    whole_number,
+)
+from ._batch import Batch, Bytes
+from ._sets import DataSet, other_sets
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@dataclass
+class Request:
+    """What the native `generate` is to make."""
+
+    seed: int
+    start: int
+    clues: tuple[int, int] | None
+    symmetry: str
+    levels: tuple[int, int] | None
+    is_distinct: bool
+
+
+def generate(
+    n: int,
+    *,
+    seed: int | None = None,
+    clues: int | tuple[int, int] | range | None = None,
+    symmetry: str | None = None,
+    difficulty: int | tuple[int, int] | range | None = None,
+    distinct: bool = False,
+    against: DataSet | None = None,
+    against_column: str | int | None = None,
+    against_format: str | None = None,
+    start: int = 0,
+    threads: int | None = None,
+    **rules: Unpack[Rules],
+) -> Bytes:
+    """Makes `n` puzzles that have one solution each, as an ``(n, cells)`` array.
+
+    seed: it gives the same puzzles as the command's, on any number of threads. One seed gives the
+        same solution grids whatever the other keywords, so give a test set its own.
+    clues: a number, or the least and the most. By default the puzzles are minimal.
+    symmetry: "half-turn", "quarter-turn", "mirror", "diagonal" or "full".
+    difficulty: the level that `rate` gives, from 1 to 3, or the least and the most.
+    distinct: whether to go on until no two of the `n` are isomorphs. If a long search finds no
+        more, it warns and returns fewer.
+    against, against_column, against_format: other sets, as for `check`, which then finds nothing.
+        They imply `distinct`.
+    start: the puzzles of this seed to pass over, so that workers can share one seed.
+
+    >>> (generate(2, seed=1, clues=30) > 0).sum(axis=1).tolist()
+    [30, 30]
+    >>> generate(5, box=(2, 2), distinct=True).shape
+    (5, 16)
+    """
+    n, hints = whole_number("n", n), hints_of(rules)
+    request = Request(
+        seed=secrets.randbits(64) if seed is None else whole_number("seed", seed),
+        start=whole_number("start", start, most=LARGEST_NUMBER - n),
+        clues=None if clues is None else _least_and_most("clues", clues),
+        symmetry="none" if symmetry is None else text("symmetry", symmetry),
+        levels=None if difficulty is None else _levels(difficulty),
+        is_distinct=bool(one_of("distinct", distinct, (True, False))) or against is not None,
+    )
+    if request.is_distinct and request.start:
+        raise ValueError("distinct and against compare all puzzles, so they take no start")
+    others = other_sets(against, rules, against_column, against_format)
+    for _, content in others:
+        if isinstance(content, Batch):
+            content.raise_first_fault("against: ")
+
+    puzzles = np.zeros((n, (hints.size or 9) ** 2), np.uint8)
+    made = _native.generate(request, hints, others, puzzles, positive_or_none("threads", threads))
+    if made < n:
+        message = f"only {made:,} of the {n:,} puzzles are new; a long search found no more"
+        warnings.warn(message, stacklevel=2)
+    return puzzles[:made]
+
+
+def _least_and_most(name: str, value: object) -> tuple[int, int]:
+    if isinstance(value, range) and value.step == 1:
+        value = (value.start, value.stop - 1)
+    return pair_of_numbers(name, value if isinstance(value, (tuple, list)) else (value, value))
+
+
+def _levels(difficulty: object) -> tuple[int, int]:
+    least, most = _least_and_most("difficulty", difficulty)
+    return whole_number("difficulty", least, 1, 3), whole_number("difficulty", most, least, 3)

@@ -1,0 +1,40 @@
+"""Whole data sets, which are files or puzzles in memory."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from ._arguments import ReadHints, hints_of, rules_among
+from ._inputs import Puzzles, any_batch
+
+DataSet: TypeAlias = Puzzles | str | os.PathLike[str]
+
+
+def set_of(name: str, value: Any, hints: Mapping[str, Any]) -> tuple[str, Any]:
+    """A path with its hints, or `name` with its batch. `hints` are keys of `ReadHints`."""
+    of_file = hints_of(hints, ReadHints)
+    if _is_path(value):
+        return os.fsdecode(value), of_file
+    batch = any_batch(value, hints_of(rules_among(hints)))
+    if isinstance(value, str) and batch.faults:
+        raise FileNotFoundError(errno.ENOENT, "It is neither a file nor a puzzle", value)
+    return name, batch
+
+
+def other_sets(
+    against: Any, hints: Mapping[str, Any], column: str | int | None, layout: str | None
+) -> list[tuple[str, Any]]:
+    """The sets of the keyword ``against``. They have the rules among `hints`."""
+    own_hints = {**rules_among(hints), "column": column, "input_format": layout}
+    hints_of(own_hints, ReadHints)
+    if against is None:
+        return []
+    are_paths = isinstance(against, (list, tuple)) and against and _is_path(against[0])
+    return [set_of("against", it, own_hints) for it in (against if are_paths else [against])]
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, os.PathLike) or (isinstance(value, str) and os.path.exists(value))

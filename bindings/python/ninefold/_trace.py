@@ -1,0 +1,40 @@
+"""`trace`."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._arguments import Rules, hints_of, one_of, positive_or_none, whole_number
+from ._inputs import Puzzles, valid_batch
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+def trace(
+    puzzle: Puzzles,
+    *,
+    placements: bool = False,
+    max_steps: int = 20_000,
+    threads: int | None = None,
+    **rules: Unpack[Rules],
+) -> Any:
+    """A puzzle's human solving path, as the command's JSON in a dict. Many give a flat list.
+
+    placements: whether each step places exactly one value, and none is taken back.
+    max_steps: a longer path is cut there, and gets the status limit.
+
+    Rows, columns and digits count from 1.
+
+    >>> path = trace("..4..32.3..41...")
+    >>> path["status"], len(path["steps"]), path["steps"][0]["technique"]
+    ('unique', 10, 'hidden-single')
+    """
+    is_by_placement = bool(one_of("placements", placements, (True, False)))
+    most_steps = whole_number("max_steps", max_steps, least=1)
+    threads = positive_or_none("threads", threads)
+    batch = valid_batch(puzzle, hints_of(rules), threads)
+    traces = [json.loads(it) for it in _native.trace(batch, is_by_placement, most_steps, threads)]
+    return traces if batch.axes else traces[0]

@@ -1,0 +1,91 @@
+//! `generate`.
+
+use ninefold::{Audit, Generator, Solver, Symmetry, internal};
+use numpy::PyReadwriteArray2;
+use pyo3::prelude::*;
+
+use crate::errors::{stream_error, value_error};
+use crate::hints::Hints;
+use crate::sets::{Set, Source};
+use crate::workers::{self, Effort};
+
+const SYMMETRIES: [(&str, Symmetry); 6] = [
+    ("none", Symmetry::None),
+    ("half-turn", Symmetry::HalfTurn),
+    ("quarter-turn", Symmetry::QuarterTurn),
+    ("mirror", Symmetry::Mirror),
+    ("diagonal", Symmetry::Diagonal),
+    ("full", Symmetry::Full),
+];
+
+/// The attributes of `_generate.Request`.
+#[derive(FromPyObject)]
+pub struct Request {
+    seed: u64,
+    start: u64,
+    clues: Option<(usize, usize)>,
+    symmetry: String,
+    levels: Option<(u8, u8)>,
+    is_distinct: bool,
+}
+
+impl Request {
+    fn generator(&self) -> PyResult<Generator> {
+        let Some(&(_, symmetry)) = SYMMETRIES.iter().find(|(name, _)| *name == self.symmetry)
+        else {
+            let names = SYMMETRIES.map(|(name, _)| name).join(", ");
+            return Err(value_error(format!(
+                "symmetry is one of {names}, not {:?}",
+                self.symmetry
+            )));
+        };
+        let generator = Generator::new(self.seed).symmetry(symmetry);
+        let clues = self.clues.map(|(least, most)| least..=most);
+        let generator = clues.into_iter().fold(generator, Generator::clues);
+        let levels = self.levels.map(|(least, most)| least..=most);
+        Ok(levels.into_iter().fold(generator, Generator::difficulties))
+    }
+}
+
+/// Fills `out` from its start, and returns the number of puzzles. None is in one of `others`.
+#[pyfunction]
+pub fn generate(
+    py: Python<'_>,
+    request: Request,
+    hints: &Hints,
+    others: Vec<Set<'_>>,
+    mut out: PyReadwriteArray2<'_, u8>,
+    threads: Option<usize>,
+) -> PyResult<usize> {
+    let (generator, empty) = (request.generator()?, hints.empty_grid(hints.size().unwrap_or(9))?);
+    let others: Vec<Source<'_>> = others.iter().map(Set::source).collect::<PyResult<_>>()?;
+    let (out, shape) = (out.as_slice_mut()?, empty.shape());
+    let cells = shape.size().pow(2);
+    let count = out.len() / cells;
+    let effort =
+        if others.is_empty() { Effort::Open { threads: count } } else { Effort::ALL_THREADS };
+    workers::run(py, effort, threads, |workers| {
+        let generator = workers.cancel.iter().fold(generator, Generator::cancel);
+        let mut filled = 0;
+        let take = &mut |values: &[u8]| {
+            out[filled..][..values.len()].copy_from_slice(values);
+            filled += values.len();
+        };
+        let (solver, threads) = (Solver::default(), workers.threads);
+        let made = if request.is_distinct {
+            let mut audit = Audit::new();
+            for other in &others {
+                let unread = internal::learn(&mut audit, other.open(workers), |_| {});
+                if let Some(finding) = unread.map_err(stream_error)?.first() {
+                    return Err(value_error(finding));
+                }
+            }
+            let wanted = (count as u64, &mut audit);
+            internal::generate_new(&generator, shape, wanted, &solver, threads, take)
+        } else {
+            let numbers = request.start..request.start.saturating_add(count as u64);
+            internal::generate(&generator, shape, numbers, &solver, threads, take)
+        };
+        made.map(|()| filled / cells).map_err(value_error)
+    })
+}

@@ -1,0 +1,52 @@
+//! The other sets that `check` and `generate` compare their puzzles with.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use ninefold::internal::{self, Batch};
+use ninefold::{Audit, Finding, Hints, InputFormat};
+
+use super::advice::InOtherSet;
+use super::flags::{RunFlags, layout_names};
+use super::input::Sources;
+
+#[derive(clap::Args)]
+pub(super) struct AgainstFlags {
+    /// Another set, with which no puzzle should share its solution, or itself up to isomorphism. It may
+    /// be given several times
+    #[arg(id = "against", long = "against", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// The column with the puzzles in those files
+    #[arg(long, value_name = "NAME|NUMBER", requires = "against")]
+    against_column: Option<String>,
+
+    /// The layout of those files
+    #[arg(long, value_name = "LAYOUT", value_parser = layout_names(), requires = "against")]
+    against_format: Option<InputFormat>,
+}
+
+impl AgainstFlags {
+    pub fn sources(&self) -> Result<Sources> {
+        Ok(if self.files.is_empty() { Sources::default() } else { Sources::new(&self.files)? })
+    }
+
+    /// Has `audit` read the `others`, and returns their invalid records. `hints` are the own set's.
+    pub fn learn(
+        &self,
+        audit: &mut Audit,
+        others: &Sources,
+        hints: &Hints,
+        run: &RunFlags,
+    ) -> Result<Vec<Finding>> {
+        let progress = others.progress(run.quiet || self.files.is_empty());
+        let mut hints = hints.clone();
+        hints.format = self.against_format;
+        hints.column.clone_from(&self.against_column);
+        hints.solution_column = None;
+        let batch = Batch { hints, ..Batch::on_threads(others.open(&progress), run.threads()) };
+        let learnt = internal::learn(audit, batch, |done| progress.set_done(done));
+        progress.clear();
+        learnt.context(InOtherSet)
+    }
+}

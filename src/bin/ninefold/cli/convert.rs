@@ -1,0 +1,125 @@
+//! `ninefold convert`.
+
+use std::io::{self, IsTerminal};
+
+use anyhow::{Result, ensure};
+use indicatif::HumanCount;
+use ninefold::internal::{ConvertJob, Counts};
+use ninefold::{Computed, Conversion, Filter, OutputFormat};
+
+use super::batch;
+use super::exit::Finished;
+use super::flags::{BatchFlags, InputFlags, RunFlags, one_of};
+use super::input::is_standard;
+
+/// Write the puzzles in another form, add columns, filter or sample
+///
+/// Records keep their order and their other columns. The same input always gives the same bytes.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold convert kaggle.csv -o kaggle.parquet
+  ninefold convert puzzles.txt --add solution,rating --where 'clues<=22' -o few.csv
+  ninefold convert all.parquet --add level --sample 30000 --by level -o even.parquet")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    #[command(flatten)]
+    form: FormFlags,
+
+    /// Keep the records that pass a test such as 'clues<=22': a column of the input or of --add, then
+    /// =, !=, <, <=, > or >=, then a value. It may be given several times
+    #[arg(long = "where", value_name = "TEST")]
+    filters: Vec<Filter>,
+
+    /// Keep N of the records, chosen at random
+    #[arg(long, value_name = "N")]
+    sample: Option<u64>,
+
+    /// Take equally many for each value of this column, as far as each has enough
+    #[arg(long, value_name = "COLUMN", requires = "sample")]
+    by: Option<String>,
+
+    /// The same seed and input give the same sample
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
+    seed: u64,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+/// How puzzles are written.
+#[derive(clap::Args)]
+pub(super) struct FormFlags {
+    /// The form of the output [default: by the name after -o]
+    #[arg(long, value_name = "FORM", value_parser = one_of([
+        ("line", "Each puzzle on one line", OutputFormat::Line),
+        ("grid", "Bare rows", OutputFormat::Grid),
+        ("pretty", "Rows with the boxes drawn, for people", OutputFormat::Pretty),
+        ("csv", "A table with commas", OutputFormat::Csv),
+        ("tsv", "A table with tabs", OutputFormat::Tsv),
+        ("jsonl", "A JSON object on each line", OutputFormat::Jsonl),
+        ("npy", "A NumPy array of uint8, with a row for each puzzle", OutputFormat::Npy),
+        ("parquet", "A Parquet file", OutputFormat::Parquet),
+    ]))]
+    to: Option<OutputFormat>,
+
+    /// Add these columns: solution, status, clues, rating, technique, level or canon
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    add: Vec<Computed>,
+
+    /// Write the puzzles' blank cells as CHAR, such as 0
+    #[arg(long, value_name = "CHAR", allow_hyphen_values = true)]
+    blank: Option<char>,
+}
+
+impl FormFlags {
+    pub fn adds_columns(&self) -> bool {
+        !self.add.is_empty()
+    }
+
+    /// `by_name` is the form that the output's name asks for.
+    pub fn conversion(&self, by_name: Option<OutputFormat>) -> Conversion {
+        let mut conversion = Conversion::default();
+        conversion.to = self.to.or(by_name);
+        conversion.add.clone_from(&self.add);
+        conversion.blank = self.blank;
+        conversion
+    }
+}
+
+/// The job that does `conversion`, if that makes sense.
+pub(super) fn job(conversion: Conversion, run: &RunFlags) -> Result<ConvertJob> {
+    let mut job = ConvertJob::new(conversion);
+    job.prefers_text = is_standard(run.output_path()) && io::stdout().is_terminal();
+    job.check().map_err(anyhow::Error::msg)?;
+    Ok(job)
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    ensure!(
+        args.sample.is_none() || args.batch.shard.is_none(),
+        "--sample chooses among all records, so it cannot be split; run the shards without it, and then --sample on their outputs"
+    );
+    let output = args.batch.run.output_path();
+    let mut conversion = args.form.conversion(OutputFormat::of_name(output));
+    conversion.filters = args.filters;
+    conversion.sample = args.sample;
+    conversion.by = args.by;
+    conversion.seed = args.seed;
+    let (form, keeps_all) = (conversion.to, conversion.filters.is_empty() && args.sample.is_none());
+    let kept = |counts: &Counts| match args.sample {
+        _ if keeps_all => Vec::new(),
+        Some(wanted) if counts.kept < wanted => {
+            vec![format!(
+                "only {} kept of the {} asked for",
+                HumanCount(counts.kept),
+                HumanCount(wanted)
+            )]
+        }
+        _ => vec![format!("{} kept", HumanCount(counts.kept))],
+    };
+    let job = job(conversion, &args.batch.run)?;
+    batch::run(&job, &args.batch, args.input.hints()?, ([Some(output), None], form), kept)
+}

@@ -1,0 +1,40 @@
+//! `ninefold trace`.
+
+use anyhow::Result;
+use ninefold::Trace;
+use ninefold::internal::TraceJob;
+
+use super::batch;
+use super::exit::Finished;
+use super::flags::{BatchFlags, InputFlags, at_least_one};
+
+/// Write the steps by which a person could solve each puzzle, as JSON Lines
+///
+/// A step has its technique, what it places and removes, and the cells and digits that justify it.
+/// Where the techniques run out, guesses and their undoing are steps too.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninefold trace puzzles.txt -o traces.jsonl.zst
+  ninefold generate -n 1 --box 2x2 | ninefold trace --placements")]
+pub(super) struct Args {
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    /// Place exactly one digit in each step, and take none back. What leads up to it is in its `because`
+    #[arg(long)]
+    placements: bool,
+
+    /// Cut a longer path after N steps, with the status `limit`
+    #[arg(long, value_name = "N", default_value_t = Trace::MOST_STEPS as u64, value_parser = at_least_one)]
+    max_steps: u64,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    let most_steps = args.max_steps.try_into().unwrap_or(usize::MAX);
+    let job = TraceJob { is_by_placement: args.placements, most_steps };
+    batch::run_plain(&job, &args.batch, args.input.hints()?, None)
+}

@@ -1,0 +1,110 @@
+//! A table's rows as named columns.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Table;
+use super::opening::{Body, puzzle_text};
+use crate::format::columns::Choice;
+use crate::format::error::Refusal;
+use crate::format::fields::{
+    ColumnKey, Columns, Field, PUZZLE, Value, is_plain_number, position_of,
+};
+
+/// One column, or all those that hold the cells of one grid.
+pub(super) struct Named {
+    name: String,
+    cells: Range<usize>,
+    /// Whether the first rows have only numbers in it.
+    has_numbers: bool,
+}
+
+impl Body<'_> {
+    /// No two get the same name.
+    pub fn named_columns(&self, choice: &Choice<Range<usize>>) -> Vec<Named> {
+        let (mut all, mut start) = (Vec::<Named>::new(), 0);
+        while start < self.width {
+            let solution = choice.solutions.iter().find(|cells| cells.start == start);
+            let own_name = self.names.get(start).filter(|name| !name.is_empty()).cloned();
+            let (cells, usual_name) = match solution {
+                _ if choice.puzzles.start == start => (choice.puzzles.clone(), PUZZLE.into()),
+                Some(cells) => (cells.clone(), "solution".into()),
+                None => (start..start + 1, format!("column_{}", start + 1)),
+            };
+            let mut name = own_name.filter(|_| cells.len() == 1).unwrap_or(usual_name);
+            while all.iter().any(|other| other.name == name) {
+                name = format!("{name}_{}", start + 1);
+            }
+            let has_numbers = cells.len() == 1
+                && self.values(start).all(|it| it.is_empty() || is_plain_number(it));
+            start = cells.end;
+            all.push(Named { name, cells, has_numbers });
+        }
+        all
+    }
+}
+
+/// A grid that has a column for each cell, as one text.
+fn joined(cells: &[Cow<'_, [u8]>], columns: &Range<usize>) -> Vec<u8> {
+    match cells.get(columns.clone()) {
+        Some(own) if own.iter().all(|cell| cell.len() == 1) => own.concat(),
+        _ => puzzle_text(cells, columns).unwrap_or_default().into(),
+    }
+}
+
+impl Columns for Table {
+    fn names(&self) -> Vec<String> {
+        self.named.iter().map(|column| column.name.clone()).collect()
+    }
+
+    fn fields<'a>(&'a self, own: &'a [u8], fields: &mut Vec<Field<'a>>) {
+        let mut cells = self.fitted_cells(own);
+        for Named { name, cells: columns, has_numbers } in &self.named {
+            let text = match columns.len() {
+                1 => std::mem::take(&mut cells[columns.start]),
+                _ => joined(&cells, columns).into(),
+            };
+            let is_puzzle = *columns == self.choice.puzzles && self.choice.is_exact;
+            let value = Value::of_cell(text, *has_numbers);
+            fields.push(Field { name: name.into(), value, is_puzzle });
+        }
+    }
+
+    fn bare_puzzle_column(&self) -> Option<String> {
+        let column = self.named.iter().find(|column| column.cells == self.choice.puzzles);
+        column.filter(|_| self.choice.is_exact).map(|column| column.name.clone())
+    }
+
+    fn locate(&self, name: &str) -> Result<ColumnKey, Refusal> {
+        let by_number = self.named.iter().position(|it| name.parse() == Ok(it.cells.start + 1));
+        let index = position_of(&self.names(), name).or_else(|why| by_number.ok_or(why))?;
+        Ok(ColumnKey { name: name.into(), cells: self.named[index].cells.clone() })
+    }
+
+    fn column<'a>(&'a self, own: &'a [u8], key: &ColumnKey) -> Cow<'a, [u8]> {
+        self.text_of(own, &key.cells)
+    }
+}
+
+impl Table {
+    /// The text of `columns` in a row.
+    #[inline]
+    pub(super) fn text_of<'t>(&self, own: &'t [u8], columns: &Range<usize>) -> Cow<'t, [u8]> {
+        if columns.len() == 1 && self.delimiter != b' ' {
+            let (mut start, mut index) = (0, 0);
+            loop {
+                let length = memchr::memchr2(self.delimiter, b'"', &own[start..]);
+                match length.map(|length| own[start + length]) {
+                    Some(b'"') => break,
+                    _ if index == columns.start => {
+                        return own[start..length.map_or(own.len(), |it| start + it)].into();
+                    }
+                    Some(_) => start += length.unwrap_or(0) + 1,
+                    None => return Cow::default(),
+                }
+                index += 1;
+            }
+        }
+        puzzle_text(&self.cells(own).cells, columns).unwrap_or_default().into_owned().into()
+    }
+}

@@ -1,0 +1,25 @@
+//! Solving as a person does: the techniques, the rating that they give, and the trace of their steps.
+//!
+//! ```text
+//! rate ---+-> ladder -+-> patterns ------+-> board -> cover
+//! trace --+           +-> trials, links -+
+//! ```
+//!
+//! All of it works on any shape. Only `singles`, a quick start for many classic puzzles, does not.
+
+mod board;
+mod cover;
+mod ladder;
+mod links;
+mod patterns;
+mod rate;
+mod singles;
+mod step;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod trials;
+
+pub use rate::{RateError, Rater, Rating, rate};
+pub use step::{Candidate, Link, Step, Unit};
+pub use trace::Trace;

@@ -1,0 +1,225 @@
+//! The techniques that are fixed patterns: singles, locked candidates, subsets, fish and wings.
+//!
+//! Each gives its first use on a board, without its name. It may pass over a pattern that an easier
+//! technique finds too.
+
+use super::board::{Board, has_one};
+use super::cover::Mark;
+use super::step::Step;
+use crate::grid::values_in;
+
+/// The most sets that [`find_locked_set`] takes.
+const LARGEST_SIZE: usize = 64;
+
+impl Board {
+    /// A step that cites the marks of `pattern`, which lie in `units`.
+    pub(super) fn citing(&self, pattern: impl Iterator<Item = Mark>, units: &[usize]) -> Step {
+        let mut step = Step::default();
+        let mut digits = 0;
+        for mark in pattern {
+            let pos = self.cover.shape.pos(mark.cell);
+            if !step.cells.contains(&pos) {
+                step.cells.push(pos);
+            }
+            digits |= 1 << mark.digit;
+        }
+        step.values = values_in(digits).map(|digit| digit as u8 + 1).collect();
+        step.units = units.iter().map(|&unit| self.cover.unit(unit)).collect();
+        step
+    }
+
+    /// `step` with those marks as its eliminations.
+    fn removing(&self, step: Step, marks: impl Iterator<Item = Mark>) -> Step {
+        let mut remove: Vec<_> = marks.map(|mark| self.cover.candidate(mark)).collect();
+        remove.sort_unstable();
+        remove.dedup();
+        Step { remove, ..step }
+    }
+
+    /// The open marks of `digits` at `places` of `unit`.
+    fn marks_at(&self, unit: usize, places: u64, digits: u64) -> impl Iterator<Item = Mark> {
+        values_in(places & self.cover.shape.all_values()).flat_map(move |index| {
+            let cell = self.cover.cells_of(unit)[index];
+            values_in(self.options[cell] & digits).map(move |digit| Mark { cell, digit })
+        })
+    }
+
+    fn single(&self, constraint: usize, units: &[usize]) -> Step {
+        let place = self.members(constraint).next().map(|mark| self.cover.candidate(mark));
+        Step { place, ..self.citing(self.members(constraint), units) }
+    }
+
+    fn boxes_or_lines(&self, are_boxes: bool) -> impl Iterator<Item = usize> {
+        (0..self.cover.units).filter(move |&unit| self.cover.is_box(unit) == are_boxes)
+    }
+}
+
+pub(super) fn hidden_single<const IN_BOX: bool>(board: &Board) -> Option<Step> {
+    board.boxes_or_lines(IN_BOX).find_map(|unit| {
+        let digit = board.places_in(unit).iter().position(|&places| has_one(places))?;
+        Some(board.single(board.cover.constraint(unit, digit), &[unit]))
+    })
+}
+
+pub(super) fn naked_single(board: &Board) -> Option<Step> {
+    let cell = board.options[..board.cover.cells].iter().position(|&digits| has_one(digits))?;
+    Some(board.single(cell, &[]))
+}
+
+/// A digit that a unit can only hold where it crosses another leaves the rest of that one.
+pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board) -> Option<Step> {
+    for unit in board.boxes_or_lines(IN_BOX) {
+        for crossing in &board.cover.crossings[unit] {
+            let is_locked = |(&own, &other): (&u64, &u64)| {
+                (own != 0)
+                    & (own & !crossing.own_places == 0)
+                    & (other & !crossing.other_places != 0)
+            };
+            let mut places = board.places_in(unit).iter().zip(board.places_in(crossing.other));
+            if let Some(digit) = places.position(is_locked) {
+                let mut step = board.citing(board.marks_at(unit, !0, 1 << digit), &[unit]);
+                step.cover = vec![board.cover.unit(crossing.other)];
+                let rest = board.marks_at(crossing.other, !crossing.other_places, 1 << digit);
+                return Some(board.removing(step, rest));
+            }
+        }
+    }
+    None
+}
+
+/// Finds `count` of `sets` whose union has `count` members, and shares one with another set. It
+/// returns their indices and the union. Subsets and fish are both this.
+///
+/// The other sets then form a pattern of the mirror kind, with the same eliminations. So there is no
+/// search unless `fewest` sets are open.
+#[inline(always)]
+fn find_locked_set(
+    sets: impl Iterator<Item = u64> + Clone,
+    count: usize,
+    fewest: usize,
+) -> Option<(u64, u64)> {
+    if sets.clone().filter(|&set| set != 0).count() < fewest {
+        return None;
+    }
+    let (mut all, mut length, mut small) = ([0; LARGEST_SIZE], 0, 0);
+    for set in sets {
+        all[length] = set;
+        small |= u64::from(set != 0 && has_at_most(set, count)) << length;
+        length += 1;
+    }
+    grow(&all[..length], count, small, (0, 0), count)
+}
+
+/// Adds `missing` more of the sets in `untried` to those `chosen`.
+fn grow(
+    sets: &[u64],
+    count: usize,
+    mut untried: u64,
+    (chosen, union): (u64, u64),
+    missing: usize,
+) -> Option<(u64, u64)> {
+    if missing == 0 {
+        let is_hit = |(index, set): (usize, &u64)| chosen >> index & 1 == 0 && set & union != 0;
+        let is_useful = !has_at_most(union, count - 1) && sets.iter().enumerate().any(is_hit);
+        return is_useful.then_some((chosen, union));
+    }
+    while !has_at_most(untried, missing - 1) {
+        let index = untried.trailing_zeros() as usize;
+        untried &= untried - 1;
+        let grown = (chosen | 1 << index, union | sets[index]);
+        if has_at_most(grown.1, count)
+            && let Some(found) = grow(sets, count, untried, grown, missing - 1)
+        {
+            return Some(found);
+        }
+    }
+    None
+}
+
+/// For a small `count` this is quicker than a bit count, which not every CPU has.
+#[inline(always)]
+fn has_at_most(set: u64, count: usize) -> bool {
+    (0..count).fold(set, |rest, _| rest & rest.wrapping_sub(1)) == 0
+}
+
+/// N cells of a unit with only N digits take those from its other cells.
+pub(super) fn naked_subset<const N: usize>(board: &Board) -> Option<Step> {
+    (0..board.cover.units).find_map(|unit| {
+        let sets = board.cover.cells_of(unit).iter().map(|&cell| board.options[cell]);
+        let (places, digits) = find_locked_set(sets, N, 2 * N)?;
+        let step = board.citing(board.marks_at(unit, places, digits), &[unit]);
+        Some(board.removing(step, board.marks_at(unit, !places, digits)))
+    })
+}
+
+/// N digits with only N cells in a unit drive the other digits from those.
+pub(super) fn hidden_subset<const N: usize>(board: &Board) -> Option<Step> {
+    (0..board.cover.units).find_map(|unit| {
+        let (digits, places) =
+            find_locked_set(board.places_in(unit).iter().copied(), N, 2 * N + 1)?;
+        let step = board.citing(board.marks_at(unit, places, digits), &[unit]);
+        Some(board.removing(step, board.marks_at(unit, places, !digits)))
+    })
+}
+
+/// N rows that can only hold a digit in N columns take it from the rest of those; and the transpose.
+pub(super) fn fish<const N: usize>(board: &Board) -> Option<Step> {
+    let size = board.cover.size;
+    let mut ways = (0..size).flat_map(|digit| [(digit, 0, size), (digit, size, 0)]);
+    ways.find_map(|(digit, first_base, first_cover)| {
+        let sets = (first_base..first_base + size).map(|line| board.places_in(line)[digit]);
+        let (bases, covers) = find_locked_set(sets, N, 2 * N)?;
+        let base_lines: Vec<usize> = values_in(bases).map(|line| first_base + line).collect();
+        let cover_lines = || values_in(covers).map(|line| first_cover + line);
+        let pattern = base_lines.iter().flat_map(|&line| board.marks_at(line, !0, 1 << digit));
+        let mut step = board.citing(pattern, &base_lines);
+        step.cover = cover_lines().map(|line| board.cover.unit(line)).collect();
+        let rest = cover_lines().flat_map(|line| board.marks_at(line, !bases, 1 << digit));
+        Some(board.removing(step, rest))
+    })
+}
+
+/// A pivot with N candidates sees two pincers, xz and yz, and has x and y itself. One of the three
+/// holds z, so z leaves the cells that see all that could.
+pub(super) fn wing<const N: usize>(board: &Board) -> Option<Step> {
+    let (cover, digits) = (&*board.cover, &board.options);
+    let cells_with = |count: usize| {
+        let has_count = move |set: u64| has_at_most(set, count) & !has_at_most(set, count - 1);
+        (0..cover.cells).filter(move |&cell| has_count(digits[cell]))
+    };
+    let (pairs, mut pincers): (Vec<usize>, _) = (cells_with(2).collect(), Vec::new());
+    for pivot in cells_with(N) {
+        let fits = |&&cell: &&usize| {
+            let shared = digits[cell] & digits[pivot];
+            (if N == 2 { has_one(shared) } else { shared == digits[cell] })
+                && cover.sees(pivot, cell)
+        };
+        pincers.clear();
+        pincers.extend(pairs.iter().filter(fits));
+        for (index, &second) in pincers.iter().enumerate() {
+            for &first in &pincers[..index] {
+                let step = wing_at(board, [pivot, first, second]);
+                if step.is_some() {
+                    return step;
+                }
+            }
+        }
+    }
+    None
+}
+
+fn wing_at(board: &Board, cells: [usize; 3]) -> Option<Step> {
+    let [of_pivot, of_first, of_second] = cells.map(|cell| board.options[cell]);
+    let z = of_first & of_second;
+    if !has_one(z) || of_pivot & !z != of_first ^ of_second {
+        return None;
+    }
+    let holders = if of_pivot & z == 0 { &cells[1..] } else { &cells[..] };
+    let sees_all = |mark: &Mark| holders.iter().all(|&cell| board.cover.sees(cell, mark.cell));
+    let homes = board.cover.homes[cells[1]].iter();
+    let mut gone =
+        homes.flat_map(|home| board.marks_at(home.unit, !0, z)).filter(sees_all).peekable();
+    gone.peek()?;
+    let step = board.citing(cells.into_iter().flat_map(|cell| board.members(cell)), &[]);
+    Some(board.removing(step, gone))
+}

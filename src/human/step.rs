@@ -1,0 +1,140 @@
+//! One step of a solving path, and its JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::grid::Pos;
+
+/// A value in a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Candidate {
+    /// The cell.
+    pub pos: Pos,
+    /// From 1 to the grid's size.
+    pub value: u8,
+}
+
+/// Cells that must hold each value once, by their number from 0. It prints from 1, as `row 1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unit {
+    /// From the top.
+    Row(usize),
+    /// From the left.
+    Column(usize),
+    /// In reading order.
+    Box(usize),
+    /// Of a jigsaw, in the order of their first cells.
+    Region(usize),
+    /// The one from the top left, and then the one from the top right.
+    Diagonal(usize),
+}
+
+/// One inference of a chain. The first is the assumption, and the last contradicts an earlier one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// What it is about.
+    pub candidate: Candidate,
+    /// Whether the candidate would be true. If so, all its rivals in `unit` would be false. If not,
+    /// one of them would be true.
+    pub holds: bool,
+    /// Where those rivals are. `None` is the candidate's own cell.
+    pub unit: Option<Unit>,
+    /// The indices of the links that say so about the rivals.
+    pub from: Vec<usize>,
+}
+
+/// One step of a [`Trace`](crate::Trace). It prints as JSON, with rows and columns from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// That of a [`Rating`](crate::Rating), or else `guess`, `contradiction` or `undo`.
+    pub technique: &'static str,
+    /// What it fills in. The value then leaves the cell's peers, which `remove` does not list.
+    pub place: Option<Candidate>,
+    /// What it rules out.
+    pub remove: Vec<Candidate>,
+    /// The cells of its pattern. A wing's pivot comes first. For `undo`, the cells that it empties.
+    pub cells: Vec<Pos>,
+    /// The values of its pattern.
+    pub values: Vec<u8>,
+    /// The units that hold its pattern.
+    pub units: Vec<Unit>,
+    /// For locked candidates and fish, the crossing units that lose the value.
+    pub cover: Vec<Unit>,
+    /// For a chain, its inferences in order.
+    pub links: Vec<Link>,
+    /// After [`Trace::by_placement`](crate::Trace::by_placement), the steps that led up to it.
+    pub steps: Vec<Step>,
+}
+
+impl Display for Unit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (kind, number) = match *self {
+            Self::Row(number) => ("row", number),
+            Self::Column(number) => ("column", number),
+            Self::Box(number) => ("box", number),
+            Self::Region(number) => ("region", number),
+            Self::Diagonal(number) => ("diagonal", number),
+        };
+        write!(f, "{kind} {}", number as u128 + 1)
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{{\"technique\": \"{}\"", self.technique)?;
+        write_list(f, ", \"place\"", self.place.as_slice(), write_candidate)?;
+        write_list(f, ", \"remove\"", &self.remove, write_candidate)?;
+        write_list(f, ", \"because\": {\"cells\"", &self.cells, |f, pos| {
+            write!(f, "[{}, {}]", pos.row as u128 + 1, pos.column as u128 + 1)
+        })?;
+        write_list(f, ", \"digits\"", &self.values, |f, value| value.fmt(f))?;
+        write_list(f, ", \"units\"", &self.units, write_unit)?;
+        if !self.cover.is_empty() {
+            write_list(f, ", \"cover\"", &self.cover, write_unit)?;
+        }
+        if !self.links.is_empty() {
+            write_list(f, ", \"links\"", &self.links, write_link)?;
+        }
+        if !self.steps.is_empty() {
+            write_list(f, ", \"steps\"", &self.steps, |f, step| step.fmt(f))?;
+        }
+        f.write_str("}}")
+    }
+}
+
+/// Writes `key`, and then `items` as its value.
+pub(super) fn write_list<T>(
+    f: &mut Formatter<'_>,
+    key: &str,
+    items: &[T],
+    write_item: impl Fn(&mut Formatter<'_>, &T) -> fmt::Result,
+) -> fmt::Result {
+    write!(f, "{key}: [")?;
+    for (index, item) in items.iter().enumerate() {
+        f.write_str(if index == 0 { "" } else { ", " })?;
+        write_item(f, item)?;
+    }
+    f.write_str("]")
+}
+
+fn write_candidate(f: &mut Formatter<'_>, Candidate { pos, value }: &Candidate) -> fmt::Result {
+    write!(f, "[{}, {}, {value}]", pos.row as u128 + 1, pos.column as u128 + 1)
+}
+
+fn write_unit(f: &mut Formatter<'_>, unit: &Unit) -> fmt::Result {
+    write!(f, "\"{unit}\"")
+}
+
+fn write_link(f: &mut Formatter<'_>, link: &Link) -> fmt::Result {
+    f.write_str("{\"candidate\": ")?;
+    write_candidate(f, &link.candidate)?;
+    write!(f, ", \"holds\": {}, \"in\": ", link.holds)?;
+    match &link.unit {
+        Some(unit) => write_unit(f, unit)?,
+        None => f.write_str("\"cell\"")?,
+    }
+    write_list(f, ", \"from\"", &link.from, |f, index| index.fmt(f))?;
+    f.write_str("}")
+}

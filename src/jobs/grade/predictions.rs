@@ -1,0 +1,74 @@
+//! A file with one prediction on each line.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+
+use crate::format::{Hints, Input, ReadError};
+
+pub(super) struct PredictionFile<'a> {
+    name: String,
+    text: BufReader<Box<dyn Read + Send + 'a>>,
+    lines: u64,
+    /// The records that have asked for one.
+    records: u64,
+}
+
+/// The predictions for one chunk.
+#[derive(Default)]
+pub(super) struct Lines {
+    text: Vec<u8>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Lines {
+    pub fn get(&self, index: usize) -> Option<&[u8]> {
+        self.spans.get(index).map(|span| &self.text[span.clone()])
+    }
+}
+
+impl<'a> PredictionFile<'a> {
+    pub fn open(input: Input<'a>, hints: &Hints) -> Result<Self, ReadError> {
+        let name = input.name.clone();
+        match input.into_text(hints) {
+            Ok(text) => Ok(Self {
+                name,
+                text: BufReader::with_capacity(1 << 16, text),
+                lines: 0,
+                records: 0,
+            }),
+            Err(cause) => Err(ReadError::Io { name, cause }),
+        }
+    }
+
+    /// Replaces `lines` by the next `count`, and tells whether there were so many.
+    pub fn read(&mut self, count: usize, lines: &mut Lines) -> Result<bool, ReadError> {
+        lines.text.clear();
+        lines.spans.clear();
+        self.records += count as u64;
+        while lines.spans.len() < count {
+            let start = lines.text.len();
+            if self.text.read_until(b'\n', &mut lines.text).map_err(|it| self.failed(it))? == 0 {
+                return Ok(false);
+            }
+            lines.spans.push(start..lines.text.len());
+            self.lines += 1;
+        }
+        Ok(true)
+    }
+
+    /// Fails unless there was exactly one line for each record.
+    pub fn finish(&mut self) -> Result<(), ReadError> {
+        while self.text.skip_until(b'\n').map_err(|it| self.failed(it))? > 0 {
+            self.lines += 1;
+        }
+        let Self { lines, records, .. } = *self;
+        let why = format!(
+            "the number of its lines is {lines}, and that of the records {records}; each needs one prediction on one line, which may be empty"
+        );
+        if lines == records { Ok(()) } else { Err(self.failed(io::Error::other(why))) }
+    }
+
+    fn failed(&self, cause: io::Error) -> ReadError {
+        ReadError::Io { name: self.name.clone(), cause }
+    }
+}
