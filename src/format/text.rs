@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The longest line, table row or JSON record, without its line end.
-pub(super) const MAX_LINE: usize = 1 << 20;
+pub(crate) const MAX_LINE: usize = 1 << 20;
 
 /// The cells of the smallest puzzle.
 pub(super) const FEWEST_CELLS: usize = 16;

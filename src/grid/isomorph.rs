@@ -220,21 +220,13 @@ mod tests {
 
     #[test]
     fn the_classic_form_is_the_general_one_at_each_level() {
-        let best = Level::new();
-        let mut levels = vec![best, Level::fallback()];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(
-            [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level)]
-                .into_iter()
-                .flatten(),
-        );
         for seed in 0..200 {
             let mut random = Random::new(seed, 1);
             let grid = Sudoku(from_fn(|_| random.below(10) as u8));
             let general =
                 Isomorphism::of_shape(&Shape::of_order(3).unwrap(), &mut Random::new(seed, 0));
             let classic = ClassicIsomorphism::random(&mut Random::new(seed, 0));
-            for &level in &levels {
+            for level in crate::grid::levels() {
                 let image = dispatch!(level, simd => classic.apply_with(simd, &grid));
                 assert_eq!(image.0[..], general.apply_to_values(&grid.0), "{level:?}");
             }

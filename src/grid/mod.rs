@@ -7,6 +7,7 @@ mod isomorph;
 mod look_up;
 mod random;
 mod shape;
+mod solves;
 mod sudoku;
 mod symbols;
 
@@ -21,3 +22,22 @@ pub use shape::{Pos, Shape};
 pub(crate) use sudoku::ALL_DIGITS;
 pub use sudoku::{CELLS, Sudoku, units_of};
 pub use symbols::Symbols;
+
+/// The SIMD levels that this CPU has.
+#[cfg(test)]
+fn levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lower = {
+        use fearless_simd::Simd;
+        [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level)]
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let lower = [];
+    [best, Level::fallback()]
+        .into_iter()
+        .chain(lower.into_iter().flat_map(Option::into_iter))
+        .collect()
+}

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use fearless_simd::{Level, dispatch};
+
+use super::solves::solves;
 use super::{Conflict, GridError, Shape, Symbols};
 
 /// The cells of a classic grid.
@@ -98,8 +101,7 @@ impl Sudoku {
 
     /// Whether this grid is full, obeys the rules and keeps every clue of `puzzle`.
     pub fn solves(&self, puzzle: &Sudoku) -> bool {
-        let keeps = |(&ours, &clue): (&u8, &u8)| ours != 0 && (clue == 0 || clue == ours);
-        self.0.iter().zip(&puzzle.0).all(keeps) && !self.has_conflict()
+        dispatch!(Level::new(), simd => solves(simd, &self.0, &puzzle.0))
     }
 
     pub(crate) fn has_conflict(&self) -> bool {

@@ -29,6 +29,16 @@ fn each_record_gets_one_row_whatever_its_prediction() {
 }
 
 #[test]
+fn a_reply_of_any_length_is_one_prediction_and_the_last_needs_no_line_end() {
+    let long = format!("{}{SOLUTION}", "Let me think. ".repeat(400_000));
+    let replies = format!("{long}\n\n{long}");
+    let folder = Folder::with(&[("in", &lines(&[PUZZLE; 3])), ("replies", &replies)]);
+    let rows = table(&folder.run("grade in --predictions replies --csv -").out);
+    let results: Vec<_> = rows.iter().map(|row| &row["result"]).collect();
+    assert_eq!(results, ["correct", "unreadable", "correct"]);
+}
+
+#[test]
 fn the_counts_must_agree() {
     let (one, two) = (lines(&[SOLUTION]), lines(&[SOLUTION; 2]));
     let folder = Folder::with(&[("one", &one), ("two", &two)]);

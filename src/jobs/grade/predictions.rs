@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 
-use crate::format::{Hints, Input, ReadError};
+use crate::format::{Hints, Input, MAX_LINE, ReadError};
 
 pub(super) struct PredictionFile<'a> {
     name: String,
@@ -45,15 +45,32 @@ impl<'a> PredictionFile<'a> {
         lines.text.clear();
         lines.spans.clear();
         self.records += count as u64;
+        let mut start = 0;
         while lines.spans.len() < count {
-            let start = lines.text.len();
-            if self.text.read_until(b'\n', &mut lines.text).map_err(|it| self.failed(it))? == 0 {
-                return Ok(false);
+            let more = match self.text.fill_buf() {
+                Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+                Err(cause) => return Err(self.failed(cause)),
+                Ok(more) => more,
+            };
+            let before = lines.text.len();
+            if more.is_empty() {
+                lines.spans.extend((start < before).then_some(start..before));
+                break;
             }
-            lines.spans.push(start..lines.text.len());
-            self.lines += 1;
+            for feed in memchr::memchr_iter(b'\n', more).take(count - lines.spans.len()) {
+                lines.spans.push(start..before + feed);
+                start = before + feed + 1;
+            }
+            let taken = if lines.spans.len() == count { start - before } else { more.len() };
+            lines.text.extend_from_slice(&more[..taken]);
+            self.text.consume(taken);
+            // Only the end of a long reply is looked at.
+            if lines.text.len() - start > 2 * MAX_LINE {
+                lines.text.drain(start..lines.text.len() - MAX_LINE);
+            }
         }
-        Ok(true)
+        self.lines += lines.spans.len() as u64;
+        Ok(lines.spans.len() == count)
     }
 
     /// Fails unless there was exactly one line for each record.
