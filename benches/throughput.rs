@@ -10,7 +10,8 @@ use ninefold::internal::{
     push_sudoku,
 };
 use ninefold::{
-    Generator, Grid, Hints, Hooks, Options, Solver, Sudoku, canonical, rate, strategies,
+    Generator, Grade, Grid, Hints, Hooks, Options, Solver, Sudoku, Trace, canonical, rate,
+    strategies,
 };
 
 const DATASETS: [(&str, &str); 4] = [
@@ -109,6 +110,13 @@ fn corpus_tools(criterion: &mut Criterion) {
     let puzzles = &puzzles(DATASETS[1].1)[..500];
     measure(criterion, ["corpus", "canon"], puzzles.len(), || puzzles.iter().map(canonical).max());
     measure(criterion, ["corpus", "rate"], puzzles.len(), || puzzles.iter().flat_map(rate).count());
+    measure(criterion, ["corpus", "trace"], puzzles.len(), || {
+        puzzles.iter().map(|&puzzle| Trace::of(&puzzle.into()).steps().len()).max()
+    });
+    let outcomes = Solver::default().solve_batch(puzzles);
+    let solutions = outcomes.iter().flat_map(|outcome| outcome.solution()).copied();
+    let pairs: Vec<_> = puzzles.iter().copied().zip(solutions).collect();
+    measure(criterion, ["corpus", "grade"], pairs.len(), || Grade::of_pairs(pairs.iter().copied()));
     let one_thread =
         rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
     measure(criterion, ["corpus", "generate"], 1000, || {

@@ -1,5 +1,6 @@
 """Parquet and .npy files pass between us and NumPy, pyarrow, polars and pandas."""
 
+import contextlib
 import datetime
 import decimal
 
@@ -120,7 +121,7 @@ def test_ours_opens_in_each_with_the_right_types(tmp_path):
     assert pq.read_table(path)["solution"].to_pylist() == [SOLUTION, None]
 
 
-def test_a_damaged_parquet_file_is_an_error_or_the_same_puzzles(tmp_path):
+def test_a_damaged_parquet_file_is_an_error_or_the_same_puzzles(tmp_path, capfd):
     path = tmp_path / "in.parquet"
     pq.write_table(pa.table({"puzzle": TEXTS[:5]}), path, write_page_checksum=True)
     whole, refused = path.read_bytes(), 0
@@ -132,6 +133,12 @@ def test_a_damaged_parquet_file_is_an_error_or_the_same_puzzles(tmp_path):
             except (ValueError, OSError):
                 refused += 1
     assert refused > len(whole) // 7
+    # This makes sizes negative, which the Parquet decoder answers with a panic.
+    for at in range(len(whole)):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        with contextlib.suppress(ValueError, OSError):
+            ninefold.read(path)
+    assert "panicked" not in capfd.readouterr().err
 
 
 def test_a_sample_is_the_command_s(command, tmp_path):

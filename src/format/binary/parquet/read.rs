@@ -1,8 +1,9 @@
 //! From columns to rows.
 
+use std::cell::Cell;
 use std::io::{self, BufReader};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
+use std::sync::{Arc, Once};
 
 use bytes::Bytes;
 use parquet::column::reader::ColumnReader;
@@ -52,9 +53,25 @@ pub(in crate::format::binary) fn open(file: Seekable, _: &Hints) -> io::Result<O
     Ok((text, Lines::Objects(Arc::new(schema))))
 }
 
-/// The `parquet` crate panics on some damaged pages.
+/// The `parquet` crate panics on some damaged files. That becomes an error, and prints nothing. Any
+/// other panic still goes to the program's own hook.
 fn guarded<T>(read: impl FnOnce() -> Result<T>) -> io::Result<T> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(uneven())).map_err(|cause| {
+    thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+
+    HOOK.call_once(|| {
+        let earlier = take_hook();
+        set_hook(Box::new(move |panic| {
+            if !IS_READING.get() {
+                earlier(panic);
+            }
+        }));
+    });
+    // A program that aborts on a panic needs the message.
+    IS_READING.set(cfg!(panic = "unwind"));
+    let result = catch_unwind(AssertUnwindSafe(read));
+    IS_READING.set(false);
+    result.unwrap_or_else(|_| Err(uneven())).map_err(|cause| {
         let cause = cause.to_string().replacen("Parquet error: ", "", 1);
         io::Error::other(format!("the Parquet file is cut short or corrupt: {cause}"))
     })
