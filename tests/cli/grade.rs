@@ -10,6 +10,7 @@ fn each_record_gets_one_row_whatever_its_prediction() {
     let so_far = format!("So far: {PUZZLE}");
     let predictions = lines(&[SOLUTION, "", &so_far, SOLUTION, SOLUTION, OTHER_WAY, TWO_WAYS]);
     let folder = Folder::with(&[("in", &puzzles), ("lf", &predictions)]);
+    std::fs::write(folder.path("padded"), format!("{predictions}\n  \n")).unwrap();
     std::fs::write(folder.path("crlf"), format!("\u{feff}{}", predictions.replace('\n', "\r\n")))
         .unwrap();
     let expected = lines(&[
@@ -22,7 +23,7 @@ fn each_record_gets_one_row_whatever_its_prediction() {
         "in,6,correct,4,4,81,0",
         "in,7,wrong,4,,,0",
     ]);
-    for file in ["lf", "crlf"] {
+    for file in ["lf", "crlf", "padded"] {
         let graded = folder.run(&format!("grade in --predictions {file} --csv -"));
         assert_eq!((graded.status, &graded.out), (1, &expected));
     }

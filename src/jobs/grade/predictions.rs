@@ -73,16 +73,21 @@ impl<'a> PredictionFile<'a> {
         Ok(lines.spans.len() == count)
     }
 
-    /// Fails unless there was exactly one line for each record.
+    /// Fails unless there was exactly one line for each record, and then only empty ones.
     pub fn finish(&mut self) -> Result<(), ReadError> {
-        while self.text.skip_until(b'\n').map_err(|it| self.failed(it))? > 0 {
-            self.lines += 1;
+        let (records, mut line, mut has_surplus) = (self.records, Lines::default(), false);
+        while self.read(1, &mut line)? {
+            has_surplus |= !line.text.trim_ascii().is_empty();
         }
-        let Self { lines, records, .. } = *self;
+        let lines = self.lines;
         let why = format!(
             "the number of its lines is {lines}, and that of the records {records}; each needs one prediction on one line, which may be empty"
         );
-        if lines == records { Ok(()) } else { Err(self.failed(io::Error::other(why))) }
+        if lines >= records && !has_surplus {
+            Ok(())
+        } else {
+            Err(self.failed(io::Error::other(why)))
+        }
     }
 
     fn failed(&self, cause: io::Error) -> ReadError {
