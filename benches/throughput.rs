@@ -165,7 +165,7 @@ fn pipeline(criterion: &mut Criterion) {
     for (name, text, csv) in
         [("answers", lines, false), ("with-csv", lines, true), ("from-table", &table, false)]
     {
-        let printing = Printing { answer: Some(Answer::Verdict), format: None, csv };
+        let printing = Printing { answer: Some(Answer::Verdict), format: None, form: None, csv };
         let job = SolveJob { solver: Solver::default(), printing };
         measure(criterion, ["pipeline", name], puzzles.len(), || {
             let batch = Batch { threads: 1, ..Batch::of(Input::new("minimal", text.as_bytes())) };

@@ -102,8 +102,9 @@ fn an_invalid_record_keeps_its_place_in_every_form() {
 
 #[test]
 fn a_sample_is_seeded_in_order_and_even_as_far_as_each_group_has_enough() {
-    let group =
-        |id: usize| ["rare", "a", "b"][if id < 5 { 0 } else { 1 + usize::from(id % 9 == 0) }];
+    let group = |id: usize| {
+        ["rare", "a", "b"][if id < 5 { 0 } else { 1 + usize::from(id.is_multiple_of(9)) }]
+    };
     let input: String = (0..9_000).map(|id| format!("{id},{},{PUZZLE}\n", group(id))).collect();
     let input = format!("id,group,puzzle\n{input}");
     let sample = |flags: &str| answers(&format!("convert --sample 105 {flags}"), input.as_str());

@@ -34,14 +34,16 @@ pub enum Answers<'py> {
 /// The same without a tie to the GIL.
 enum Grids<'a> {
     Values { values: &'a [u8], size: usize },
-    Texts(&'a [PyBackedStr], Replies),
+    Texts(&'a [PyBackedStr], Box<Replies>),
 }
 
 impl Answers<'_> {
     fn grids(&self, like: &Grid) -> PyResult<Grids<'_>> {
         Ok(match self {
             Self::Values(array) => Grids::Values { values: array.as_slice()?, size: like.size() },
-            Self::Texts(texts) => Grids::Texts(texts, Replies::new(like.shape(), like.symbols())),
+            Self::Texts(texts) => {
+                Grids::Texts(texts, Replies::new(like.shape(), like.symbols()).into())
+            }
         })
     }
 }

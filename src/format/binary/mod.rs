@@ -30,6 +30,7 @@ pub(super) enum Lines {
     /// JSON strings.
     Strings,
     /// JSON objects.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet has them"))]
     Objects(Arc<Schema>),
 }
 

@@ -4,7 +4,7 @@
 //! its code inside [`Simd::vectorize`], where the chosen instruction set is enabled.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x32, u16x8, u16x16, u16x32, u32x4, u64x2};
+use fearless_simd::{u8x32, u16x8, u16x16, u16x32, u32x4, u64x2};
 
 use crate::grid::{look_up, values_in};
 
@@ -96,7 +96,7 @@ pub(super) fn align_frame<V: Vector>(any: V) {
 fn has_avx512<S: Simd>(simd: S) -> bool {
     match simd.level() {
         #[cfg(target_arch = "x86_64")]
-        Level::Avx512(_) => true,
+        fearless_simd::Level::Avx512(_) => true,
         _ => false,
     }
 }
