@@ -5,7 +5,7 @@
 
 use super::alphabet::{Alphabet, characters};
 use super::error::Cause;
-use super::text::{self, DELIMITERS, MOST_COLUMNS, lines};
+use super::text::{self, DELIMITERS, FEWEST_CELLS, MOST_COLUMNS, lines};
 use crate::grid::{CELLS, Sudoku};
 
 /// Cells and their values.
@@ -146,7 +146,21 @@ pub(super) fn split<'t>(
     }
     let lengths = words.map(|word| characters(word).count());
     let has_even_groups = is_delimited || lengths.clone().min() == lengths.max();
-    if has_even_groups && has_even_rows(alphabet, part) { Ok(split) } else { Err(Cause::Uneven) }
+    let is_even = has_even_groups && has_even_rows(alphabet, part);
+    if is_even && !has_number_beside(alphabet, part) { Ok(split) } else { Err(Cause::Uneven) }
+}
+
+/// Whether delimiters set off only the first or the last of many spaced words, as in `7,5 3 . .`.
+/// That word is an id or a rating, and must not stand in for a lost cell.
+fn has_number_beside(alphabet: &Alphabet, text: &[u8]) -> bool {
+    let pieces = text.split(|byte| DELIMITERS.contains(byte));
+    let mut lengths = pieces.map(|piece| alphabet.words(piece).count()).filter(|&it| it > 0);
+    match std::array::from_fn(|_| lengths.next()) {
+        [Some(1), Some(cells), None | Some(1), None] | [Some(cells), Some(1), None, None] => {
+            cells + 2 >= FEWEST_CELLS
+        }
+        _ => false,
+    }
 }
 
 /// Whether the rows of a puzzle have equally many cells. A bracket or a line end ends a row if there

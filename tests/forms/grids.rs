@@ -1,5 +1,7 @@
 //! Each puzzle in rows: as text, or as the cells of a spreadsheet.
 
+use std::collections::HashSet;
+
 use ninefold::Gaps;
 use ninefold::internal::Refusal;
 
@@ -99,18 +101,20 @@ pub fn write_sheet(dice: &mut Dice) -> Sample {
     };
     let (above, between) = (dice.pick(&[0, 0, 0, 1, 2]), dice.pick(&[0, 1, 1, 1, 2, 3, 9]));
     let title_form = dice.below(8);
-    let (mut text, mut row_count) = (String::new(), 0);
+    let (mut text, mut row_count, mut has_hidden_fault) = (String::new(), 0, false);
     for (number, puzzle) in (1..).zip(&puzzles) {
         text += &line(&[]).repeat(if number == 1 { above } else { between });
         text.extend(title(title_form, number).map(|title| line(&[title])));
         let rows = rows(puzzle, &style, dice);
         row_count += rows.len();
+        has_hidden_fault |= rows.len() > size && is_sound_grid(&rows, size);
         text.extend(rows.iter().map(|row| line(row)));
     }
     text += &line(&[]).repeat(dice.pick(&[0, 0, 0, between]));
 
     let has_stray_row = puzzles.len() * size != row_count;
-    if style.blank.is_empty() && has_stray_row && is_sound_sheet(&text, size) {
+    if style.blank.is_empty() && has_stray_row && (has_hidden_fault || is_sound_sheet(&text, size))
+    {
         return write_sheet(dice);
     }
     let mut sample = Sample { can_lose_neighbours: true, ..Sample::new(text, puzzles) };
@@ -144,4 +148,20 @@ fn is_sound_sheet(text: &str, size: usize) -> bool {
         })
     };
     (0..size).any(|above| (0..2 * size).any(|between| fits(above, between)))
+}
+
+/// Whether `rows`, without the empty ones at their edges, are a grid without a clash. A doubled empty
+/// row can push another out into the gap, and leave a sound grid with a wider gap beside it.
+fn is_sound_grid(rows: &[Vec<String>], size: usize) -> bool {
+    let is_written = |row: &Vec<String>| row.iter().any(|cell| !cell.is_empty());
+    let start = rows.iter().position(is_written).unwrap_or(0);
+    let end = rows.iter().rposition(is_written).map_or(start, |last| last + 1);
+    let (order, mut seen) = (size.isqrt(), HashSet::new());
+    let mut clues = rows[start..end].iter().flatten().enumerate().filter(|(_, it)| !it.is_empty());
+    end - start == size
+        && clues.all(|(cell, clue)| {
+            let (row, column) = (cell / size, cell % size);
+            let own_box = row / order * order + column / order;
+            seen.insert((column, clue)) && seen.insert((size + own_box, clue))
+        })
 }

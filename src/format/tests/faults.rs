@@ -231,12 +231,10 @@ fn a_band_lost_among_evenly_spaced_bands_never_shifts_the_others() {
 
 #[test]
 fn a_broken_record_passes_for_no_title_comment_solution_or_other_puzzle() {
-    let apart =
-        |puzzle: &str, gap: &str| puzzle.chars().map(String::from).collect::<Vec<_>>().join(gap);
-    let [a, b, c] = [A, B, C].map(|puzzle| apart(puzzle, ","));
+    let [a, b, c] = [A, B, C].map(|puzzle| spaced(puzzle, ","));
     let numbered = (1..)
         .zip([A, &B[1..], C, A, B])
-        .map(|(id, puzzle)| format!("{id} {}\n", apart(puzzle, " ")));
+        .map(|(id, puzzle)| format!("{id} {}\n", spaced(puzzle, " ")));
     let too_short = "the row ends before column 82, which holds the puzzles";
     assert_eq!(contents(numbered.collect::<String>()), [A, too_short, C, A, B]);
     for (text, index, cause) in [
@@ -269,9 +267,7 @@ fn symbols_that_may_start_at_zero_are_not_guessed() {
 #[test]
 fn a_cell_too_many_in_every_row_is_no_delimiter_at_the_end() {
     let names: Vec<String> = (0..81).map(|cell| format!("puzzle{cell}")).collect();
-    let row = |puzzle: &str, notes: &str| {
-        format!("{};1;{notes}\n", puzzle.chars().map(String::from).collect::<Vec<_>>().join(";"))
-    };
+    let row = |puzzle: &str, notes: &str| format!("{};1;{notes}\n", spaced(puzzle, ";"));
     let text = format!("{};source;note\n{}{}", names.join(";"), row(A, "web;"), row(B, "web;easy"));
     assert!(try_read(text).is_err());
 }
@@ -288,4 +284,35 @@ fn short_titles_above_rows_in_brackets_make_no_json_document() {
     let row = |row: usize| (0..16).map(|at| (at + row * 4 + row / 4) % 16 + 1).collect::<Vec<_>>();
     let rows: String = (0..16).map(|index| format!("{:?},\n", row(index))).collect();
     assert_eq!(contents(format!("Puzzles\nof the week\n1\n{rows}")), contents(rows));
+}
+
+fn spaced(puzzle: &str, gap: &str) -> String {
+    puzzle.chars().map(String::from).collect::<Vec<_>>().join(gap)
+}
+
+#[test]
+fn an_id_or_a_rating_beside_spaced_cells_stands_in_for_no_lost_cell() {
+    let small = ["1..4..1..1..4..1", ".2.44...2..3..2."];
+    for ([first, second], delimiter) in [([A, B], ","), ([A, B], "\t"), (small, ",")] {
+        for has_id in [true, false] {
+            let row = |puzzle: &str| match spaced(puzzle, " ") {
+                cells if has_id => format!("2{delimiter}{cells}\n"),
+                cells => format!("{cells}{delimiter}2\n"),
+            };
+            let text = [&first[1..], second, first].map(row).concat();
+            let records = contents(&text);
+            assert!(records[0].contains(" cells"), "{text}{records:?}");
+            assert_eq!(records[1..], [second, first], "{text}");
+        }
+    }
+}
+
+#[test]
+fn clues_that_happen_to_rise_are_no_row_numbers() {
+    let table =
+        |firsts: [u8; 3]| firsts.map(|first| format!("{first},{}\n", spaced(A, ","))).concat();
+    assert!(try_read(table([6, 7, 8])).unwrap_err().contains("columns 1 to 2"));
+    for ids in [[0, 1, 2], [1, 2, 3], [8, 9, 10]] {
+        assert_eq!(contents(table(ids)), [A; 3], "{ids:?}");
+    }
 }

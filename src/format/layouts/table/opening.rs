@@ -140,6 +140,8 @@ pub(super) struct Body<'t> {
     pub start: usize,
     /// Those that have data and the table's width. None, unless most rows with data have one width.
     pub rows: Vec<Row<'t>>,
+    /// How many rows stand below `start`, with the broken ones.
+    row_count: usize,
     pub has_quotes: bool,
     /// Whether it has a header or a quoted cell, but no whole row yet.
     pub is_unfinished: bool,
@@ -228,6 +230,7 @@ impl<'t> Body<'t> {
         body.width = width;
         body.header = header.map(|row| row.own);
         body.names = header.iter().flat_map(|row| row.names()).collect();
+        body.row_count = rows.iter().filter(|row| opening.start_of(row.own) >= body.start).count();
         rows.retain(|row| row.is_data && row.cells.len() == width);
         let is_beside_quote = |pair: &[u8]| pair == [delimiter, b'"'] || pair == [b'"', delimiter];
         body.has_quotes = rows.iter().any(|row| row.own.windows(2).any(is_beside_quote));
@@ -261,10 +264,15 @@ impl<'t> Body<'t> {
         self.rows.iter().map(move |row| row.cells[column].trim_ascii())
     }
 
-    /// Whether `column` numbers the rows. Two could be clues that happen to rise. The samples lack
-    /// the broken rows, so a few steps may be longer.
-    fn is_index(&self, column: usize) -> bool {
+    /// Whether `column` numbers the rows. Clues may happen to rise too, so it takes three numbers,
+    /// which count from the top or go past `size`. The samples lack the broken rows, so a few steps
+    /// may be longer.
+    fn is_index(&self, column: usize, size: usize) -> bool {
         let numbers = self.values(column).map(number);
+        let last = numbers.clone().last().flatten().unwrap_or(0) as usize;
+        if last > self.row_count && last <= size {
+            return false;
+        }
         let steps = numbers
             .clone()
             .zip(numbers.skip(1))
@@ -299,7 +307,9 @@ impl<'t> Body<'t> {
             };
             let (mut start, mut end) = (run[0], run[0] + run.len());
             let asked: Vec<usize> = (start..=end - cells).filter(is_asked_for).collect();
-            start += usize::from(!run.len().is_multiple_of(cells) && self.is_index(start));
+            start += usize::from(
+                !run.len().is_multiple_of(cells) && self.is_index(start, cells.isqrt()),
+            );
             // Empty columns at the end are padding, unless blanks are empty too.
             let has_empty_blanks = (start..end - (end - start) % cells)
                 .flat_map(|it| self.values(it))
