@@ -215,5 +215,10 @@ pub(super) fn looks_like_puzzle(text: &[u8]) -> bool {
 /// Whether `line` is a record in any layout, so that it may never be taken for a title.
 pub(super) fn is_record(line: &[u8]) -> bool {
     let is_json_object = matches!(trimmed(line), [b'{', b'"', .., b'}']);
-    line.len() > MAX_LINE || is_verdict(line) || is_json_object || looks_like_puzzle(line)
+    let has_puzzle = || line.split(|byte| DELIMITERS.contains(byte)).any(looks_like_puzzle);
+    line.len() > MAX_LINE
+        || is_verdict(line)
+        || is_json_object
+        || looks_like_puzzle(line)
+        || has_puzzle()
 }

@@ -316,3 +316,34 @@ fn clues_that_happen_to_rise_are_no_row_numbers() {
         assert_eq!(contents(table(ids)), [A; 3], "{ids:?}");
     }
 }
+
+#[test]
+fn a_short_row_of_a_4x4_in_halves_is_no_prose() {
+    for (blank, short) in [("0", "01 0"), ("0", "0 00"), (".", ".. 1")] {
+        let grid = |row: &str| format!("1. .4\n{row}\n\n.1 ..\n4. .1\n").replace('.', blank);
+        let records = contents([".. 1.", short, ".. 1.", ".. 1."].map(grid).concat());
+        assert!(records[1].contains("cells, not 4"), "{short}: {records:?}");
+        assert_eq!([&records[..1], &records[2..]].concat(), ["1..4..1..1..4..1"; 3], "{short}");
+    }
+}
+
+#[test]
+fn a_note_makes_no_title_of_a_broken_row() {
+    let row = "easy,. . . . 3 . 2 4 . 3 . 2 1 é 4 .\n";
+    assert_eq!(contents(format!("{row}a,. . . . . . . 2 3 . 1 4 2 . . 3 .\n")).len(), 2);
+}
+
+#[test]
+fn prose_among_the_bands_of_touching_4x4s_shifts_no_grid() {
+    let grid = "1. .4\n.. 1.\n\n.1 ..\n4. .1\n";
+    for (broken, row) in (0..6).flat_map(|it| grid.lines().map(move |row| (it, row))) {
+        if row.is_empty() {
+            continue;
+        }
+        let text = grid.repeat(broken) + &grid.replace(row, "lost") + &grid.repeat(5 - broken);
+        let records = contents(&text);
+        let is_right = |record: &String| record == "1..4..1..1..4..1" || record.contains(' ');
+        assert!(records.len() == 6 && records.iter().all(is_right), "{text}{records:?}");
+        assert!(records[broken].contains(' '), "{text}{records:?}");
+    }
+}

@@ -400,7 +400,10 @@ fn block_length(lines: &[Line<'_>], size: usize) -> usize {
         let (own_rest, next_rest) = (length % size, next % size);
         let is_in_sheet =
             lines[..length + prose + next].iter().any(|line| line.kind == Kind::Void) && prose > 0;
-        if own_rest == 0 || next_rest == 0 || is_in_sheet || own_rest + next_rest.max(prose) > size
+        let is_next_whole = || {
+            next_rest == 0 && !(size == 4 && are_halves(&lines[..length], &lines[length + prose..]))
+        };
+        if own_rest == 0 || is_next_whole() || is_in_sheet || own_rest + next_rest.max(prose) > size
         {
             return length;
         }
@@ -408,13 +411,25 @@ fn block_length(lines: &[Line<'_>], size: usize) -> usize {
     }
 }
 
+/// Whether the first four rows of `after` are bands of two 4x4s that touch, and not one grid. They are
+/// if the rows `before` stand in bands, or if such runs of four end in a lone band.
+fn are_halves(before: &[Line<'_>], after: &[Line<'_>]) -> bool {
+    let mut lengths = runs(after).map(<[_]>::len);
+    lengths.next() == Some(4)
+        && (before[1..].iter().any(|row| row.gap > 0) || lengths.find(|&it| it != 4) == Some(2))
+}
+
+/// The runs at the start of `lines`, up to the first line that is no row.
+fn runs<'a, 't>(lines: &'a [Line<'t>]) -> impl Iterator<Item = &'a [Line<'t>]> {
+    lines
+        .chunk_by(|a, b| a.kind.is_row() && b.kind.is_row() && b.gap == 0)
+        .take_while(|run| run[0].kind.is_row())
+}
+
 /// The number of rows in the first run. If that is a band, the runs after it count too, up to the
 /// first wider gap or the first whole grid.
 fn part_length(lines: &[Line<'_>], size: usize) -> usize {
-    let mut runs = lines
-        .chunk_by(|a, b| a.kind.is_row() && b.kind.is_row() && b.gap == 0)
-        .take_while(|run| run[0].kind.is_row())
-        .peekable();
+    let mut runs = runs(lines).peekable();
     let first = runs.next().map_or(0, <[_]>::len);
     let is_band = first < size && first <= size / 2 + 1;
     let band_gap = runs.peek().filter(|_| is_band).map_or(0, |run| run[0].gap);

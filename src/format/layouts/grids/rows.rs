@@ -168,13 +168,14 @@ impl Grids {
             return Kind::Row;
         }
         let words = alphabet.words(without_trailer(alphabet, line));
+        let word_count = words.clone().count();
+        // Half a packed row of a 4x4, such as `01` or `..`, also reads as one cell.
+        let is_half = |word: &[u8]| size == 4 && word_count == 2 && word.len() == 2;
         let (mut sound, mut letters, mut all) = (0, 0, 0);
         for word in words.clone() {
             // A word counts as one cell if it is one, or if it is a list of candidates.
-            let is_one = alphabet.cell(word).is_some()
-                || (words.clone().nth(size / 2).is_some()
-                    && word.len() <= size
-                    && number(word).is_some());
+            let is_one = (alphabet.cell(word).is_some() && !is_half(word))
+                || (word_count > size / 2 && word.len() <= size && number(word).is_some());
             for character in characters(word).take(if is_one { 1 } else { usize::MAX }) {
                 let is_sound = is_one || alphabet.character(character).is_some();
                 sound += usize::from(is_sound);
@@ -183,7 +184,6 @@ impl Grids {
             }
         }
         let fences = line.iter().filter(|&byte| *byte == b'|' || DELIMITERS.contains(byte)).count();
-        let word_count = words.clone().count();
         let is_title_number = word_count == 1
             && all < size
             && words.clone().all(|it| it[0] != b'0' && number(it).is_some())
