@@ -143,8 +143,3 @@ impl Alphabet {
         Cause::Symbol { found, column: before.chars().count() + 1, cells }
     }
 }
-
-/// The characters of `word`, which need not be valid UTF-8.
-pub(super) fn characters(word: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    word.chunk_by(|first, next| !first.is_ascii() && next >> 6 == 0b10)
-}

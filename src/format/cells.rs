@@ -3,9 +3,9 @@
 //! Cells are either *delimited*, as in `5,3,,8.0`, or *packed* one to a character, as in `53.8`. A
 //! text that shows any sign of the first is never read as the second.
 
-use super::alphabet::{Alphabet, characters};
+use super::alphabet::Alphabet;
 use super::error::Cause;
-use super::text::{self, DELIMITERS, FEWEST_CELLS, MOST_COLUMNS, lines};
+use super::text::{self, DELIMITERS, FEWEST_CELLS, MOST_COLUMNS, characters, lines};
 use crate::grid::{CELLS, Sudoku};
 
 /// Cells and their values.

@@ -3,9 +3,10 @@
 //! In the grid, `+` marks a digit that a player has placed. A deleted candidate is three digits:
 //! the candidate, its row and its column. The later fields describe a step, and change no answer.
 
-use super::alphabet::{Alphabet, characters};
+use super::alphabet::Alphabet;
 use super::cells::Cells;
 use super::error::Cause;
+use super::text::characters;
 use super::text::trimmed;
 
 /// The grid and the deleted candidates, if `line` is of this kind.

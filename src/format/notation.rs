@@ -1,11 +1,11 @@
 //! Finding one puzzle in a line, a table's cell or a JSON value.
 
-use super::alphabet::{Alphabet, characters};
+use super::alphabet::Alphabet;
 use super::cells::{self, Cells, Split};
 use super::error::Cause;
 use super::hodoku;
 use super::text::{
-    FEWEST_CELLS, MAX_LINE, is_verdict, looks_like_puzzle, span_in, spreadsheet_number,
+    FEWEST_CELLS, MAX_LINE, characters, is_verdict, looks_like_puzzle, span_in, spreadsheet_number,
 };
 use crate::grid::{CELLS, Shape, Sudoku, Symbols};
 

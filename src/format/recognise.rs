@@ -4,7 +4,7 @@
 //! record may end, and then at fixed lengths. Those openings depend on the text alone, so a file
 //! and a pipe that pauses get the same layout.
 
-use super::alphabet::{Alphabet, characters};
+use super::alphabet::Alphabet;
 use super::binary::Lines;
 use super::error::{InputFormat, Refusal};
 use super::foreign;
@@ -14,8 +14,8 @@ use super::layouts::{LAYOUTS, of_array, recognise_json_lines, recognise_unread};
 use super::records::{Records, Sink};
 use super::sizes::{default_alphabet, fit_puzzles};
 use super::text::{
-    Census, DELIMITERS, FEWEST_CELLS, LARGEST_SIZE, MAX_LINE, is_empty, is_verdict, lines,
-    looks_like_puzzle, span_in, split_line, whole_lines, words,
+    Census, DELIMITERS, FEWEST_CELLS, LARGEST_SIZE, MAX_LINE, characters, is_empty, is_verdict,
+    lines, looks_like_puzzle, span_in, split_line, whole_lines, words,
 };
 
 /// The first holds a 64x64 grid, and the last holds a few of the longest records.

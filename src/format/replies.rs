@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::alphabet::{Alphabet, characters};
+use super::alphabet::Alphabet;
 use super::cells::Cells;
 use super::notation::Notation;
-use super::text::{MAX_LINE, number, span_in};
+use super::text::{MAX_LINE, characters, number, span_in};
 use crate::grid::{Shape, Sudoku, Symbols};
 
 /// A cell's text and its value.

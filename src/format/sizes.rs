@@ -1,11 +1,11 @@
 //! Finding the size and the alphabet in which some texts can be read.
 
-use super::alphabet::{Alphabet, characters};
+use super::alphabet::Alphabet;
 use super::cells::Cells;
 use super::error::{Cause, Refusal};
 use super::hints::Hints;
 use super::notation::{Notation, is_full, read_puzzle};
-use super::text::{Census, DELIMITERS, LARGEST_SIZE, words};
+use super::text::{Census, DELIMITERS, LARGEST_SIZE, characters, words};
 use crate::grid::Symbols;
 
 /// The sizes to try, in this order. Those without square boxes need a hint, and are tried so that

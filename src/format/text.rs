@@ -127,6 +127,11 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.split(|&byte| IS_SEPARATOR[usize::from(byte)]).filter(|word| !word.is_empty())
 }
 
+/// The characters of `word`, which need not be valid UTF-8.
+pub(super) fn characters(word: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    word.chunk_by(|first, next| !first.is_ascii() && next >> 6 == 0b10)
+}
+
 /// What programs write for a missing value. They are blanks wherever cells are delimited.
 pub(super) fn is_blank_word(word: &[u8]) -> bool {
     let blanks = ["?", "-1", "null", "None", "NaN", "NA", "<NA>", "..", "--", "__"];
@@ -166,7 +171,7 @@ impl Census {
             let is_cell = |byte: &&u8| byte.is_ascii_digit() || BLANKS.contains(byte);
             census.one_cell_words += usize::from(is_one_cell);
             census.cells += if is_one_cell { 1 } else { word.iter().filter(is_cell).count() };
-            census.all += if is_one_cell { 1 } else { word.len() };
+            census.all += if is_one_cell { 1 } else { characters(word).count() };
         }
         census
     }

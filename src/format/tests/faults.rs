@@ -328,9 +328,13 @@ fn a_short_row_of_a_4x4_in_halves_is_no_prose() {
 }
 
 #[test]
-fn a_note_makes_no_title_of_a_broken_row() {
-    let row = "easy,. . . . 3 . 2 4 . 3 . 2 1 é 4 .\n";
-    assert_eq!(contents(format!("{row}a,. . . . . . . 2 3 . 1 4 2 . . 3 .\n")).len(), 2);
+fn a_note_or_an_accent_makes_no_title_of_a_broken_row() {
+    for text in [
+        "easy,. . . . 3 . 2 4 . 3 . 2 1 é 4 .\na,. . . . . . . 2 3 . 1 4 2 . . 3 .\n",
+        "2,3,,,4,,2,,,é,,,1,,,\n4,,,,1,z,,3,,,,4,,4,3,1\n",
+    ] {
+        assert_eq!(contents(text).len(), 2, "{text}");
+    }
 }
 
 #[test]

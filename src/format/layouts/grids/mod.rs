@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(super) use self::cutter::GridCutter;
 pub(super) use self::rows::{Grids, Kind};
 use self::rows::{is_ruler, read_candidates, read_row};
-use crate::format::alphabet::{Alphabet, characters};
+use crate::format::alphabet::Alphabet;
 use crate::format::cells::{self, Cells};
 use crate::format::error::{Cause, Refusal};
 use crate::format::layout::{Cutter, Extent, Found, Layout, Opening, Verdict};
@@ -23,7 +23,7 @@ use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::sizes::{self, Fit};
 use crate::format::text::{
-    Census, DELIMITERS, LARGEST_SIZE, is_empty, lines, number, starts_with_date,
+    Census, DELIMITERS, LARGEST_SIZE, characters, is_empty, lines, number, starts_with_date,
 };
 use crate::format::write::Format;
 

@@ -1,11 +1,12 @@
 //! What a line among grids is, and the cells of a row.
 
-use crate::format::alphabet::{Alphabet, characters};
+use crate::format::alphabet::Alphabet;
 use crate::format::cells::{self, Cells};
 use crate::format::error::{Cause, Gaps};
 use crate::format::notation::{Notation, read_puzzle};
 use crate::format::text::{
-    Census, DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_record, number, starts_with_date,
+    Census, DELIMITERS, MAX_LINE, characters, is_closing_line, is_empty, is_record, number,
+    starts_with_date,
 };
 
 /// What a line is, judging by the line alone.
