@@ -7,7 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 emulator_packages=(bochs bochs-term bochsbios vgabios isolinux syslinux-common xorriso busybox-static cpio)
 
-cargo build --quiet
+scripts/build-for-tests.sh
 binary=$PWD/target/debug/ninefold
 has_level() { "$binary" solve -q --simd avx512 </dev/null 2>/dev/null; }
 if [ "${1:-}" = --packages ]; then

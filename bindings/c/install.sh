@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Builds the C library, and installs it with its header and its pkg-config file.
 #
-#     bindings/c/install.sh PREFIX [PROFILE]
+#     bindings/c/install.sh PREFIX [PROFILE [CARGO_FLAG...]]
 set -euo pipefail
-usage="usage: $0 PREFIX [PROFILE]"
+usage="usage: $0 PREFIX [PROFILE [CARGO_FLAG...]]"
 profile=${2:-release}
 mkdir -p "${1:?$usage}"/{include,lib/pkgconfig}
 prefix=$(cd "$1" && pwd)
 cd "$(dirname "$0")/../.."
 
-cargo build --locked --profile "$profile" -p ninefold-c
+cargo build --locked --profile "$profile" -p ninefold-c "${@:3}"
 target=$(cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
 built=$target/${profile/#dev/debug}
 shared=libninefold.so

@@ -6,7 +6,9 @@ prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
 
 cargo test -p ninefold-c
-bindings/c/install.sh "$prefix" dev
+# With the tests' dependencies, the engine has the features that it was just built with.
+bindings/c/install.sh "$prefix" dev --lib --tests
+scripts/build-for-tests.sh
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
 read -ra shared <<<"$(pkg-config --cflags --libs ninefold)"
 read -ra static <<<"$(pkg-config --static --cflags --libs ninefold | sed 's/-lninefold/-l:libninefold.a/')"
@@ -20,8 +22,8 @@ c++ -fsyntax-only -Wall -Wextra -Werror -x c++ "$prefix/include/ninefold.h"
 
 "${compile[@]}" bindings/c/examples/solve.c "${shared[@]}" -o "$prefix/solve"
 "${checked[@]}" "$prefix/solve" <datasets/mixed.txt >"$prefix/answers"
-cargo run --quiet -- solve -q datasets/mixed.txt | cmp - "$prefix/answers"
+target/debug/ninefold solve -q datasets/mixed.txt | cmp - "$prefix/answers"
 
-cargo run --quiet -- bench -q datasets/mixed.txt datasets/hard.txt --puzzles 200 --rounds 1 \
+target/debug/ninefold bench -q datasets/mixed.txt datasets/hard.txt --puzzles 200 --rounds 1 \
     --mode unique,first -s lanes --library "c=$prefix/lib/libninefold.so:ninefold_solve_one" >/dev/null
 echo "the C library passed"

@@ -7,6 +7,6 @@ export PATH=$VIRTUAL_ENV/bin:$PATH
 
 [ -x "$VIRTUAL_ENV/bin/pip" ] || python3 -m venv "$VIRTUAL_ENV"
 pip install --quiet --no-compile --disable-pip-version-check -r bindings/python/requirements-dev.txt
-cargo build --quiet
+scripts/build-for-tests.sh
 maturin develop --quiet
 pytest -q "$@"

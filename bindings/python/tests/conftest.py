@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 
-#: The command that `cargo build` made, or NINEFOLD.
+#: The command that the debug build made, or NINEFOLD.
 BINARY = Path(os.environ.get("NINEFOLD", ROOT / "target/debug/ninefold")).absolute()
 
 PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
