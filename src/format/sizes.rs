@@ -1,5 +1,7 @@
 //! Finding the size and the alphabet in which some texts can be read.
 
+use std::collections::VecDeque;
+
 use super::alphabet::Alphabet;
 use super::cells::Cells;
 use super::error::{Cause, Refusal};
@@ -50,7 +52,8 @@ pub(super) struct Fit {
     rival: Option<Symbols>,
 }
 
-/// Each sample rules out the alphabets that cannot read it, unless none can.
+/// Each sample rules out the alphabets that cannot read it, unless none can. A sample that breaks the
+/// rules in every alphabet may be damaged, so it has its turn after the others.
 pub(super) fn fit(
     size: usize,
     hints: &Hints,
@@ -66,16 +69,22 @@ pub(super) fn fit(
             Err(_) => false,
         };
     let mut readable = Vec::new();
-    for (index, sample) in samples.iter().enumerate() {
+    let mut turns: VecDeque<_> = (0..samples.len()).map(|index| (index, false)).collect();
+    while let Some((index, has_waited)) = turns.pop_front() {
         let mut grade = |alphabet| {
-            can_read(alphabet, sample, &mut cells).then(|| is_possible(&cells.values, size))
+            can_read(alphabet, samples[index], &mut cells).then(|| is_possible(&cells.values, size))
         };
         let grades: Vec<Option<bool>> = left.iter().map(&mut grade).collect();
         let Some(best) = grades.iter().copied().flatten().max() else { continue };
+        if !best && !has_waited {
+            turns.push_back((index, true));
+            continue;
+        }
         let mut grades = grades.into_iter();
         left.retain(|_| grades.next() == Some(Some(best)));
         readable.push(index);
     }
+    readable.sort_unstable();
     let bytes =
         readable.iter().flat_map(|&index| samples[index]).filter(|byte| !b"xX".contains(byte));
     let is_lower = bytes.clone().filter(|byte| byte.is_ascii_lowercase()).count()

@@ -34,6 +34,11 @@ pub fn write(dice: &mut Dice) -> Sample {
     if form.has_cell_columns && !has_header && puzzles.len() <= 6 {
         puzzles.iter_mut().for_each(|puzzle| puzzle.is_broken = false);
     }
+    // If each row has a cell too many and an empty last one, the rows just end in a delimiter.
+    let may_end_empty = form.has_cell_columns && form.columns.last() == Some(&Column::Note);
+    if may_end_empty && puzzles.iter().all(|puzzle| puzzle.is_broken) {
+        puzzles.iter_mut().take(1).for_each(|puzzle| puzzle.is_broken = false);
+    }
     let mut text = sample::preamble(dice);
     if has_header {
         let names = form.columns.iter().flat_map(|&column| form.names(column, size, dice));

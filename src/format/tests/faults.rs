@@ -351,3 +351,19 @@ fn prose_among_the_bands_of_touching_4x4s_shifts_no_grid() {
         assert!(records[broken].contains(' '), "{text}{records:?}");
     }
 }
+
+#[test]
+fn a_broken_first_row_does_not_choose_the_symbols() {
+    let cell = |row: usize, column: usize| match (4 * row + row / 4 + column) % 16 {
+        _ if (row + column).is_multiple_of(3) => "0",
+        value => &"123456789ABCDEFG"[value..=value],
+    };
+    let row = |row: usize, cells: usize| -> String {
+        (0..cells).map(|column| format!("{};", cell(row, column))).chain(["\n".into()]).collect()
+    };
+    let rest: String = (1..16).map(|index| row(index, 16)).collect();
+    // Without its G, the row can be read in 0-9A-F, with the empty field for a blank.
+    let records = contents(row(0, 15) + &rest + "\n" + &row(0, 16) + &rest);
+    assert!(records[0].contains(' '), "{records:?}");
+    assert_eq!(records[1..], contents(row(0, 16) + &rest));
+}
