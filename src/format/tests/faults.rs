@@ -367,3 +367,15 @@ fn a_broken_first_row_does_not_choose_the_symbols() {
     assert!(records[0].contains(' '), "{records:?}");
     assert_eq!(records[1..], contents(row(0, 16) + &rest));
 }
+
+#[test]
+fn a_broken_first_row_is_no_header_for_another_delimiter() {
+    let names: String = (0..81).map(|cell| format!("board{cell},")).collect();
+    let cells = spaced(A, ",").replace('.', "");
+    let notes = "\"one, two; three\",\"two\nlines\"";
+    let records = contents(format!(
+        "{names}note,source\n,{cells},easy,\"one, two; three\"\n{cells},{notes}\n"
+    ));
+    assert!(records[0].contains("84 columns, not 83"), "{records:?}");
+    assert_eq!(records[1..], [A]);
+}

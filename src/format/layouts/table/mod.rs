@@ -59,8 +59,8 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let may_become_one =
         bodies.iter().any(|it| it.is_unfinished && (is_first || it.rows.is_empty()));
     // What one delimiter takes for a header is none, if another finds a record in it or above it.
-    let first_rows = bodies.iter().filter(|it| it.width > 1).filter_map(|it| it.rows.first());
-    let first_row = first_rows.map(|row| opening.start_of(row.own)).min().unwrap_or(usize::MAX);
+    let tables = bodies.iter().filter(|it| it.width > 1 && !it.rows.is_empty());
+    let first_row = tables.map(|it| it.data_start).min().unwrap_or(usize::MAX);
     bodies.retain(|body| body.header.is_none() || body.start <= first_row);
     if bodies.iter().any(Body::has_named_columns) {
         bodies.retain(Body::has_named_columns);
