@@ -379,3 +379,9 @@ fn a_broken_first_row_is_no_header_for_another_delimiter() {
     assert!(records[0].contains("84 columns, not 83"), "{records:?}");
     assert_eq!(records[1..], [A]);
 }
+
+#[test]
+fn names_that_start_with_a_sign_for_blanks_are_a_header() {
+    let names: String = (0..81).map(|cell| format!("x{cell};")).collect();
+    assert_eq!(contents(format!("{names}note\n{};one, two\n", spaced(A, ";"))), [A]);
+}

@@ -59,8 +59,8 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let may_become_one =
         bodies.iter().any(|it| it.is_unfinished && (is_first || it.rows.is_empty()));
     // What one delimiter takes for a header is none, if another finds a record in it or above it.
-    let tables = bodies.iter().filter(|it| it.width > 1 && !it.rows.is_empty());
-    let first_row = tables.map(|it| it.data_start).min().unwrap_or(usize::MAX);
+    let first_rows = bodies.iter().filter_map(|body| body.first_record(opening));
+    let first_row = first_rows.min().unwrap_or(usize::MAX);
     bodies.retain(|body| body.header.is_none() || body.start <= first_row);
     if bodies.iter().any(Body::has_named_columns) {
         bodies.retain(Body::has_named_columns);
@@ -116,6 +116,13 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
 impl Body<'_> {
     fn has_named_columns(&self) -> bool {
         self.header.is_some() && self.width > 1
+    }
+
+    /// Where the first sure record starts. Below a name for each cell, even a broken row is one.
+    fn first_record(&self, opening: &Opening<'_>) -> Option<usize> {
+        let row = self.rows.first().filter(|_| self.width > 1)?;
+        let names_cells = self.header.is_some() && self.width >= CELLS;
+        Some(if names_cells { self.start } else { opening.start_of(row.own) })
     }
 
     /// A row of several lines would be several records, and an id could stand in for a lost cell.

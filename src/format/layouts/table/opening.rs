@@ -138,8 +138,6 @@ pub(super) struct Body<'t> {
     pub names: Vec<String>,
     /// Where the rows below the header or the titles start.
     pub start: usize,
-    /// Where the first row with data starts, whatever its width.
-    pub data_start: usize,
     /// Those that have data and the table's width. None, unless most rows with data have one width.
     pub rows: Vec<Row<'t>>,
     /// How many rows stand below `start`, with the broken ones.
@@ -229,7 +227,6 @@ impl<'t> Body<'t> {
                 opening.start_of(above.iter().find(is_broken).unwrap_or(&below[0]).own)
             }
         };
-        body.data_start = opening.start_of(below[0].own);
         body.width = width;
         body.header = header.map(|row| row.own);
         body.names = header.iter().flat_map(|row| row.names()).collect();
