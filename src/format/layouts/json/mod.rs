@@ -4,269 +4,31 @@
 //! brackets and keys above that depth. Each key, and each value at that depth, is parsed whole by
 //! `serde_json`, so no more than one record is in memory.
 
+mod survey;
+mod walker;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use super::json_lines::{DEEPEST, JsonLines, is_grid, leaves};
+use self::survey::{Survey, depth_of_records};
+use self::walker::{Step, Walker, keys};
+use super::json_lines::{JsonLines, is_grid, leaves};
 use crate::format::changes::Change;
 use crate::format::columns::{is_called, names_puzzles, names_solutions};
 use crate::format::error::{InputFormat, Refusal};
 use crate::format::fields::{Added, Columns};
 use crate::format::hints::Hints;
-use crate::format::json_text::{Object, cause_of, contents};
+use crate::format::json_text::Object;
 use crate::format::layout::{
     Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Stop, Verdict,
 };
 use crate::format::notation::Notation;
 use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
-use crate::format::sizes::fit_puzzles;
-use crate::format::text::{MAX_LINE, count_lines, is_record, lines, span_in, split_line, trimmed};
+use crate::format::text::{count_lines, is_record, lines, span_in, trimmed};
 use crate::format::write::Format;
-
-#[derive(Clone, PartialEq)]
-enum Step {
-    Index(usize),
-    Key(String),
-}
-
-/// The keys of `path`, joined by dots.
-fn keys(path: &[Step]) -> String {
-    let keys = path.iter().filter_map(|step| match step {
-        Step::Key(key) => Some(key.as_str()),
-        Step::Index(_) => None,
-    });
-    keys.collect::<Vec<_>>().join(".")
-}
-
-/// Steps from value to value. A comma too many or too few changes no puzzle, so it passes.
-#[derive(Default)]
-struct Walker {
-    /// To the value that it is at, or has just passed.
-    path: Vec<Step>,
-    /// How much of the text it has passed.
-    at: usize,
-    is_at_value: bool,
-}
-
-enum Next<'t> {
-    /// The first byte of a value.
-    Value(u8),
-    /// A line outside the document.
-    Text(&'t [u8]),
-    /// The text ends first.
-    Nothing,
-}
-
-impl Walker {
-    fn next<'t>(&mut self, text: &'t [u8], more: More) -> Result<Next<'t>, Stop> {
-        while let Some(&byte) = text.get(self.at) {
-            let rest = &text[self.at..];
-            match (self.path.last_mut(), byte) {
-                (_, b' ' | b'\t' | b'\r' | b'\n') => self.at += 1,
-                _ if self.is_at_value => return Ok(Next::Value(byte)),
-                (_, b',') => self.at += 1,
-                (Some(Step::Index(_)), b']') | (Some(Step::Key(_)), b'}') => {
-                    self.path.pop();
-                    self.at += 1;
-                }
-                (Some(Step::Index(index)), _) => {
-                    *index += 1;
-                    self.is_at_value = true;
-                }
-                (Some(Step::Key(_)), _) => {
-                    if !self.take_key(text, more)? {
-                        return Ok(Next::Nothing);
-                    }
-                }
-                (None, b'[' | b'{') => self.is_at_value = true,
-                (None, 0xef) if rest.starts_with("\u{feff}".as_bytes()) => self.at += 3,
-                (None, _) if rest.contains(&b'\n') => {
-                    let (line, after) = split_line(rest);
-                    self.at = text.len() - after.len();
-                    return Ok(Next::Text(line));
-                }
-                _ if rest.len() > MAX_LINE => return Err(Stop(self.at, Refusal::LongValue)),
-                _ => return Ok(Next::Nothing),
-            }
-        }
-        match more == More::End && !self.path.is_empty() {
-            true => Err(malformed(self.at.saturating_sub(1), "the document is cut short".into())),
-            false => Ok(Next::Nothing),
-        }
-    }
-
-    /// Passes a key and its colon, unless the text ends first.
-    fn take_key(&mut self, text: &[u8], more: More) -> Result<bool, Stop> {
-        let Some(key) = self.value(text, more)? else { return Ok(false) };
-        match text[self.at + key.len()..].trim_ascii_start() {
-            [] if more != More::End => return Ok(false),
-            [b':', value @ ..] if key.starts_with(b"\"") => self.at = text.len() - value.len(),
-            _ => return Err(malformed(self.at, "expected a key and a colon".into())),
-        }
-        self.path.pop();
-        self.path.push(Step::Key(
-            serde_json::from_str(&String::from_utf8_lossy(key)).unwrap_or_default(),
-        ));
-        self.is_at_value = true;
-        Ok(true)
-    }
-
-    /// The value that it is at, unless the text ends first.
-    fn value<'t>(&self, text: &'t [u8], more: More) -> Result<Option<&'t [u8]>, Stop> {
-        let rest = &text[self.at..text.len().min(self.at + MAX_LINE + 1)];
-        let mut values =
-            serde_json::Deserializer::from_slice(rest).into_iter::<serde::de::IgnoredAny>();
-        match values.next() {
-            // A number at the very end may go on, be it whole so far or not.
-            Some(Ok(_)) if values.byte_offset() < rest.len() => {
-                return Ok(Some(&rest[..values.byte_offset()]));
-            }
-            Some(Err(error)) => {
-                let line = lines(rest).nth(error.line().saturating_sub(1)).unwrap_or(rest);
-                let at = span_in(rest, line).start + error.column().saturating_sub(1);
-                let is_at_end = error.is_eof() || at + 1 >= rest.len();
-                if !is_at_end || (more == More::End && rest.len() <= MAX_LINE) {
-                    return Err(malformed(self.at + at.min(rest.len() - 1), cause_of(&error)));
-                }
-            }
-            _ => {}
-        }
-        if rest.len() > MAX_LINE { Err(Stop(self.at, Refusal::LongValue)) } else { Ok(None) }
-    }
-
-    fn pass(&mut self, value: &[u8]) {
-        self.at += value.len();
-        self.is_at_value = false;
-    }
-
-    fn enter(&mut self, bracket: u8) {
-        self.path.push(if bracket == b'[' { Step::Index(0) } else { Step::Key(String::new()) });
-        self.pass(&[bracket]);
-    }
-
-    /// The next value at `depth`, or single value above it, or line outside the document.
-    fn next_at<'t>(
-        &mut self,
-        depth: usize,
-        text: &'t [u8],
-        more: More,
-    ) -> Result<Option<(&'t [u8], bool)>, Stop> {
-        loop {
-            match self.next(text, more)? {
-                Next::Nothing => return Ok(None),
-                Next::Text(line) => return Ok(Some((line, false))),
-                Next::Value(bracket @ (b'[' | b'{')) if self.path.len() < depth => {
-                    self.enter(bracket)
-                }
-                Next::Value(_) => {
-                    let value = self.value(text, more)?;
-                    value.iter().for_each(|value| self.pass(value));
-                    return Ok(value.map(|value| (value, true)));
-                }
-            }
-        }
-    }
-}
-
-/// The chunker, which knows the lines, fills in the column.
-fn malformed(at: usize, cause: String) -> Stop {
-    Stop(at, Refusal::Json { column: 0, cause })
-}
-
-/// The first grids of a document.
-#[derive(Default)]
-struct Survey {
-    puzzles: Vec<Vec<Step>>,
-    full_grids: Vec<Vec<Step>>,
-    broken: Vec<Vec<Step>>,
-    error: Option<Stop>,
-}
-
-impl Survey {
-    fn of(text: &[u8], more: More, hints: &Hints) -> Self {
-        let (mut survey, mut walker) = (Self::default(), Walker::default());
-        survey.error = survey.walk(&mut walker, text, more, hints).err();
-        // A broken grid is a record too, if it stands as deep as the first sound one.
-        if let Some(depth) = survey.puzzles.first().map(Vec::len) {
-            survey.puzzles.extend(survey.broken.drain(..).filter(|path| path.len() == depth));
-        }
-        survey
-    }
-
-    fn walk(
-        &mut self,
-        walker: &mut Walker,
-        text: &[u8],
-        more: More,
-        hints: &Hints,
-    ) -> Result<(), Stop> {
-        while self.puzzles.len().max(self.full_grids.len()).max(self.broken.len())
-            < SAMPLE_RECORDS / 4
-        {
-            let byte = match walker.next(text, more)? {
-                Next::Value(byte) => byte,
-                Next::Text(_) => continue,
-                Next::Nothing => break,
-            };
-            let may_enter = b"[{".contains(&byte) && walker.path.len() < DEEPEST;
-            let value = match byte {
-                b'{' if may_enter => None,
-                b'[' if may_enter => walker.value(text, more).unwrap_or(None),
-                _ => walker.value(text, more)?,
-            };
-            let json = String::from_utf8_lossy(value.unwrap_or_default());
-            if value.is_some() && is_grid(&json, hints) {
-                let is_solution = names_solutions(&keys(&walker.path));
-                let list = match fit_puzzles(&[&contents(&json)], hints) {
-                    _ if is_solution => &mut self.full_grids,
-                    None => &mut self.broken,
-                    Some(fit) if fit.has_blanks() => &mut self.puzzles,
-                    Some(_) => &mut self.full_grids,
-                };
-                list.push(walker.path.clone());
-            } else if may_enter {
-                walker.enter(byte);
-                continue;
-            }
-            let Some(value) = value else { break };
-            walker.pass(value);
-        }
-        Ok(())
-    }
-
-    /// The grids that show where the records are.
-    fn grids(&self) -> &[Vec<Step>] {
-        [&self.puzzles, &self.broken, &self.full_grids]
-            .into_iter()
-            .find(|it| !it.is_empty())
-            .map_or(&[], |it| it)
-    }
-}
-
-/// The records are the items of the innermost list that holds several of `grids`. An object counts
-/// as such a list only outside every array, and only if its keys are no names of columns. Failing
-/// that, they are the items of the outermost array, or else the whole value.
-fn depth_of_records(grids: &[Vec<Step>]) -> usize {
-    let first = &grids[0];
-    let outermost = first.iter().position(|step| matches!(step, Step::Index(_)));
-    let is_column = |step: &Step| matches!(step, Step::Key(key) if !key.contains(char::is_numeric) && (names_puzzles(key) || names_solutions(key)));
-    let forks = grids.windows(2).filter_map(|pair| {
-        let fork = pair[0].iter().zip(&pair[1]).position(|(a, b)| a != b)?;
-        let is_list = match &pair[0][fork] {
-            Step::Index(_) => true,
-            step => {
-                outermost.is_none_or(|array| fork < array)
-                    && !is_column(step)
-                    && !is_column(&pair[1][fork])
-            }
-        };
-        (is_list && fork < first.len()).then_some(fork)
-    });
-    forks.chain(outermost).max().map_or(0, |fork| fork + 1)
-}
 
 struct Document {
     records: JsonLines,
