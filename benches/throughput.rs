@@ -5,6 +5,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use ninefold::hunt::{Hunter, Vicinity};
 use ninefold::internal::{
     Answer, Batch, Chunk, Chunker, Format, Input, Job, Printing, Random, Records, SolveJob,
     push_sudoku,
@@ -14,11 +15,12 @@ use ninefold::{
     strategies,
 };
 
-const DATASETS: [(&str, &str); 4] = [
+const DATASETS: [(&str, &str); 5] = [
     ("easy", include_str!("../datasets/easy.txt")),
     ("minimal", include_str!("../datasets/minimal.txt")),
     ("mixed", include_str!("../datasets/mixed.txt")),
     ("hard", include_str!("../datasets/hard.txt")),
+    ("extreme", include_str!("../datasets/extreme.txt")),
 ];
 
 /// Parses `text`, and gives each chunk's records to `take`.
@@ -45,8 +47,23 @@ fn measure<T>(
 ) {
     let mut group = criterion.benchmark_group(group);
     group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(puzzles as u64));
-    group.bench_function(name, |bencher| bencher.iter(&mut run));
+    let (mut run, mut is_warm) = (|| drop(black_box(run())), false);
+    group.bench_function(name, |bencher| {
+        // A count of instructions is of one run, which is not to grow the buffers.
+        if !std::mem::replace(&mut is_warm, true) {
+            run();
+        }
+        bencher.iter(|| run_once(&mut run));
+    });
     group.finish();
+}
+
+/// `scripts/regression.py --instructions` counts from the start of this function to its end.
+#[inline(never)]
+fn run_once(run: &mut dyn FnMut()) {
+    run();
+    // Or else the call would be a jump, and callgrind would see no end.
+    black_box(());
 }
 
 fn solving(criterion: &mut Criterion) {
@@ -116,12 +133,32 @@ fn corpus_tools(criterion: &mut Criterion) {
     let outcomes = Solver::default().solve_batch(puzzles);
     let solutions = outcomes.iter().flat_map(|outcome| outcome.solution()).copied();
     let pairs: Vec<_> = puzzles.iter().copied().zip(solutions).collect();
+    measure(criterion, ["corpus", "canon-full"], pairs.len(), || {
+        pairs.iter().map(|(_, solution)| canonical(solution)).max()
+    });
     measure(criterion, ["corpus", "grade"], pairs.len(), || Grade::of_pairs(pairs.iter().copied()));
-    let one_thread =
-        rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread starts");
+    // Another thread would spin while it waits, which a count of instructions would include.
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+    let one_thread = one_thread.build().expect("this thread is in no pool yet");
     measure(criterion, ["corpus", "generate"], 1000, || {
         one_thread.install(|| Generator::new(1).generate(0..1000))
     });
+}
+
+fn hunting(criterion: &mut Criterion) {
+    let (minimal, extreme) = (puzzles(DATASETS[1].1), puzzles(DATASETS[4].1));
+    let mut hunter = Hunter::new();
+    let mut each = |name, puzzles: &[Sudoku], job: fn(&mut Hunter, &Sudoku) -> Option<usize>| {
+        measure(criterion, ["hunt", name], puzzles.len(), || {
+            puzzles.iter().map(|it| job(&mut hunter, it).expect("it is unique")).sum::<usize>()
+        });
+    };
+    each("redundant", &minimal[..500], |hunter, it| Some(hunter.redundant(it).ok()?.len()));
+    each("near", &minimal[..10], |hunter, it| {
+        Some(hunter.near(it, &Vicinity::new(1, 1).minimal(true)).ok()?.len())
+    });
+    each("depth", &extreme[..20], |hunter, it| hunter.depth(it).ok().map(usize::from));
+    each("backdoor", &extreme[..20], |hunter, it| hunter.backdoor(it).ok().map(usize::from));
 }
 
 fn hooks(criterion: &mut Criterion) {
@@ -184,6 +221,6 @@ criterion_group! {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_millis(1500))
         .sample_size(20);
-    targets = solving, other_shapes, text, recognising, corpus_tools, hooks, pipeline
+    targets = solving, other_shapes, text, recognising, corpus_tools, hunting, hooks, pipeline
 }
 criterion_main!(benches);

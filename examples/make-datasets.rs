@@ -3,9 +3,12 @@
 //! The output depends on the seeds, on verdicts, and on the node counts of `dlx`. It does not
 //! depend on the SIMD engine's search order, so tuning the engine leaves the sets as they are.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use ninefold::hunt::Climb;
 use ninefold::internal::Random;
 use ninefold::{Generator, Options, Solver, Status, Sudoku};
 use rayon::prelude::*;
@@ -19,13 +22,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (0..count).into_par_iter().map(one).collect::<Vec<Sudoku>>()
     };
     let sources = Generator::new(5).generate(0..5000)?;
+    let minimal = Generator::new(2).generate(0..5000)?;
+    let extreme = extreme(&minimal);
     for (name, character, puzzles) in [
         (
             "easy",
             "36 to 42 clues, one solution",
             Generator::new(1).clues(36..=42).generate(0..5000)?,
         ),
-        ("minimal", "one solution, and no clue to spare", Generator::new(2).generate(0..5000)?),
+        ("minimal", "one solution, and no clue to spare", minimal),
         (
             "mixed",
             "none, one or many solutions",
@@ -36,12 +41,50 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "one solution, and many dancing-links nodes",
             each(4, 500, &|maker, _| maker.hard()),
         ),
+        ("extreme", "one solution, no clue to spare, and trial-and-error depth 2", extreme),
     ] {
         let mut text = format!("# {name}: {character}. Made by scripts/make-datasets.sh\n");
         puzzles.iter().try_for_each(|puzzle| writeln!(text, "{puzzle}"))?;
         std::fs::write(folder.join(name).with_extension("txt"), text)?;
     }
     Ok(())
+}
+
+/// The finds of separate climbs, each from its own part of `start`, that give `dlx` the most work. The
+/// climbs take turns in the result, so its first few puzzles are not close relatives.
+fn extreme(start: &[Sudoku]) -> Vec<Sudoku> {
+    const COUNT: usize = 1000;
+    const CLIMBS: usize = 20;
+    const ROUNDS: u64 = 100;
+    const SCORE_OF_DEPTH_2: u64 = 2000;
+
+    let climb = |(seed, own): (u64, &[Sudoku])| {
+        let ascent = Climb::hardest().seed(seed).rounds(ROUNDS).keep(COUNT).run(own, |_| {});
+        let deep = ascent.best().filter(|&(_, score)| score >= SCORE_OF_DEPTH_2);
+        let mut forms: Vec<Sudoku> = deep.map(|(form, _)| form).collect();
+        forms.par_sort_by_cached_key(|form| Reverse(least_nodes(&mut dlx(), *form.digits(), 0)));
+        forms
+    };
+    let finds: Vec<_> = (0..).zip(start.chunks(start.len() / CLIMBS)).map(climb).collect();
+    let in_turns = (0..COUNT).flat_map(|rank| finds.iter().filter_map(move |own| own.get(rank)));
+    // Two climbs may meet.
+    let mut seen = HashSet::new();
+    in_turns.copied().filter(|&form| seen.insert(form)).take(COUNT).collect()
+}
+
+fn dlx() -> Solver {
+    Solver::new(&Options::new().strategy("dlx")).expect("dlx is a strategy")
+}
+
+/// The least node count over a puzzle, its transpose and their reversals, so that it is not hard in one
+/// orientation only. `None` as soon as one is below `floor`.
+fn least_nodes(dlx: &mut Solver, cells: Cells, floor: u64) -> Option<u64> {
+    let views: [fn(usize) -> usize; 4] =
+        [|i| i, |i| 80 - i, |i| i % 9 * 9 + i / 9, |i| 80 - i % 9 * 9 - i / 9];
+    views.iter().try_fold(u64::MAX, |least, view| {
+        let nodes = dlx.solve(&grid(std::array::from_fn(|cell| cells[view(cell)]))).nodes();
+        (nodes >= floor).then_some(least.min(nodes))
+    })
 }
 
 fn grid(cells: Cells) -> Sudoku {
@@ -117,13 +160,10 @@ impl Maker {
     }
 
     /// Local search. A step moves a clue, makes the puzzle unique and minimal again, and is kept
-    /// unless it lowers the score. The score is the least node count over the puzzle, its
-    /// transpose and their reversals, so that a puzzle is not hard in one orientation only.
+    /// unless it lowers [`least_nodes`].
     fn hard(&mut self) -> Cells {
         const STEPS: usize = 1200;
-        let mut dlx = Solver::new(&Options::new().strategy("dlx")).expect("dlx is a strategy");
-        let views: [fn(usize) -> usize; 4] =
-            [|i| i, |i| 80 - i, |i| i % 9 * 9 + i / 9, |i| 80 - i % 9 * 9 - i / 9];
+        let mut dlx = dlx();
         let start = self.complete([0; 81]);
         let full =
             *self.solver.solve(&grid(start)).solution().expect("the puzzle is unique").digits();
@@ -135,10 +175,7 @@ impl Maker {
             }
             let unique = self.complete(moved);
             let cells = self.minimise(unique);
-            let score = views.iter().try_fold(u64::MAX, |least, view| {
-                let nodes = dlx.solve(&grid(std::array::from_fn(|cell| cells[view(cell)]))).nodes();
-                (nodes >= best.0).then_some(least.min(nodes))
-            });
+            let score = least_nodes(&mut dlx, cells, best.0);
             best = score.map_or(best, |score| (score, cells));
         }
         best.1

@@ -37,6 +37,9 @@ echo "== auto $(solve clues.txt marks.txt | md5sum)"
 echo "== wide $(solve clues.txt marks.txt -s wide | md5sum)"
 echo "== count $(solve clues.txt --mode count --limit 40 | md5sum)"
 echo "== shuffle $(./ninefold shuffle -q -j 1 clues.txt | md5sum)"
+echo "== canon $(./ninefold canon -q -j 1 clues.txt | md5sum)"
+echo "== depth $(tail -n 40 clues.txt | ./ninefold rate -q -j 1 --scale depth | md5sum)"
+echo "== near $(tail -n 2 clues.txt | ./ninefold hunt near -q -j 1 --minimal | md5sum)"
 END
 
 # Unpacks the kernel's package, because installing it would change how this machine boots.

@@ -13,9 +13,11 @@ pub use crate::format::{
 };
 pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, units_of};
 pub use crate::human::Rater;
+use crate::hunt::{HuntError, Hunter};
 pub use crate::jobs::{
-    Answer, CanonJob, ConvertJob, Counts, GradeJob, Graded, HooksJob, Job, Output, Predictions,
-    Printing, RateJob, ShuffleJob, Signature, SolveJob, TraceJob,
+    Answer, CanonJob, ConvertJob, Counts, GradeJob, Graded, HooksJob, HuntJob, Job, NearJob,
+    Outlet, Output, Predictions, Printing, RateJob, ShuffleJob, Signature, SolveJob, TraceJob,
+    read_seeds,
 };
 pub use crate::solver::{Event, Tracer, follow, summaries, write_dimacs};
 use crate::{
@@ -26,7 +28,7 @@ use crate::{
 /// The benchmark lab's parts.
 #[cfg(feature = "bench")]
 pub mod lab {
-    pub use crate::bench::{diff, measure, report, run, store, summary};
+    pub use crate::bench::{baseline, diff, history, measure, report, run, store, summary};
 }
 
 /// Every level, be it this CPU's or not.
@@ -76,6 +78,26 @@ pub fn cause_of(error: StreamError) -> BatchError {
 /// The shape that `hints` give to puzzles with `size` rows.
 pub fn shape_of(size: usize, hints: &Hints) -> Result<Shape, Refusal> {
     hints.shape_of(size)
+}
+
+/// `hints` for an input in which `x` stands for a clue.
+pub fn for_patterns(hints: Hints) -> Hints {
+    hints.for_patterns()
+}
+
+/// [`Hunter::redundant`] for many puzzles that are known to have one solution, each as a grid of those clues.
+pub fn redundant_clues(hunter: &mut Hunter, puzzles: &[Sudoku]) -> Result<Vec<Sudoku>, HuntError> {
+    let cells = hunter.redundant_in(puzzles)?.into_iter();
+    Ok(cells.zip(puzzles).map(|(cells, puzzle)| cells.part_of(puzzle)).collect())
+}
+
+/// [`Hunter::minimize`] likewise.
+pub fn minimize_each(
+    hunter: &mut Hunter,
+    puzzles: &[Sudoku],
+    seed: u64,
+) -> Result<Vec<Sudoku>, HuntError> {
+    Ok(hunter.minimize_each(puzzles, seed)?)
 }
 
 /// Gives `take` the values of a generator's puzzles in order, several at a time.

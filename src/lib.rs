@@ -23,6 +23,7 @@
 //! | An algorithm of your own | [`Strategy`], and `Bench` with the feature `bench` |
 //! | Making and cleaning data sets | [`Generator`], [`Audit`], [`Rating`], [`canonical`], [`shuffle`] |
 //! | Training and scoring models | [`Conversion`], [`Grade`], [`Score`], [`Trace`] |
+//! | Hunting for hard or sparse puzzles | [`hunt`], [`Pattern`] |
 //! | Number Hooks | [`Hooks`] |
 //!
 //! The default features `cli` and `serve` build the `ninefold` command, and `parquet` reads and
@@ -36,6 +37,7 @@ mod format;
 mod grid;
 mod hooks;
 mod human;
+pub mod hunt;
 #[doc(hidden)]
 pub mod internal;
 mod jobs;
@@ -48,7 +50,7 @@ mod testing;
 pub use bench::{Bench, BenchError, BenchReport};
 pub use corpus::{
     Audit, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, Grade, GradeResult,
-    Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
+    Pattern, Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
 };
 pub use format::{Gaps, Hints, InputFormat, OutputFormat, ParseError, ParseErrorKind};
 pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};

@@ -21,6 +21,8 @@ pub struct Batch<'a> {
     pub threads: usize,
     /// Once it is cancelled, no more is read, and no more results are passed on.
     pub cancel: Option<Cancel>,
+    /// Whether a record may take so long that even the first few should be shared among the threads.
+    pub has_slow_records: bool,
 }
 
 /// A chunk and its records.
@@ -47,12 +49,18 @@ impl<'a> Batch<'a> {
             chunker: Chunker::new,
             threads,
             cancel: None,
+            has_slow_records: false,
         }
     }
 
     /// One input.
     pub fn of(input: Input<'a>) -> Self {
         Self::new([Ok(input)].into_iter())
+    }
+
+    /// Its chunks, which are still to be parsed, for a job that deals out its work in another way.
+    pub(crate) fn into_source(self, neighbours: &Neighbours) -> impl Source<Piece = Parsed> {
+        Inputs::new(self, neighbours)
     }
 
     /// Gives each chunk to a worker, and what the workers make of them to `sink`.
@@ -147,6 +155,10 @@ impl<'a, 'n> Inputs<'a, 'n> {
 
 impl Source for Inputs<'_, '_> {
     type Piece = Parsed;
+
+    fn has_slow_records(&self) -> bool {
+        self.batch.has_slow_records
+    }
 
     fn prepare(records: usize, piece: &mut Parsed) {
         piece.chunk.read_ahead(records);

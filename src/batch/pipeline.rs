@@ -44,6 +44,11 @@ impl From<Unsuited> for io::Error {
 pub(crate) trait Source: Send {
     type Piece: Default;
 
+    /// Whether the first pieces should have only one record.
+    fn has_slow_records(&self) -> bool {
+        false
+    }
+
     /// Does what part of [`Source::next`] needs no lock. `piece` is the worker's last one.
     fn prepare(_records: usize, _piece: &mut Self::Piece) {}
 
@@ -83,6 +88,7 @@ pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&mut S::Piece, &mut Turn<'_, 
     sink: Sink<'_, O>,
 ) -> Result<(), Error> {
     let crew = Crew {
+        first_size: if source.has_slow_records() { PieceSize(1) } else { PieceSize::FIRST },
         dealer: Mutex::new(Dealer { source, dealt: 0, end: None }),
         turns: Turns::new(threads, sink),
         new_worker,
@@ -96,6 +102,7 @@ pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&mut S::Piece, &mut Turn<'_, 
 
 /// The threads of a batch. Another starts only when all have work, so a small batch has few.
 struct Crew<'s, S, O, N> {
+    first_size: PieceSize,
     dealer: Mutex<Dealer<S>>,
     turns: Turns<'s, O>,
     new_worker: N,
@@ -112,7 +119,7 @@ where
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
         let mut worker = (self.new_worker)();
         let (mut piece, mut size, mut output) =
-            (S::Piece::default(), PieceSize::FIRST, O::default());
+            (S::Piece::default(), self.first_size, O::default());
         while !self.turns.has_stopped() {
             S::prepare(size.0, &mut piece);
             let dealt =
@@ -141,6 +148,7 @@ where
 
 /// The records that a worker asks for. Lanes idle at the end of each piece, which favours large
 /// pieces; threads idle at the end of the batch, which favours short ones.
+#[derive(Clone, Copy)]
 struct PieceSize(usize);
 
 impl PieceSize {

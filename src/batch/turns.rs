@@ -108,6 +108,11 @@ impl<O: Reusable> Turn<'_, '_, O> {
         self.turns.write(&mut self.output)
     }
 
+    /// Whether all earlier results have been written, so that [`Turn::flush`] would not wait.
+    pub fn is_first(&self) -> bool {
+        self.turns.lock().next == self.place
+    }
+
     /// Runs `work` once all earlier places have run theirs, which is long before they are written.
     /// If one place calls it, each must, and once. It returns `None` if the batch has stopped.
     pub fn in_order<T>(&self, work: impl FnOnce() -> T) -> Option<T> {

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::measure::{Contestant, Corpus, Plan, measure};
-use super::report::{html, summary_csv, tables};
-use super::run::{Entry, Phase, Run, Settings, Task};
+use super::report::{self, View, tables};
+use super::run::{Entry, Origin, Phase, Run, Settings, Task, nanoseconds};
 use super::store;
 use super::summary::Summary;
 use crate::grid::Sudoku;
@@ -82,7 +82,14 @@ impl Bench {
 
     /// Gives up on a contestant whose pass over one corpus takes longer than this, and not 30 seconds.
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.settings.timeout_ns = timeout.as_nanos().try_into().unwrap_or(u64::MAX);
+        self.settings.timeout_ns = nanoseconds(timeout);
+        self
+    }
+
+    /// Gives up on a puzzle that takes longer than this. A contestant that does so is ranked last, and the
+    /// stored run has its answers to the other puzzles.
+    pub fn puzzle_timeout(mut self, timeout: Duration) -> Self {
+        self.settings.puzzle_timeout_ns = Some(nanoseconds(timeout));
         self
     }
 
@@ -101,7 +108,10 @@ impl Bench {
         let corpora = corpora.into_iter().map(draw).collect();
         let simd = solvers.iter().find_map(Solver::simd);
         let contestants = solvers.iter().map(Contestant::of_solver).collect();
-        let run = measure(Plan { settings, simd, corpora, contestants }, |_, _, _| {});
+        let run = measure(
+            Plan { origin: Origin::default(), settings, simd, corpora, contestants },
+            |_, _, _| {},
+        );
         Ok(BenchReport { summary: Summary::of(&run), run })
     }
 
@@ -183,8 +193,9 @@ impl BenchReport {
         };
         write(store::PUZZLES, &|out| store::write_puzzles(run, out))?;
         write(store::SAMPLES, &|out| store::write_samples(run, out))?;
-        write(store::SUMMARY, &|out| summary_csv::write(run, &self.summary, out))?;
-        std::fs::write(folder.join(store::PAGE), html::page(run, &self.summary, None))?;
+        for (name, bytes) in report::files(run, &self.summary, View::default())? {
+            std::fs::write(folder.join(name), bytes)?;
+        }
         // It comes last, so that a folder that has it is whole.
         write(store::META, &|out| store::write_meta(run, out))
     }
@@ -192,7 +203,7 @@ impl BenchReport {
 
 impl fmt::Display for BenchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for table in tables::of_run(&self.run, &self.summary) {
+        for table in tables::of_run(&self.run, &self.summary, View::default()) {
             f.write_str(&table.to_text(false))?;
         }
         self.summary.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))

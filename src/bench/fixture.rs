@@ -12,6 +12,7 @@ pub fn run_of(rounds: &[&[f64]]) -> Run {
         format_version: super::store::FORMAT_VERSION,
         version: "0.1.0".into(),
         started: "2026-01-01T00:00:00Z".into(),
+        origin: Origin::default(),
         machine: Machine {
             cpu: "Test CPU".into(),
             cores: 2,
@@ -27,31 +28,30 @@ pub fn run_of(rounds: &[&[f64]]) -> Run {
             latency_passes: 1,
             modes: vec![Task::Unique],
             threads: vec![1],
-            timeout_ns: 1,
+            ..Settings::default()
         },
         corpora: vec![CorpusInfo {
             name: "set".into(),
+            kind: "9x9".into(),
             sha256: "00".into(),
             puzzles: 100,
             measured: 100,
         }],
         contestants: (0..rounds.len())
-            .map(|index| ContestantInfo {
-                name: format!("c{index}"),
-                kind: Kind::Strategy,
-                source: "auto".into(),
-            })
+            .map(|index| ContestantInfo::new(&format!("c{index}"), Kind::Strategy, "auto"))
             .collect(),
     };
-    let puzzles = vec![Puzzles { grids: vec![Sudoku::EMPTY; 100], lines: (1..=100).collect() }];
+    let puzzles = vec![
+        (1..=100).map(|line| Puzzle { text: Sudoku::EMPTY.to_string(), line, clues: 0 }).collect(),
+    ];
     let mut run = Run { meta, puzzles, series: Vec::new(), samples: Vec::new() };
     for (contestant, times) in rounds.iter().enumerate() {
         let entry = Entry { corpus: 0, mode: Task::Unique, contestant };
         let result = |n| PuzzleResult {
             claim: Claim::Multiple,
-            is_correct: true,
-            nodes: Some(n),
-            guesses: None,
+            is_correct: Some(true),
+            counts: Counts { nodes: Some(n), ..Counts::default() },
+            detail: None,
             time_ns: Some(n * 10),
         };
         run.series.push(Series { entry, results: (1..=100).map(result).collect() });

@@ -3,16 +3,21 @@
 //! ```text
 //! measure -> Run <-> store (the folder)
 //!             |-> summary -> report (terminal, Markdown, HTML)
-//!             '-> diff
+//!             |-> baseline
+//!             '-> diff -> history
 //! ```
 #![allow(missing_docs, reason = "only `api` is public; the rest is for the command")]
 
 #[warn(missing_docs)]
 mod api;
+pub mod baseline;
 pub mod diff;
 #[cfg(test)]
 mod fixture;
+pub mod history;
 pub mod measure;
+pub mod meta;
+mod ranking;
 pub mod report;
 pub mod run;
 mod stats;

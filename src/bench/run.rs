@@ -1,10 +1,8 @@
 //! The raw data of one benchmark run. Corpora and contestants are named by their index in [`Meta`].
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use crate::grid::Sudoku;
+pub use super::meta::*;
 
 /// A yardstick within this factor of the fastest shows a calm machine.
 pub const CALM: f64 = 1.2;
@@ -13,111 +11,19 @@ pub const CALM: f64 = 1.2;
 pub struct Run {
     pub meta: Meta,
     /// For each corpus, what was measured.
-    pub puzzles: Vec<Puzzles>,
+    pub puzzles: Vec<Vec<Puzzle>>,
     pub series: Vec<Series>,
     pub samples: Vec<Sample>,
 }
 
-/// `meta.json`: what ran, where, and with which settings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Meta {
-    pub format_version: u32,
-    pub version: String,
-    pub started: String,
-    #[serde(flatten)]
-    pub machine: Machine,
-    #[serde(flatten)]
-    pub settings: Settings,
-    pub corpora: Vec<CorpusInfo>,
-    pub contestants: Vec<ContestantInfo>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Machine {
-    pub cpu: String,
-    pub cores: usize,
-    pub os: String,
-    pub simd: String,
-    pub compiler: String,
-    pub debug_build: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    pub seed: u64,
-    pub isomorphs: bool,
-    pub rounds: u32,
-    pub latency_passes: u32,
-    pub modes: Vec<Task>,
-    pub threads: Vec<usize>,
-    pub timeout_ns: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let mut threads = vec![1, std::thread::available_parallelism().map_or(1, usize::from)];
-        threads.dedup();
-        Self {
-            seed: 1,
-            isomorphs: true,
-            rounds: 15,
-            latency_passes: 2,
-            modes: vec![Task::Unique, Task::First],
-            threads,
-            timeout_ns: 30_000_000_000,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CorpusInfo {
-    pub name: String,
-    /// Of its puzzles written one to a line, so that the form of the file does not matter.
-    pub sha256: String,
-    pub puzzles: usize,
-    pub measured: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ContestantInfo {
-    pub name: String,
-    pub kind: Kind,
-    /// The strategy, the command, or the library and its symbol.
-    pub source: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Strategy,
-    Engine,
-    Library,
-}
-
-/// The modes that are measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Task {
-    /// Solve, and prove that there is no other solution
-    Unique,
-    /// Stop at any solution
-    First,
-}
-
-impl fmt::Display for Task {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Unique => "unique",
-            Self::First => "first",
-        })
-    }
-}
-
-/// The puzzles as the contestants saw them, and the lines that they came from.
+/// A puzzle as the contestants saw it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Puzzles {
-    pub grids: Vec<Sudoku>,
-    pub lines: Vec<u64>,
+pub struct Puzzle {
+    /// On one line, with `.` for a blank.
+    pub text: String,
+    /// The line of the corpus that it, or an isomorph of it, stands on.
+    pub line: u64,
+    pub clues: usize,
 }
 
 /// One contestant on one corpus in one mode.
@@ -135,17 +41,41 @@ pub struct Series {
     pub results: Vec<PuzzleResult>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PuzzleResult {
     pub claim: Claim,
-    pub is_correct: bool,
-    pub nodes: Option<u64>,
-    pub guesses: Option<u64>,
+    /// `None` if there is no answer, or it could not be checked.
+    pub is_correct: Option<bool>,
+    pub counts: Counts,
     /// The latency: the least time of the passes in which the puzzle was solved alone.
     pub time_ns: Option<u64>,
+    /// Why it is wrong, or has no answer.
+    pub detail: Option<Box<str>>,
 }
 
-/// A contestant's verdict, in the words of `solve --csv`.
+impl PuzzleResult {
+    /// What went wrong with this very puzzle.
+    pub fn fault(&self) -> Option<Fault> {
+        match self.claim {
+            _ if self.is_correct == Some(false) => Some(Fault::Wrong),
+            Claim::Timeout => Some(Fault::Timeout),
+            Claim::Crashed => Some(Fault::Crashed),
+            _ => None,
+        }
+    }
+}
+
+/// Those that a contestant gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    /// Only in the mode `count`.
+    pub solutions: Option<u64>,
+    pub nodes: Option<u64>,
+    pub guesses: Option<u64>,
+    pub conflicts: Option<u64>,
+}
+
+/// A contestant's verdict, in the words of `solve --csv`, or why there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Claim {
@@ -154,6 +84,20 @@ pub enum Claim {
     None,
     Solved,
     Unreadable,
+    Timeout,
+    Crashed,
+    /// The pass ran out of time before this puzzle.
+    Skipped,
+}
+
+impl Claim {
+    pub fn is_finished(self) -> bool {
+        !matches!(self, Self::Timeout | Self::Crashed | Self::Skipped)
+    }
+
+    pub fn is_verdict(self) -> bool {
+        self.is_finished() && self != Self::Unreadable
+    }
 }
 
 /// One measurement, or the failure that took its place.
@@ -188,6 +132,12 @@ pub struct Failure {
     pub detail: String,
 }
 
+impl Failure {
+    pub fn and(self, remark: &str) -> Self {
+        self.fault.because(format!("{}; {remark}", self.detail))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     Wrong,
@@ -218,6 +168,30 @@ impl Run {
 
     pub fn contestant_name(&self, contestant: usize) -> &str {
         &self.meta.contestants[contestant].name
+    }
+
+    /// Such as `an isomorph of line 12`.
+    pub fn source_of(&self, corpus: usize, index: usize) -> String {
+        let form = if self.meta.settings.isomorphs { "an isomorph of " } else { "" };
+        format!("{form}line {}", self.puzzles[corpus][index].line)
+    }
+
+    /// Its source, and the puzzle itself if that fits in a sentence.
+    pub fn name_puzzle(&self, corpus: usize, index: usize) -> String {
+        let (text, source) = (&self.puzzles[corpus][index].text, self.source_of(corpus, index));
+        if text.len() <= 81 { format!("{text} ({source})") } else { source }
+    }
+
+    /// Those that have a sample, in order.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = self.samples.iter().map(|sample| sample.entry).collect();
+        entries.sort_unstable();
+        entries.dedup();
+        entries
+    }
+
+    pub fn took_part(&self, entry: Entry) -> bool {
+        self.samples.iter().any(|sample| sample.entry == entry)
     }
 
     pub fn series_of(&self, entry: Entry) -> Option<&Series> {

@@ -4,6 +4,8 @@
 //! are trimmed by a fifth at each end, and their errors come from the winsorised variance (Tukey
 //! and McLaughlin for one sample, Yuen for two).
 
+use distrs::StudentsT;
+
 /// A ratio, with its 95% confidence interval. One round gives no interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
@@ -37,11 +39,16 @@ impl Ratio {
     }
 
     fn around(log: f64, variance: f64, freedom: f64) -> Self {
-        let margin = (freedom >= 1.0).then(|| student_t_975(freedom) * variance.sqrt());
+        let margin = (freedom >= 1.0).then(|| StudentsT::ppf(0.975, freedom) * variance.sqrt());
         Self {
             value: log.exp(),
             interval: margin.map(|margin| ((log - margin).exp(), (log + margin).exp())),
         }
+    }
+
+    /// Whether even the low end of the interval is more than `share` above 1.
+    pub fn is_clearly_above(&self, share: f64) -> bool {
+        self.interval.is_some_and(|(low, _)| low > 1.0 + share)
     }
 
     /// Whether the interval leaves out 1.
@@ -68,17 +75,6 @@ impl Trimmed {
         let squares: f64 = winsorised().map(|log| (log - centre).powi(2)).sum();
         let variance = squares / (count * (count - 1.0).max(1.0));
         Some(Self { mean: kept.iter().sum::<f64>() / count, variance, freedom: count - 1.0 })
-    }
-}
-
-/// The 97.5th percentile of Student's t. Below 4 degrees of freedom it rounds them down; from
-/// there the Cornish-Fisher series is right to 0.01.
-fn student_t_975(freedom: f64) -> f64 {
-    match freedom {
-        ..2.0 => 12.706,
-        ..3.0 => 4.303,
-        ..4.0 => 3.182,
-        _ => 1.95996 + 2.3723 / freedom + 2.8225 / freedom.powi(2) + 2.5558 / freedom.powi(3),
     }
 }
 
@@ -128,15 +124,6 @@ mod tests {
         assert_eq!(median(values.into_iter()), Some(100.5));
         assert_eq!(median([3.0, 1.0, 2.0].into_iter()), Some(2.0));
         assert_eq!(median([].into_iter()), None);
-    }
-
-    #[test]
-    fn student_t_matches_the_tables() {
-        for (freedom, t) in
-            [(1.0, 12.706), (4.0, 2.776), (5.0, 2.571), (10.0, 2.228), (30.0, 2.042)]
-        {
-            assert_near(student_t_975(freedom), t, 0.01);
-        }
     }
 
     #[test]

@@ -11,16 +11,25 @@ use serde::{Deserialize, Serialize};
 
 use super::run::*;
 use crate::format::defused;
+use crate::grid::Sudoku;
 
 /// The version of the folder's format. Readers ignore columns and keys that they do not know, so
 /// it only rises when the meaning of one changes.
-pub const FORMAT_VERSION: u32 = 1;
+///
+/// Version 2 may have other kinds of puzzle than classic clues, the mode `count`, and rows for puzzles
+/// without an answer. A folder of version 1 is a sound one of version 2 without its later columns and keys.
+pub const FORMAT_VERSION: u32 = 2;
 
 pub const META: &str = "meta.json";
 pub const SAMPLES: &str = "samples.csv";
 pub const PUZZLES: &str = "puzzles.csv";
 pub const SUMMARY: &str = "summary.csv";
 pub const PAGE: &str = "report.html";
+pub const FAILURES: &str = "failures.txt";
+pub const SLOWEST: &str = "slowest.txt";
+
+/// The first three are the data, and the others are made from those.
+pub const FILES: [&str; 7] = [META, SAMPLES, PUZZLES, SUMMARY, PAGE, FAILURES, SLOWEST];
 
 #[derive(Serialize, Deserialize)]
 struct SampleRow<'a> {
@@ -45,10 +54,14 @@ struct PuzzleRow<'a> {
     mode: Task,
     contestant: &'a str,
     status: Claim,
-    correct: bool,
+    correct: Option<bool>,
     nodes: Option<u64>,
     guesses: Option<u64>,
     time_ns: Option<u64>,
+    clues: Option<usize>,
+    solutions: Option<u64>,
+    conflicts: Option<u64>,
+    detail: Option<&'a str>,
 }
 
 pub fn write_meta(run: &Run, out: &mut dyn Write) -> io::Result<()> {
@@ -78,26 +91,33 @@ pub fn write_samples(run: &Run, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_puzzles(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     // The header is written by hand, because a run in which everyone crashed has no row.
-    writeln!(out, "corpus,line,puzzle,mode,contestant,status,correct,nodes,guesses,time_ns")?;
+    writeln!(
+        out,
+        "corpus,line,puzzle,mode,contestant,status,correct,nodes,guesses,time_ns,clues,solutions,conflicts,detail"
+    )?;
     let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     for Series { entry, results } in &run.series {
         let (corpus, contestant) = (
             defused(run.corpus_name(entry.corpus)),
             defused(run.contestant_name(entry.contestant)),
         );
-        let Puzzles { grids, lines } = &run.puzzles[entry.corpus];
-        for ((grid, &line), result) in grids.iter().zip(lines).zip(results) {
+        for (puzzle, result) in run.puzzles[entry.corpus].iter().zip(results) {
+            let Counts { solutions, nodes, guesses, conflicts } = result.counts;
             csv.serialize(PuzzleRow {
                 corpus: &corpus,
-                line,
-                puzzle: &String::from_utf8_lossy(&grid.to_line()),
+                line: puzzle.line,
+                puzzle: &defused(&puzzle.text),
                 mode: entry.mode,
                 contestant: &contestant,
                 status: result.claim,
                 correct: result.is_correct,
-                nodes: result.nodes,
-                guesses: result.guesses,
+                nodes,
+                guesses,
                 time_ns: result.time_ns,
+                clues: Some(puzzle.clues),
+                solutions,
+                conflicts,
+                detail: result.detail.as_deref().map(defused).as_deref(),
             })?;
         }
     }
@@ -119,9 +139,11 @@ pub fn load(folder: &Path) -> Result<Run> {
 fn read_meta(path: &Path) -> Result<Meta> {
     let json: serde_json::Value = serde_json::from_slice(&fs::read(path)?)?;
     match json["format_version"].as_u64() {
-        Some(version) if version == u64::from(FORMAT_VERSION) => Ok(serde_json::from_value(json)?),
+        Some(version) if (1..=u64::from(FORMAT_VERSION)).contains(&version) => {
+            Ok(serde_json::from_value(json)?)
+        }
         Some(version) => bail!(
-            "it has format version {version}, and this ninefold reads {FORMAT_VERSION}; upgrade ninefold"
+            "it has format version {version}, and this ninefold reads 1 to {FORMAT_VERSION}; upgrade ninefold"
         ),
         None => bail!("it has no format_version, so `ninefold bench` did not write it"),
     }
@@ -176,25 +198,36 @@ fn read_samples(meta: &Meta, path: &Path) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-fn read_puzzles(meta: &Meta, path: &Path) -> Result<(Vec<Puzzles>, Vec<Series>)> {
-    let mut puzzles = vec![Puzzles::default(); meta.corpora.len()];
+fn read_puzzles(meta: &Meta, path: &Path) -> Result<(Vec<Vec<Puzzle>>, Vec<Series>)> {
+    let mut puzzles = vec![Vec::<Puzzle>::new(); meta.corpora.len()];
     let mut series = BTreeMap::<Entry, Vec<PuzzleResult>>::new();
     for_each_row(path, |row, header| {
         let row: PuzzleRow<'_> = row.deserialize(Some(header))?;
         let entry = find_entry(meta, row.corpus, row.mode, row.contestant)?;
         let (corpus, results) = (&mut puzzles[entry.corpus], series.entry(entry).or_default());
-        match corpus.grids.get(results.len()) {
-            Some(grid) => ensure!(
-                grid.to_line() == row.puzzle.as_bytes(),
-                "the puzzles are not in the order that they ran in"
-            ),
+        let text = row
+            .puzzle
+            .strip_prefix('\'')
+            .filter(|it| defused(it) == row.puzzle)
+            .unwrap_or(row.puzzle);
+        match corpus.get(results.len()) {
+            Some(puzzle) => {
+                ensure!(puzzle.text == text, "the puzzles are not in the order that they ran in")
+            }
             None => {
-                corpus.grids.push(row.puzzle.parse()?);
-                corpus.lines.push(row.line);
+                let clues =
+                    row.clues.map_or_else(|| text.parse().map(|it: Sudoku| it.clues()), Ok)?;
+                corpus.push(Puzzle { text: text.into(), line: row.line, clues });
             }
         }
-        let PuzzleRow { status: claim, correct: is_correct, nodes, guesses, time_ns, .. } = row;
-        results.push(PuzzleResult { claim, is_correct, nodes, guesses, time_ns });
+        let PuzzleRow { solutions, nodes, guesses, conflicts, .. } = row;
+        results.push(PuzzleResult {
+            claim: row.status,
+            is_correct: row.correct,
+            counts: Counts { solutions, nodes, guesses, conflicts },
+            time_ns: row.time_ns,
+            detail: row.detail.map(Box::from),
+        });
         Ok(())
     })?;
     Ok((puzzles, series.into_iter().map(|(entry, results)| Series { entry, results }).collect()))
@@ -203,9 +236,10 @@ fn read_puzzles(meta: &Meta, path: &Path) -> Result<(Vec<Puzzles>, Vec<Series>)>
 /// A file that was cut short must not pass for a smaller run.
 fn check_complete(run: &Run) -> Result<()> {
     ensure!(!run.samples.is_empty(), "{SAMPLES} has no rows");
-    for check in
-        run.samples.iter().filter(|sample| sample.phase == Phase::Check && sample.failure.is_none())
-    {
+    // A check that failed may have given no answer at all.
+    let has_rows =
+        |check: &&Sample| check.failure.is_none() || run.series_of(check.entry).is_some();
+    for check in run.samples.iter().filter(|sample| sample.phase == Phase::Check).filter(has_rows) {
         let (entry, settings) = (check.entry, &run.meta.settings);
         let place = format!(
             "{:?} on {:?}",

@@ -1,9 +1,9 @@
 //! From raw samples to times, ratios and ranks.
 
-use std::collections::BTreeMap;
-
+pub use super::ranking::Standing;
+use super::ranking::standings;
 use super::run::*;
-use super::stats::{self, Ratio};
+use super::stats;
 
 pub struct Summary {
     /// One for each mode and thread count.
@@ -20,49 +20,55 @@ pub struct Contest {
     pub by_corpus: Vec<Vec<Standing>>,
 }
 
-/// A contestant's throughput, beside that of the others.
-pub struct Standing {
-    pub contestant: usize,
-    /// Those with no clear difference share a rank. A contestant that was wrong anywhere has none.
-    pub rank: Option<usize>,
-    /// Over several corpora, it is their geometric mean.
-    pub ns_per_puzzle: Option<f64>,
-    /// Its time over that of the fastest.
-    pub ratio: Option<Ratio>,
-    /// The contestant just above, if it is not clearly faster.
-    pub tied_with: Option<usize>,
-    /// Why it has no rank or no time, and on which corpus that came about.
-    pub failure: Option<(Fault, usize)>,
-}
-
-/// Nanoseconds per puzzle, by round.
-type Rounds = BTreeMap<u32, f64>;
-
-/// The time of one puzzle alone, in nanoseconds.
-#[derive(Clone, Copy)]
+/// The time of one puzzle alone, in nanoseconds. A quantile is `None` if it lies among the puzzles that were
+/// not finished.
+#[derive(Clone, Copy, Default)]
 pub struct Latency {
-    pub median: f64,
-    pub p90: f64,
-    pub p99: f64,
-    pub worst: f64,
+    pub median: Option<f64>,
+    pub p90: Option<f64>,
+    pub p99: Option<f64>,
+    pub worst: Option<f64>,
 }
+
+/// One of the [`Counts`].
+pub type Count = fn(&Counts) -> Option<u64>;
 
 impl Series {
+    pub fn is_clocked(&self) -> bool {
+        self.results.iter().any(|result| result.time_ns.is_some())
+    }
+
+    /// Those of the puzzles that were finished.
     pub fn sorted_times(&self) -> Vec<f64> {
         stats::sorted(self.results.iter().filter_map(|result| result.time_ns).map(|ns| ns as f64))
     }
 
-    pub fn latency(&self) -> Option<Latency> {
-        let times = self.sorted_times();
-        let at = |share| stats::quantile(&times, share);
-        Some(Latency { median: at(0.5)?, p90: at(0.9)?, p99: at(0.99)?, worst: at(1.0)? })
+    pub fn latency(&self) -> Latency {
+        let mut times = self.sorted_times();
+        times.resize(self.results.len(), f64::INFINITY);
+        let at = |share| stats::quantile(&times, share).filter(|ns| ns.is_finite());
+        Latency { median: at(0.5), p90: at(0.9), p99: at(0.99), worst: at(1.0) }
     }
 
-    /// The mean of a count, if the contestant gave it for every puzzle.
-    pub fn mean(&self, count: fn(&PuzzleResult) -> Option<u64>) -> Option<f64> {
-        let total: Option<f64> =
-            self.results.iter().map(|result| Some(count(result)? as f64)).sum();
-        total.map(|total| total / self.results.len() as f64)
+    /// The indices and the times of so many puzzles, slowest first.
+    pub fn slowest(&self, count: usize) -> Vec<(usize, u64)> {
+        let times =
+            self.results.iter().enumerate().filter_map(|(index, it)| Some((index, it.time_ns?)));
+        let mut times: Vec<(usize, u64)> = times.collect();
+        times.sort_by_key(|&(_, ns)| std::cmp::Reverse(ns));
+        times.truncate(count);
+        times
+    }
+
+    /// The mean of a count, if the contestant finished every puzzle, and gave it for any. A library may
+    /// leave a count of 0 unwritten.
+    pub fn mean(&self, count: Count) -> Option<f64> {
+        let is_whole = self.results.iter().all(|result| result.claim.is_finished());
+        let given = self.results.iter().filter_map(|result| Some(count(&result.counts)? as f64));
+        given
+            .reduce(|a, b| a + b)
+            .filter(|_| is_whole)
+            .map(|total| total / self.results.len() as f64)
     }
 }
 
@@ -100,27 +106,38 @@ impl Run {
         )
     }
 
-    /// Whether start-up is so much of an engine's time that taking it off would leave only noise.
+    /// Whether start-up is so much of an engine's time, in any round, that taking it off would leave only noise.
     fn is_mostly_startup(&self, entry: Entry, threads: usize) -> bool {
-        let whole = stats::median(
-            self.timed(entry, threads, Phase::Throughput).map(|sample| sample.time_ns as f64),
-        );
-        whole
-            .zip(self.startup_ns(entry, threads))
-            .is_some_and(|(whole, startup)| startup > whole * 2.0 / 3.0)
+        let quickest =
+            self.timed(entry, threads, Phase::Throughput).map(|sample| sample.time_ns).min();
+        let both = quickest.zip(self.startup_ns(entry, threads));
+        both.is_some_and(|(whole, startup)| startup > whole as f64 * 2.0 / 3.0)
     }
 
-    /// Each throughput sample with its nanoseconds per puzzle, start-up taken off.
+    /// Whether start-up stays in the time of `entry`. If it must for one engine, it does for all its rivals.
+    pub fn keeps_startup(&self, entry: Entry, threads: usize) -> bool {
+        let mut rivals =
+            (0..self.meta.contestants.len()).map(|contestant| Entry { contestant, ..entry });
+        rivals.any(|rival| self.is_mostly_startup(rival, threads))
+    }
+
+    /// Each throughput sample with its nanoseconds per puzzle, start-up taken off where that can be done.
     pub fn throughput(&self, entry: Entry, threads: usize) -> impl Iterator<Item = (&Sample, f64)> {
-        let startup = self
-            .startup_ns(entry, threads)
-            .filter(|_| !self.is_mostly_startup(entry, threads))
-            .unwrap_or(0.0);
+        self.throughput_with(entry, threads, self.keeps_startup(entry, threads))
+    }
+
+    /// The same for a caller that may need start-up left in for reasons of its own.
+    pub fn throughput_with(
+        &self,
+        entry: Entry,
+        threads: usize,
+        keeps_startup: bool,
+    ) -> impl Iterator<Item = (&Sample, f64)> {
+        let startup = self.startup_ns(entry, threads).filter(|_| !keeps_startup).unwrap_or(0.0);
         let is_sound = self.failure_of(entry, Phase::Throughput, threads).is_none();
         let samples = self.timed(entry, threads, Phase::Throughput).filter(move |_| is_sound);
-        samples.map(move |sample| {
-            (sample, (sample.time_ns as f64 - startup).max(1.0) / sample.puzzles as f64)
-        })
+        samples
+            .map(move |sample| (sample, (sample.time_ns as f64 - startup) / sample.puzzles as f64))
     }
 
     /// The contestants that took part in `mode`.
@@ -152,71 +169,6 @@ impl Summary {
         let contests =
             settings.map(contest).filter(|contest| !contest.overall.is_empty()).collect();
         Self { contests, warnings: warnings(run) }
-    }
-}
-
-fn standings(run: &Run, corpora: &[usize], mode: Task, threads: usize) -> Vec<Standing> {
-    let unranked = |contestant| {
-        let entries = || corpora.iter().map(move |&corpus| Entry { corpus, mode, contestant });
-        let failed =
-            |entry| Some((run.failure_of(entry, Phase::Throughput, threads)?.fault, entry.corpus));
-        let failure = {
-            let own = entries().find_map(failed);
-            let wrong_elsewhere = run.wrong_on(contestant).map(|corpus| (Fault::Wrong, corpus));
-            own.filter(|&(fault, _)| fault == Fault::Wrong).or(wrong_elsewhere).or(own)
-        };
-        let mut rounds = Rounds::new();
-        for (sample, ns) in
-            entries().flat_map(|entry| run.throughput(entry, threads)).filter(|_| failure.is_none())
-        {
-            *rounds.entry(sample.round).or_insert(1.0) *= ns.powf(1.0 / corpora.len() as f64);
-        }
-        let ns_per_puzzle = stats::typical(rounds.values().copied());
-        (
-            Standing {
-                contestant,
-                rank: None,
-                ns_per_puzzle,
-                ratio: None,
-                tied_with: None,
-                failure,
-            },
-            rounds,
-        )
-    };
-    let (mut standings, rounds): (Vec<Standing>, Vec<Rounds>) = {
-        let mut all: Vec<_> = run.entrants(mode).map(unranked).collect();
-        // A contestant that did not finish stays in the ranking, below all that did.
-        let key = |standing: &Standing| {
-            (standing.is_wrong(), standing.ns_per_puzzle.map_or(u64::MAX, f64::to_bits))
-        };
-        all.sort_by_key(|(standing, _)| key(standing));
-        all.into_iter().unzip()
-    };
-    let ratio = |over: usize, under: usize| {
-        Ratio::paired(
-            rounds[over].iter().filter_map(|(round, ns)| Some(ns / rounds[under].get(round)?)),
-        )
-    };
-    for place in 0..standings.len() {
-        let above = place.checked_sub(1).filter(|&above| {
-            ratio(place, above).map_or(rounds[above].is_empty(), |ratio| !ratio.is_clear())
-        });
-        let (rank, tied_with) = above.map_or((Some(place + 1), None), |above| {
-            (standings[above].rank, Some(standings[above].contestant))
-        });
-        let standing = &mut standings[place];
-        if !standing.is_wrong() {
-            (standing.rank, standing.ratio) = (rank, ratio(place, 0));
-            standing.tied_with = tied_with.filter(|_| standing.ratio.is_some());
-        }
-    }
-    standings
-}
-
-impl Standing {
-    pub fn is_wrong(&self) -> bool {
-        matches!(self.failure, Some((Fault::Wrong, _)))
     }
 }
 
@@ -253,7 +205,20 @@ fn warnings(run: &Run) -> Vec<String> {
         if cells.iter().any(|&(entry, threads)| {
             entry.contestant == contestant && run.is_mostly_startup(entry, threads)
         }) {
-            warnings.push(format!("{} spent most of a pass starting up, so that time includes its start-up; raise --puzzles", info.name));
+            warnings.push(format!("{} spent most of a pass starting up, so the engines' times include their start-up; raise --puzzles", info.name));
+        }
+        let own = run
+            .series
+            .iter()
+            .filter(|series| series.entry.contestant == contestant)
+            .flat_map(|it| &it.results);
+        if let unchecked @ 1.. =
+            own.filter(|it| it.claim.is_finished() && it.is_correct.is_none()).count()
+        {
+            warnings.push(format!(
+                "{unchecked} of the answers of {} could not be checked in time; raise --timeout",
+                info.name
+            ));
         }
     }
     warnings
@@ -287,6 +252,28 @@ mod tests {
         assert_eq!(ranks(standings), [(0, Some(1)), (1, Some(1)), (2, Some(3))]);
         assert_eq!((standings[1].tied_with, standings[2].tied_with), (Some(0), None));
         assert_eq!(summary.warnings, [""; 0]);
+    }
+
+    #[test]
+    fn ties_do_not_chain() {
+        let erratic = [60.0, 300.0, 80.0, 250.0, 100.0, 200.0, 150.0];
+        let summary = Summary::of(&run_of(&[&JITTER, &erratic, &JITTER.map(|ns| ns * 1.5)]));
+        assert_eq!(ranks(&summary.contests[0].overall), [(0, Some(1)), (1, Some(1)), (2, Some(3))]);
+    }
+
+    #[test]
+    fn the_ranking_is_in_the_order_of_its_ratios() {
+        for seed in 0..200 {
+            let mut random = crate::grid::Random::new(seed, 0);
+            let times = [(); 4].map(|()| [(); 5].map(|()| 100.0 + random.below(100) as f64));
+            let summary = Summary::of(&run_of(&times.each_ref().map(|it| &it[..])));
+            let overall = &summary.contests[0].overall;
+            assert!(overall[1..].is_sorted_by_key(|it| it.ratio.unwrap().value), "{seed}");
+            assert!(
+                overall.iter().all(|it| it.rank != Some(1) || !it.ratio.unwrap().is_clear()),
+                "{seed}"
+            );
+        }
     }
 
     #[test]
@@ -326,6 +313,24 @@ mod tests {
     }
 
     #[test]
+    fn start_up_stays_in_for_all_engines_if_it_must_in_one_round_of_one() {
+        let mut run = run_of(&[&[400.0, 400.0, 400.0, 400.0, 200.0], &[500.0; 5]]);
+        for check in [0, 6] {
+            run.samples.push(Sample {
+                phase: Phase::Startup,
+                time_ns: 200_000,
+                ..run.samples[check].clone()
+            });
+        }
+        let times = Summary::of(&run).contests[0]
+            .overall
+            .iter()
+            .map(|it| it.ns_per_puzzle.unwrap().round())
+            .collect::<Vec<_>>();
+        assert_eq!(times, [400.0, 500.0]);
+    }
+
+    #[test]
     fn a_debug_build_and_too_few_rounds_are_warned_of() {
         let mut run = run_of(&[&[100.0; 2]]);
         run.meta.machine.debug_build = true;
@@ -338,7 +343,12 @@ mod tests {
 
     #[test]
     fn latency_is_read_from_the_puzzles() {
-        let Latency { median, p90, p99, worst } = run_of(&[&JITTER]).series[0].latency().unwrap();
-        assert_eq!([median, p90, p99, worst], [500.0, 900.0, 990.0, 1000.0]);
+        let mut series = run_of(&[&JITTER]).series.remove(0);
+        let Latency { median, p90, p99, worst } = series.latency();
+        assert_eq!([median, p90, p99, worst], [500.0, 900.0, 990.0, 1000.0].map(Some));
+        // Five that were not finished count as the slowest.
+        series.results[..5].iter_mut().for_each(|result| result.time_ns = None);
+        let Latency { median, p90, p99, worst } = series.latency();
+        assert_eq!([median, p90, p99, worst], [Some(550.0), Some(950.0), None, None]);
     }
 }

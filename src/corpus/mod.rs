@@ -6,11 +6,14 @@ pub(crate) mod audit;
 mod canon;
 mod generate;
 mod grade;
+mod pattern;
 
 pub use audit::{Audit, Finding, FindingKind};
+pub(crate) use canon::Minlex;
 pub use canon::{Forms, canonical, canonical_grid};
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
 pub use grade::{Grade, GradeResult, Grader, Score, wilson_interval};
+pub use pattern::Pattern;
 
 use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Sudoku};
 

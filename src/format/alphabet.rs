@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::error::Cause;
-use super::text::{self, BLANKS, MAX_LINE, SEPARATORS, span_in, trimmed};
+use super::text::{self, BLANKS, MAX_LINE, PATTERN_MARKS, SEPARATORS, span_in, trimmed};
 use crate::grid::Symbols;
 
 /// In the table, beside 0 for a blank and the values.
@@ -48,6 +48,10 @@ impl Alphabet {
         let mut alphabet = self.clone();
         alphabet.table[usize::from(own.as_bytes()[0] ^ 0x20)] = 0;
         Some(alphabet)
+    }
+
+    pub fn read_marks_as_clues(&mut self) {
+        PATTERN_MARKS.iter().for_each(|&byte| self.table[usize::from(byte)] = 1);
     }
 
     #[inline]

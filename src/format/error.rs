@@ -169,8 +169,6 @@ pub enum Refusal {
     SymbolCount { size: usize, symbols: usize },
     #[error("it holds no numbers, and so no puzzle")]
     NoNumbers,
-    #[error("it holds {0} puzzles, and only classic 9x9 clues can be measured")]
-    NotClassic(String),
 }
 
 impl Refusal {

@@ -30,11 +30,20 @@ pub struct Hints {
     pub gaps: Option<Gaps>,
     /// Whether text that would be skipped is an invalid record.
     pub is_strict: bool,
+    /// Whether the input has patterns, in which `x` and `*` stand for a clue. They are read as 1.
+    pub(crate) has_patterns: bool,
     /// A column whose grids are neither puzzles nor solutions.
     pub(crate) prediction_column: Option<String>,
 }
 
 impl Hints {
+    /// The same for an input of classic patterns.
+    pub(crate) fn for_patterns(mut self) -> Self {
+        self.shape.get_or_insert_with(|| Shape::classic().clone());
+        self.symbols.get_or_insert_with(|| Symbols::digits().clone());
+        Self { has_patterns: true, ..self }
+    }
+
     pub(crate) fn size(&self) -> Option<usize> {
         let of_symbols = self.symbols.as_ref().map(|symbols| symbols.iter().len());
         self.shape.as_ref().map(Shape::size).or(of_symbols)

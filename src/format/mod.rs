@@ -72,6 +72,6 @@ pub use parse::parse_one;
 pub use records::{Fault, Record, Records};
 pub use replies::Replies;
 pub use rows::{Encoder, Heading, RowWriter};
-pub(crate) use text::MAX_LINE;
+pub(crate) use text::{MAX_LINE, PATTERN_MARKS};
 pub(crate) use write::Walls;
 pub use write::{Format, push_line, push_sudoku, push_values};

@@ -140,12 +140,19 @@ impl Records {
     }
 
     /// The valid records as classic clues, in whatever symbols, or else what they are.
-    #[cfg(feature = "bench")]
     pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
         if self.is_plain() {
             return Ok(self.sudokus[..].into());
         }
         self.grids.iter().map(|grid| grid.to_sudoku().ok_or_else(|| grid.kind())).collect()
+    }
+
+    /// The same for the one with this index.
+    pub(crate) fn classic_at(&self, index: usize) -> Result<Sudoku, String> {
+        match self.grids.get(index) {
+            Some(grid) => grid.to_sudoku().ok_or_else(|| grid.kind()),
+            None => Ok(self.sudokus[index]),
+        }
     }
 
     /// Reads the records of an input of unread lines. It returns them, and the valid ones' puzzles.

@@ -34,6 +34,9 @@ fn alphabets(size: usize, hints: &Hints) -> Vec<Alphabet> {
     let usual = [in_case('A'..='Z'), in_case('a'..='z')].into_iter().flatten().chain(numbers);
     for symbols in hints.symbols.clone().map_or(usual.flatten().collect(), |given| vec![given]) {
         let mut alphabet = Alphabet::new(symbols);
+        if hints.has_patterns {
+            alphabet.read_marks_as_clues();
+        }
         alphabet.is_given = hints.symbols.is_some();
         if all.iter().all(|other| other.symbols != alphabet.symbols) {
             let with_x = alphabet.with_x_for_blanks();

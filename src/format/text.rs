@@ -19,6 +19,8 @@ pub(super) const DELIMITERS: [u8; 3] = *b",;\t";
 
 pub(super) const SEPARATORS: &[u8] = b" \t\r\n\x0c,;:|\"'()[]{}=#/!";
 pub(super) const BLANKS: &[u8] = b".0_-*xX";
+/// Those of the blanks that stand for a clue in a pattern.
+pub(crate) const PATTERN_MARKS: &[u8] = b"*xX";
 
 /// Splits off the first line of `text`, and drops its line end.
 #[inline]

@@ -280,13 +280,18 @@ impl Grid {
     /// The value of each cell or, with pencilmarks, of each cell's place for each value.
     pub(crate) fn written_values(&self) -> Vec<u8> {
         if self.has_pencilmarks() {
-            let marks = |&mask: &u64| {
-                (0..self.size() as u8).map(move |bit| (mask >> bit & 1) as u8 * (bit + 1))
-            };
-            self.masks.iter().flat_map(marks).collect()
+            self.marks()
         } else {
             (0..self.masks.len()).map(|cell| self.value(cell)).collect()
         }
+    }
+
+    /// Each cell's place for each value, which holds that value if it is a candidate.
+    pub(crate) fn marks(&self) -> Vec<u8> {
+        let marks = |&mask: &u64| {
+            (0..self.size() as u8).map(move |bit| (mask >> bit & 1) as u8 * (bit + 1))
+        };
+        self.masks.iter().flat_map(marks).collect()
     }
 }
 

@@ -19,13 +19,13 @@ pub use isomorph::{ClassicIsomorphism, Isomorphism};
 pub(crate) use look_up::look_up;
 pub use random::Random;
 pub use shape::{Pos, Shape};
-pub(crate) use sudoku::ALL_DIGITS;
+pub(crate) use sudoku::{ALL_DIGITS, FEWEST_CLUES};
 pub use sudoku::{CELLS, Sudoku, units_of};
 pub use symbols::Symbols;
 
 /// The SIMD levels that this CPU has.
 #[cfg(test)]
-fn levels() -> Vec<fearless_simd::Level> {
+pub(crate) fn levels() -> Vec<fearless_simd::Level> {
     use fearless_simd::Level;
 
     let best = Level::new();

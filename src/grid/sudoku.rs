@@ -13,6 +13,9 @@ pub const CELLS: usize = 81;
 /// The candidate mask of a blank cell. Bit `d - 1` stands for the digit `d`.
 pub(crate) const ALL_DIGITS: u16 = 0x1ff;
 
+/// McGuire, Tugemann and Civario have shown that no classic puzzle with one solution has fewer.
+pub(crate) const FEWEST_CLUES: usize = 17;
+
 /// The three units of a cell: its row (0 to 8), its column (9 to 17) and its box (18 to 26).
 #[inline]
 pub fn units_of(cell: usize) -> [usize; 3] {

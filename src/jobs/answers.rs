@@ -117,6 +117,11 @@ impl Results {
         self.counts.invalid += 1;
         self.messages += &fault.message(file);
     }
+
+    /// For a valid record that gets no answer.
+    pub fn note_left_out(&mut self, file: &str, line: u64, why: impl std::fmt::Display) {
+        self.messages += &format!("{file}:{line}: left out: {why}\n");
+    }
 }
 
 #[inline]

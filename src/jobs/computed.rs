@@ -1,19 +1,21 @@
 //! The columns that are computed from a puzzle.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 
 use super::convert::ConversionError;
 use crate::corpus::Forms;
 use crate::format::{Added, Chunk, ColumnKey, Format, Layout, Notation, Record, Records, Type};
-use crate::grid::{Grid, Sudoku};
+use crate::grid::{CELLS, Grid, Sudoku};
 use crate::human::{Rater, Rating};
+use crate::hunt::{Hunter, Scale};
 use crate::solver::{Outcome, Puzzle, Solver, Status};
 
 /// A column that is computed from a record's puzzle. It parses from its name, and prints as that.
 ///
-/// Only a puzzle with exactly one solution has a solution, a rating, a technique and a level.
+/// Only a puzzle with exactly one solution has a solution, or a place on any scale of difficulty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Computed {
@@ -31,11 +33,17 @@ pub enum Computed {
     Level,
     /// The [minlex form](crate::canonical).
     Canon,
+    /// [`Hunter::depth`], for classic 9x9 clues.
+    Depth,
+    /// [`Hunter::backdoor`], likewise.
+    Backdoor,
+    /// [`Hunter::guesses`], likewise.
+    Guesses,
 }
 
 impl Computed {
     /// Each with its name, and the name that keeps it apart from a column of the input.
-    const NAMES: [(Self, &str, &str); 7] = [
+    const NAMES: [(Self, &str, &str); 10] = [
         (Self::Solution, "solution", "ninefold_solution"),
         (Self::Status, "status", "ninefold_status"),
         (Self::Clues, "clues", "ninefold_clues"),
@@ -43,12 +51,15 @@ impl Computed {
         (Self::Technique, "technique", "ninefold_technique"),
         (Self::Level, "level", "ninefold_level"),
         (Self::Canon, "canon", "ninefold_canon"),
+        (Self::Depth, "depth", "ninefold_depth"),
+        (Self::Backdoor, "backdoor", "ninefold_backdoor"),
+        (Self::Guesses, "guesses", "ninefold_guesses"),
     ];
 
     pub(super) const fn kind(self) -> Type {
         match self {
-            Self::Clues | Self::Level => Type::Integer,
-            Self::Rating => Type::Float,
+            Self::Clues | Self::Level | Self::Depth | Self::Backdoor => Type::Integer,
+            Self::Rating | Self::Guesses => Type::Float,
             _ => Type::Text,
         }
     }
@@ -64,8 +75,9 @@ impl Computed {
         match self {
             Self::Clues => 1,
             Self::Solution | Self::Status => 2,
-            Self::Level | Self::Canon => 3,
-            Self::Rating | Self::Technique => 4,
+            Self::Canon => 3,
+            Self::Depth | Self::Backdoor | Self::Guesses | Self::Level => 4,
+            Self::Rating | Self::Technique => 5,
         }
     }
 }
@@ -113,6 +125,9 @@ pub(super) struct Facts {
     solver: Solver,
     rater: Rater,
     forms: Forms,
+    hunter: Option<Hunter>,
+    /// The values on the hunters' scales, by a puzzle's index. A filter and a column share them.
+    measures: HashMap<(usize, Scale), f64>,
     /// These three go by a puzzle's index.
     statuses: Vec<Status>,
     solutions: Vec<u8>,
@@ -126,6 +141,7 @@ impl Facts {
     /// Forgets the last chunk.
     pub fn begin(&mut self, notation: &Notation) {
         self.statuses.clear();
+        self.measures.clear();
         self.rated_level = 0;
         self.cells = notation.shape.cells();
     }
@@ -135,6 +151,7 @@ impl Facts {
         let level = match column {
             Computed::Clues | Computed::Canon => return,
             Computed::Solution | Computed::Status => 0,
+            Computed::Depth | Computed::Backdoor | Computed::Guesses => 0,
             // Whatever is left unsolved at level 2 has level 3.
             Computed::Level => 2,
             Computed::Rating | Computed::Technique => 3,
@@ -195,17 +212,24 @@ impl Facts {
         self.statuses[index]
     }
 
-    /// The minlex form of a puzzle, or why its kind has none.
-    fn form(&mut self, records: &Records, index: usize) -> Result<Vec<u8>, String> {
-        let Some(grid) = records.grids().get(index) else {
-            return Ok(self.forms.of_sudoku(&records.sudokus()[index]).0.into());
-        };
-        self.forms.of_grid(grid).ok_or_else(|| {
-            let kind = grid.kind();
-            format!(
-                "only 4x4, 6x6 and 9x9 clues in plain boxes have a minlex form, not {kind} puzzles"
-            )
-        })
+    /// Appends a puzzle's value on `scale`, if it has one solution. It fails if its kind has none.
+    fn push_measure(
+        &mut self,
+        out: &mut Vec<u8>,
+        scale: Scale,
+        records: &Records,
+        index: usize,
+    ) -> Result<(), String> {
+        let puzzle = records.classic_at(index).map_err(|kind| scale.refusal(&kind))?;
+        if self.statuses[index] == Status::Unique {
+            let solution = Sudoku(std::array::from_fn(|cell| self.solutions[index * CELLS + cell]));
+            let hunter = self.hunter.get_or_insert_default();
+            let measure = || hunter.measure(scale, &puzzle, &solution);
+            let value = *self.measures.entry((index, scale)).or_insert_with(measure);
+            let decimals = if scale == Scale::Guesses { 2 } else { 0 };
+            out.extend_from_slice(format!("{value:.decimals$}").as_bytes());
+        }
+        Ok(())
     }
 
     /// Appends the text of a `column` that has been learnt. An invalid record has no `index`.
@@ -238,12 +262,15 @@ impl Facts {
             }
             Computed::Canon => {
                 let symbol = |value: u8| if value == 0 { b'.' } else { b'0' + value };
-                out.extend(self.form(records, index)?.into_iter().map(symbol));
+                out.extend(minlex_form(&mut self.forms, records, index)?.into_iter().map(symbol));
             }
             Computed::Rating => self.ratings[index].iter().for_each(|it| it.push_score(out)),
             Computed::Technique => out
                 .extend_from_slice(self.ratings[index].map_or("", |it| it.technique()).as_bytes()),
             Computed::Level => out.extend(self.ratings[index].map(|it| b'0' + it.level())),
+            Computed::Depth => self.push_measure(out, Scale::Depth, records, index)?,
+            Computed::Backdoor => self.push_measure(out, Scale::Backdoor, records, index)?,
+            Computed::Guesses => self.push_measure(out, Scale::Guesses, records, index)?,
         }
         Ok(())
     }
@@ -295,4 +322,19 @@ impl Facts {
         }
         Ok(())
     }
+}
+
+/// The minlex form of a puzzle, or why its kind has none.
+pub(super) fn minlex_form(
+    forms: &mut Forms,
+    records: &Records,
+    index: usize,
+) -> Result<Vec<u8>, String> {
+    let Some(grid) = records.grids().get(index) else {
+        return Ok(forms.of_sudoku(&records.sudokus()[index]).0.into());
+    };
+    forms.of_grid(grid).ok_or_else(|| {
+        let kind = grid.kind();
+        format!("only 4x4, 6x6 and 9x9 clues in plain boxes have a minlex form, not {kind} puzzles")
+    })
 }

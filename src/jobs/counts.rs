@@ -34,7 +34,12 @@ impl Counts {
 
     /// Whether every record was valid and stayed within its budget.
     pub fn all_answered(&self) -> bool {
-        self.invalid + self.by_status[Status::LimitReached as usize] == 0
+        self.invalid + self.limited() == 0
+    }
+
+    /// The records that met their budget.
+    pub fn limited(&self) -> u64 {
+        self.by_status[Status::LimitReached as usize]
     }
 
     /// The strategies that ran, in the order of the registry.

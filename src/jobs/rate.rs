@@ -3,52 +3,71 @@
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
-use super::answers::{Results, verdict};
+use super::answers::{Results, refuse, verdict};
 use super::computed::{Computed, Facts};
 use super::counts::Counts;
 use super::job::{Job, Outlet};
 use crate::batch::{Batch, Error, Turn};
-use crate::format::{Chunk, Heading, Layout, OutputFormat, Records, RowWriter};
+use crate::format::{Added, Chunk, Heading, Layout, OutputFormat, Records, RowWriter};
 use crate::solver::Status;
 
 /// What `ninefold rate` does.
 pub struct RateJob {
+    /// The one column to give, in place of a technique's three.
+    pub scale: Option<Computed>,
     /// Whether the input's own columns go before the results.
     pub appends: bool,
     /// The form of those rows, if it is not the input's.
     pub form: Option<OutputFormat>,
 }
 
-const COLUMNS: [Computed; 4] =
-    [Computed::Status, Computed::Rating, Computed::Technique, Computed::Level];
+impl RateJob {
+    /// The status, and then those of the scale.
+    fn columns(&self) -> Vec<Computed> {
+        match self.scale {
+            Some(scale) => vec![Computed::Status, scale],
+            None => vec![Computed::Status, Computed::Rating, Computed::Technique, Computed::Level],
+        }
+    }
+
+    fn added(&self) -> Vec<Added> {
+        self.columns().into_iter().map(|column| column.column(true)).collect()
+    }
+}
 
 impl Job for RateJob {
-    fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+    fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+        batch.has_slow_records = self.scale == Some(Computed::Depth);
+        let columns = &self.columns();
         let new_worker = || {
-            let (mut facts, mut added) = (Facts::default(), COLUMNS.map(|it| it.column(true)));
+            let (mut facts, mut added) = (Facts::default(), self.added());
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                let (notation, results) = (chunk.layout.notation(), &mut turn.output);
+                let notation = chunk.layout.notation();
                 let rows = RowWriter::new(&chunk.layout, self.form);
                 facts.begin(notation);
-                facts.learn(Computed::Rating, records, &records.indices());
+                facts.learn(columns[1], records, &records.indices());
                 for (record, content) in records.iter() {
-                    let status = content.map(|index| facts.status(index));
+                    let filled = facts.fill(&mut added, columns, (records, notation), content.ok());
+                    if let Err(why) = filled {
+                        return refuse(turn, &chunk.input_name, why);
+                    }
+                    let (results, status) = (&mut turn.output, content.map(|it| facts.status(it)));
                     match status {
                         Ok(status) => results.counts.count_status(status),
                         Err(fault) => results.note_fault(&chunk.input_name, fault),
                     }
-                    // Only a minlex form can fail.
-                    let _ = facts.fill(&mut added, &COLUMNS, (records, notation), content.ok());
                     match status {
                         _ if self.appends => {
                             let own = chunk.text_as_row(records, record, content.ok());
                             rows.push(&mut results.answers, &own, None, &added);
                         }
                         Ok(Status::Unique) => {
-                            for (added, end) in added[1..].iter().zip(b"\t\t\n") {
+                            for added in &added[1..] {
                                 results.answers.extend_from_slice(added.value.as_bytes());
-                                results.answers.push(*end);
+                                results.answers.push(b'\t');
                             }
+                            results.answers.pop();
+                            results.answers.push(b'\n');
                         }
                         Ok(status) => results.push_line(verdict(status)),
                         Err(_) => results.push_line("INVALID"),
@@ -62,9 +81,7 @@ impl Job for RateJob {
 
     fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
         match self.appends {
-            true => {
-                RowWriter::new(layout, self.form).heading(&COLUMNS.map(|it| it.column(true)), false)
-            }
+            true => RowWriter::new(layout, self.form).heading(&self.added(), false),
             false => Heading::default(),
         }
     }

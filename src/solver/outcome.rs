@@ -79,12 +79,17 @@ impl Timing {
 /// The values of a grid's cells, row by row.
 pub(crate) type Values = Vec<u8>;
 
+/// For a search that no SAT solver had a part in.
+pub(super) const NO_CONFLICT_COUNT: u32 = u32::MAX;
+
 /// The result of one search. `S` is the type of its solution.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome<S = Sudoku> {
     pub(super) strategy: &'static str,
     pub(super) tally: Tally,
     pub(super) time_ns: u64,
+    /// Those of a SAT solver. [`NO_CONFLICT_COUNT`] takes less room than an `Option`.
+    pub(super) conflicts: u32,
     pub(super) timing: Timing,
     pub(super) status: Status,
     pub(super) end: End,
@@ -98,6 +103,7 @@ impl Outcome {
         strategy: "",
         tally: Tally::ROOT,
         time_ns: 0,
+        conflicts: NO_CONFLICT_COUNT,
         timing: Timing::Exact,
         status: Status::LimitReached,
         end: End::OutOfNodes,
@@ -115,15 +121,15 @@ impl Default for Outcome<()> {
 impl<S> Outcome<S> {
     /// The same outcome, with its solution in another form.
     pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
-        let Self { strategy, tally, time_ns, timing, status, end, first } = self;
-        Outcome { strategy, tally, time_ns, timing, status, end, first: convert(first) }
+        let Self { strategy, tally, time_ns, conflicts, timing, status, end, first } = self;
+        Outcome { strategy, tally, time_ns, conflicts, timing, status, end, first: convert(first) }
     }
 
     /// The same for a form that borrows.
     #[inline]
     pub(crate) fn view<'a, T>(&'a self, convert: impl FnOnce(&'a S) -> T) -> Outcome<T> {
-        let Self { strategy, tally, time_ns, timing, status, end, ref first } = *self;
-        Outcome { strategy, tally, time_ns, timing, status, end, first: convert(first) }
+        let Self { strategy, tally, time_ns, conflicts, timing, status, end, ref first } = *self;
+        Outcome { strategy, tally, time_ns, conflicts, timing, status, end, first: convert(first) }
     }
 
     /// Records how the search ended, and draws the verdict from it.
@@ -131,6 +137,7 @@ impl<S> Outcome<S> {
     pub(super) fn conclude(&mut self, strategy: &'static str, tally: Tally, end: End) {
         self.strategy = strategy;
         self.tally = tally;
+        self.conflicts = NO_CONFLICT_COUNT;
         self.end = end;
         self.status = match (end, tally.solutions) {
             (End::OutOfNodes | End::OutOfTime | End::Cancelled, _) => Status::LimitReached,
@@ -199,6 +206,11 @@ impl<S> Outcome<S> {
 
     pub(crate) fn time_ns(&self) -> u64 {
         self.time_ns
+    }
+
+    #[cfg(feature = "bench")]
+    pub(crate) fn conflicts(&self) -> Option<u64> {
+        (self.conflicts != NO_CONFLICT_COUNT).then_some(self.conflicts.into())
     }
 
     pub(crate) fn timed_out(&self) -> bool {

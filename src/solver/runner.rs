@@ -353,10 +353,11 @@ struct IteratorFeed<I, F> {
 }
 
 impl<I: Iterator<Item = [u16; CELLS]>, F: FnMut(usize, &Outcome)> Feed for IteratorFeed<I, F> {
-    fn next(&mut self) -> Option<[u16; CELLS]> {
-        let mut masks = self.puzzles.next()?;
+    fn next(&mut self, masks: &mut [u16; CELLS]) -> ControlFlow<()> {
+        let Some(next) = self.puzzles.next() else { return ControlFlow::Break(()) };
+        *masks = next;
         masks.iter_mut().for_each(|mask| *mask &= ALL_DIGITS);
-        Some(masks)
+        ControlFlow::Continue(())
     }
 
     fn finish(&mut self, index: usize, outcome: &Outcome) {

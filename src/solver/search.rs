@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::cancel::Cancel;
 use super::goal::{End, Goal, Tally, Visit};
-use super::outcome::{Outcome, Timing, Values};
+use super::outcome::{NO_CONFLICT_COUNT, Outcome, Timing, Values};
 use crate::grid::{CELLS, Grid, Shape, Sudoku, Symbols};
 
 /// A way to solve puzzles, with the scratch memory that it reuses.
@@ -36,10 +36,22 @@ pub(super) trait BatchStrategy: Send + Sync {
 
 /// Puzzles that come one by one, as the candidates of their cells, and take their outcomes in any order.
 pub(super) trait Feed {
-    fn next(&mut self) -> Option<[u16; CELLS]>;
+    /// Writes the next puzzle, or breaks if there is none.
+    fn next(&mut self, masks: &mut [u16; CELLS]) -> ControlFlow<()>;
 
     /// `index` counts the puzzles from 0.
     fn finish(&mut self, index: usize, outcome: &Outcome);
+
+    /// Whether [`Feed::take_solution`] is to get every solution. Only the engine of `auto` and `lanes`
+    /// can do that.
+    fn wants_solutions(&self) -> bool {
+        false
+    }
+
+    /// It breaks to end the search of that puzzle.
+    fn take_solution(&mut self, _index: usize, _solution: &Sudoku) -> ControlFlow<()> {
+        Continue(())
+    }
 }
 
 /// Runs one search, whose solutions have `cells` values, on a clock of its own.
@@ -57,7 +69,7 @@ pub(crate) fn run_search(
         Continue(()) => explore(&mut search),
         cancelled => cancelled,
     };
-    conclude(strategy, search.tally, flow, &mut clock, &mut outcome);
+    conclude(strategy, search.tally, search.conflicts, flow, &mut clock, &mut outcome);
     outcome
 }
 
@@ -67,10 +79,11 @@ pub(super) fn feed_as_grids(
     feed: &mut dyn Feed,
     goal: &Goal,
 ) {
+    let mut masks = [0; CELLS];
     for index in 0.. {
-        let Some(masks) = goal.check_cancel().continue_value().and_then(|()| feed.next()) else {
+        if goal.check_cancel().is_break() || feed.next(&mut masks).is_break() {
             return;
-        };
+        }
         let grid =
             Grid::from_masks(Shape::classic(), Symbols::digits(), masks.map(u64::from).into());
         for outcome in strategy.solve_grids(&[grid], goal, &mut None) {
@@ -110,7 +123,7 @@ impl<T: OneAtATime> BatchStrategy for T {
                 Continue(()) if !puzzle.has_conflict() => self.explore(puzzle, &mut search),
                 flow => flow,
             };
-            conclude(T::NAME, search.tally, flow, &mut clock, outcome);
+            conclude(T::NAME, search.tally, search.conflicts, flow, &mut clock, outcome);
         }
     }
 
@@ -137,6 +150,7 @@ impl<T: OneAtATime> BatchStrategy for T {
 fn conclude<S>(
     strategy: &'static str,
     tally: Tally,
+    conflicts: u32,
     flow: ControlFlow<End>,
     clock: &mut Instant,
     outcome: &mut Outcome<S>,
@@ -145,6 +159,7 @@ fn conclude<S>(
     outcome.conclude(strategy, tally, flow.break_value().unwrap_or(End::Exhausted));
     outcome.time_ns = (*clock - started).as_nanos() as u64;
     outcome.timing = Timing::Exact;
+    outcome.conflicts = conflicts;
 }
 
 /// What is left of a search's budget.
@@ -159,6 +174,7 @@ pub(super) struct Allowance {
 pub struct Search<'a, 'v> {
     goal: &'a Goal,
     tally: Tally,
+    conflicts: u32,
     started: Instant,
     first: &'a mut [u8],
     visit: &'a mut Visit<'v>,
@@ -174,7 +190,7 @@ impl<'a, 'v> Search<'a, 'v> {
         first: &'a mut [u8],
         visit: &'a mut Visit<'v>,
     ) -> Self {
-        Self { goal, tally: Tally::ROOT, started, first, visit }
+        Self { goal, tally: Tally::ROOT, conflicts: NO_CONFLICT_COUNT, started, first, visit }
     }
 
     /// For a strategy whose search runs out of sight, and reports to [`Search::spend`].
@@ -193,6 +209,11 @@ impl<'a, 'v> Search<'a, 'v> {
         self.tally.nodes += allowed;
         self.tally.guesses += allowed;
         if allowed < guesses { Break(End::OutOfNodes) } else { self.check_clock() }
+    }
+
+    /// Takes a SAT solver's count so far.
+    pub(super) fn set_conflicts(&mut self, count: u64) {
+        self.conflicts = count.min(u64::from(NO_CONFLICT_COUNT - 1)) as u32;
     }
 
     fn check_clock(&self) -> ControlFlow<End> {

@@ -4,14 +4,22 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { folder, ninefold, visit } from "./support.js";
+import { folder, ninefold, visit as visitWithMotion } from "./support.js";
 
 // Locked candidates find something in it, and no technique solves it.
 const PUZZLE = ".9.3...4.....7..6..31..6.........1......64.7..7......3..21.8..5..8.9.......4.7...";
+// It needs fish, wings and each kind of chain.
+const MANY_TECHNIQUES = ".....5.8.2.74....6.4.......8..9....4..4.82....3....1...6.....319..2..........35..";
+const TWO_WAYS = ".14539.26362874159.59216.34143762598925483617687195342576921483498357261231648975";
 const NAME = "<b>x";
+const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 
-function record(...flags) {
-  writeFileSync(join(folder, NAME), PUZZLE);
+// Fading thousands of marks after each jump would take much of the tests' time.
+const visit = (url, use, options) => visitWithMotion(url, use, { reducedMotion: "reduce", ...options });
+const record = (...flags) => recordPuzzle(PUZZLE, ...flags);
+
+function recordPuzzle(puzzle, ...flags) {
+  writeFileSync(join(folder, NAME), puzzle);
   ninefold(["watch", NAME, "-o", "page.html", ...flags]);
   return pathToFileURL(join(folder, "page.html")).href;
 }
@@ -19,8 +27,16 @@ function record(...flags) {
 const drawing = (page) => page.evaluate(() => ["grid", "matrix"].map((id) => {
   return [...document.querySelectorAll(`#${id} *`)].map((it) => [...it.classList].sort() + it.textContent).join();
 }));
-const grid = (page) => page.$$eval(".cell b", (cells) => cells.map((cell) => cell.textContent || ".").join(""));
+const grid = (page) => page.$$eval("#grid b", (cells) => cells.map((cell) => cell.textContent || ".").join(""));
 const count = (page, selector) => page.locator(selector).count();
+const numberOf = ([row, column, digit]) => (row - 1) * 81 + (column - 1) * 9 + (digit - 1);
+const markOf = (page, candidate) => page.locator(`#matrix i[data-n="${numberOf(candidate)}"]`).last();
+
+/** Whether all that `selector` finds is within the window, with nothing on top of it. */
+const isInView = (page, selector) => page.$$eval(selector, (elements) => elements.length > 0 && elements.every((element) => {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return [[left + 3, top + 3], [right - 3, bottom - 3]].every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
+}));
 
 async function skipTo(page, sentence) {
   while (!sentence.test(await page.textContent("#sentence"))) {
@@ -58,16 +74,16 @@ for (const strategy of ["dlx", "bitboard", "human"]) {
 test("an elimination by locked candidates shows in all four areas", () => visit(record("-s", "human"), async (page) => {
   await skipTo(page, /^Locked candidates/);
   const [, digit, row, column] = (await page.textContent("#sentence")).match(/rules out (\d) in r(\d)c(\d)/);
-  const marks = `#matrix i[data-n="${(row - 1) * 81 + (column - 1) * 9 + (digit - 1)}"]`;
+  const marks = `#matrix i[data-n="${numberOf([row, column, digit])}"]`;
   assert.equal(await count(page, `${marks}.out.fresh`), 4);
   await page.click("#back");
   assert.equal(await count(page, `${marks}:not(.out)`), 4);
 }));
 
 test("pointing at a candidate lights its constraints and its cell", () => visit(record(), async (page) => {
-  await page.locator('i[data-n="294"]').last().hover();
-  assert.deepEqual(await page.locator(".constraint.lit b").allTextContents(), ["r4c6", "r4·7", "c6·7", "b5·7"]);
-  assert.equal(await count(page, ".cell.lit:nth-child(33)"), 1);
+  await markOf(page, [4, 6, 7]).hover();
+  assert.deepEqual(await page.locator("#matrix .constraint.lit b").allTextContents(), ["r4c6", "r4·7", "c6·7", "b5·7"]);
+  assert.equal(await count(page, "#grid .cell.lit:nth-child(33)"), 1);
 }));
 
 test("it plays to the end of a run that is cut, and says so", () => visit(record("--max-steps", "12"), async (page) => {
@@ -80,3 +96,115 @@ test("it plays to the end of a run that is cut, and says so", () => visit(record
   assert.equal(await page.textContent("#step"), "3");
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }, { viewport: { width: 360, height: 740 } }));
+
+test("a tapped candidate stays selected and in view while a finger scrolls", () => visit(record(), async (page) => {
+  await markOf(page, [1, 1, 5]).tap();
+  const sentence = await page.textContent("#pointed");
+  assert.match(sentence, /^5 in r1c1 would fill/);
+
+  const scrolled = await page.evaluate(() => scrollY);
+  const { x, y } = await markOf(page, [1, 1, 6]).boundingBox();
+  const finger = await page.context().newCDPSession(page);
+  await finger.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + 4, y: y + 4 }] });
+  for (const distance of [40, 80, 120]) {
+    await finger.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + 4, y: y + distance }] });
+  }
+  await finger.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.waitForFunction((before) => scrollY < before, scrolled);
+  assert.equal(await page.textContent("#pointed"), sentence);
+  assert.ok(await isInView(page, "#pointed"));
+}, PHONE));
+
+test("a candidate's cell, constraints and sentence are in view together at every size", () => visit(record(), async (page) => {
+  await page.keyboard.press("End");
+  await markOf(page, [4, 6, 7]).tap();
+  assert.deepEqual(await page.locator("#copies .header").allTextContents(), ["r4c6", "r4·7", "c6·7", "b5·7"]);
+  assert.equal(await count(page, "#copies .cell"), 1);
+  for (const [width, height] of [[320, 640], [390, 720], [844, 390], [1024, 700], [1280, 800], [1366, 650]]) {
+    await page.setViewportSize({ width, height });
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    const beside = width > height ? ["#grid"] : [];
+    for (const selector of ["#copies > *", "#pointed", "#sentence", "button", ...beside]) {
+      assert.ok(await isInView(page, selector), `${selector} at ${width}x${height}`);
+    }
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    const counters = await page.$$eval("dl > div", (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+    assert.ok(counters.slice(1).every((it, index) => it.left - counters[index].right >= 10), `counters at ${width}`);
+  }
+}, { hasTouch: true }));
+
+test("the sentence about a candidate is true at each step", () => visit(record(), async (page) => {
+  const sentenceAbout = async (candidate) => {
+    await markOf(page, candidate).dispatchEvent("click");
+    return page.textContent("#pointed");
+  };
+  assert.equal(await sentenceAbout([1, 2, 5]), "5 in r1c2 is ruled out: that cell already has the clue 9.");
+  assert.equal(await sentenceAbout([1, 1, 9]), "9 in r1c1 is ruled out: row 1 already has the clue 9 in r1c2.");
+  assert.match(await sentenceAbout([1, 2, 9]), /^9 in r1c2 is a clue/);
+  assert.match(await sentenceAbout([1, 1, 6]), /^6 in r1c1 would fill/);
+  await page.keyboard.press("End");
+  assert.match(await page.textContent("#pointed"), /^6 in r1c1 is placed/);
+}));
+
+test("a chain's arrows are the links of trace, and a fish shades its lines", () => visit(recordPuzzle(MANY_TECHNIQUES, "-s", "human"), async (page) => {
+  const { steps } = JSON.parse(ninefold(["trace"], MANY_TECHNIQUES));
+  const goTo = async (technique) => {
+    const index = steps.findIndex((step) => step.technique === technique);
+    await page.locator("#timeline").fill(String(index + 1));
+    return steps[index].because;
+  };
+  for (const technique of ["x-chain", "chain", "forcing-chain"]) {
+    const { links } = await goTo(technique);
+    const numbers = links.map((link) => numberOf(link.candidate));
+    const expected = links.flatMap(({ from, holds }, index) => from.map((it) => [`${numbers[it]} ${numbers[index]}`, holds]));
+    const arrows = await page.$$eval("#chain .arrow", (all) => all.map((it) => [it.dataset.ends, it.matches(".holds")]));
+    assert.deepEqual(arrows, expected);
+    assert.equal(await page.getAttribute("#grid .assumed", "data-n"), String(numbers[0]));
+    assert.equal(await count(page, "#grid :is(.assumed, .holds, .fails):visible"), new Set(numbers).size);
+  }
+  await page.locator("#grid .fails").first().hover();
+  assert.match(await page.textContent("#pointed"), /would be false, as \d in r\dc\d is true/);
+  assert.ok(await count(page, "#chain .lit") > 0);
+
+  await goTo("swordfish");
+  assert.match(await page.textContent("#sentence"), /columns 1, 4 and 9 can only have their 5 in rows 3, 5 and 6/);
+  assert.deepEqual([await count(page, "#grid .focus"), await count(page, "#grid .cover"), await count(page, "#chain *")], [27, 27, 0]);
+}));
+
+test("the notation is explained, and guesses are marked in the grid and on the timeline", () => visit(record("--max-steps", "100"), async (page) => {
+  assert.equal(await page.textContent("#rows"), "r1r2r3r4r5r6r7r8r9");
+  assert.equal(await page.textContent("#columns"), "c1c2c3c4c5c6c7c8c9");
+  assert.match(await page.innerText("#legend"), /r4c3 is.*r4·7 is.*Depth counts.*Nodes counts.*clue.*guessed/s);
+
+  await skipTo(page, /so guess/);
+  const [, row, column] = (await page.textContent("#sentence")).match(/guess \d in r(\d)c(\d)/);
+  const share = (await page.textContent("#step")) / (await page.getAttribute("#timeline", "max"));
+  const [strip, tick] = await page.$$eval("#guess-marks, #guess-marks line", (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  assert.ok(Math.abs(strip.x + share * strip.width - tick.x) < 3);
+  await page.click("#forward");
+  assert.equal(await count(page, `#grid .guessed:nth-child(${9 * (row - 1) + Number(column)})`), 1);
+  await page.keyboard.press("End");
+  assert.equal(String(await count(page, "#guess-marks line")), await page.textContent("#guesses"));
+}));
+
+test("the keys work after a speed is chosen", () => visit(record(), async (page) => {
+  await page.focus("#speed");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual([await page.textContent("#step"), await page.inputValue("#speed")], ["1", "2"]);
+}));
+
+test("each ending has its own colour, and two solutions show where they differ", () => visit(record(), async (page) => {
+  const colourAtEnd = async (sentence) => {
+    await page.keyboard.press("End");
+    assert.match(await page.textContent("#sentence"), sentence);
+    return page.$eval("#sentence", (it) => getComputedStyle(it).borderLeftColor);
+  };
+  const colours = new Set([await colourAtEnd(/exactly one/)]);
+  for (const [sentence, ...run] of [[/no solution/, `5${PUZZLE.slice(1)}`], [/cut here/, PUZZLE, "--max-steps", "5"], [/differ in 4 cells/, TWO_WAYS]]) {
+    await page.goto(recordPuzzle(...run));
+    colours.add(await colourAtEnd(sentence));
+  }
+  assert.equal(colours.size, 4);
+  assert.deepEqual(await page.locator("#grid .differs b").allTextContents(), ["8/7", "7/8", "7/8", "8/7"]);
+}));

@@ -1,6 +1,7 @@
 /* The example library, with one fault planted in each function. */
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "../../examples/library.c"
@@ -11,8 +12,27 @@
         return (void)found, (result);                                                           \
     }
 
+/* Whether this is the puzzle in $PLANTED. */
+static int is_planted(const char *puzzle) {
+    const char *planted = getenv("PLANTED");
+    return planted && strcmp(puzzle, planted) == 0;
+}
+
+FAULTY(crashes_once, is_planted(puzzle) ? (raise(SIGILL), found) : found)
+FAULTY(hangs_once, is_planted(puzzle) ? (pause(), found) : found)
+FAULTY(errs_once, is_planted(puzzle) ? 0 : found)
+FAULTY(only_counts, (memset(solution, '?', 81), found))
+FAULTY(miscounts, (memset(solution, '?', 81), found > 0))
 FAULTY(crashes, (raise(SIGSEGV), found))
 FAULTY(hangs, (pause(), found))
 FAULTY(chatters, (puts("solving"), fflush(stdout), found))
 FAULTY(spoils, (solution[0] = solution[1], found))
 FAULTY(always_unique, found > 0)
+
+/* Its first call with another limit is slow, as if its caches were cold. */
+size_t starts_cold(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *n) {
+    static size_t last_limit;
+    if (limit != last_limit) usleep(50000);
+    last_limit = limit;
+    return solve(puzzle, limit, config, solution, n);
+}

@@ -12,6 +12,7 @@ mod files;
 mod formats;
 mod grade;
 mod hooks;
+mod hunt;
 mod misreads;
 mod refusals;
 mod released;

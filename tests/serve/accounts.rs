@@ -65,6 +65,20 @@ fn names_and_passwords_have_their_limits() {
 }
 
 #[test]
+fn a_check_is_no_activity_and_needs_no_write_lock() {
+    let server = Server::start();
+    let mut ada = server.user("ada");
+    age_sessions(&server, 11);
+    let database = server.database();
+    database.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(["check/leaderboard", "check/standing"].map(|route| ada.get(route).0), [200; 2]);
+    assert_eq!(ada.get("check/active_users").1, 0);
+    drop(database);
+    ada.get("play/state");
+    assert_eq!(ada.get("check/active_users").1, 1);
+}
+
+#[test]
 fn guessing_a_password_is_stopped() {
     let server = Server::start();
     let (_, _, mut guest) = (server.user("ada"), server.user("bo"), server.guest());
@@ -121,10 +135,8 @@ fn sessions_are_counted_limited_and_expire() {
         (2.into(), 429)
     );
     age_sessions(&server, 61);
-    assert_eq!(
-        (third.get("check/active_users").1, ada.get("check/active_users").1),
-        (0.into(), 1.into())
-    );
+    assert_eq!(third.get("check/active_users").1, 0);
+    ada.get("play/state");
     third.open("new?difficulty=1");
     assert_eq!([idle.solve(&board).0, ada.get("auth/user_data").0], [412, 200]);
     age_sessions(&server, 31 * 24 * 60);

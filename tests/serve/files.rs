@@ -39,8 +39,33 @@ fn a_file_that_is_not_ours_or_is_newer_is_refused_untouched() {
 /// The file was written by the first release, and must never be made again.
 #[test]
 fn a_database_of_format_version_1_opens_whole() {
-    let server =
-        Server::with(&[], |path| _ = std::fs::copy("tests/cases/game-v1.db", path).unwrap());
+    let rows = |database: Connection| {
+        ["users", "sessions", "plays", "sudoku_boards", "sudoku_solutions"].map(|table| {
+            let mut query = database.prepare(&format!("SELECT * FROM {table}")).unwrap();
+            let columns = query.column_count();
+            let rows =
+                query.query_map([], |row| (0..columns).map(|it| row.get(it)).collect()).unwrap();
+            rows.collect::<Result<Vec<Vec<rusqlite::types::Value>>, _>>().unwrap()
+        })
+    };
+    let mut before = None;
+    let server = Server::with(&[], |path| {
+        std::fs::copy("tests/cases/game-v1.db", path).unwrap();
+        before = Some(rows(Connection::open(path).unwrap()));
+    });
+    assert_eq!((server.number("PRAGMA user_version"), Some(rows(server.database()))), (2, before));
+
+    // The guest of the second session has a game open. Its cookie is not known, so it gets another.
+    server.database().execute_batch("UPDATE sessions SET last_seen = unixepoch() * 1000").unwrap();
+    let mut guest = server.guest();
+    guest.open("new?difficulty=1");
+    let take_over = "CREATE TEMP TABLE new AS SELECT * FROM sessions WHERE id = 3; DELETE FROM sessions WHERE id = 3;
+                     UPDATE sessions SET (token_hash, last_seen) = (SELECT token_hash, last_seen FROM new) WHERE id = 2";
+    server.database().execute_batch(take_over).unwrap();
+    let open = guest.get("play/state").1["game"].take();
+    assert!(open["board_id"] == 3 && guest.solve(&open).1["score"] != 0);
+    assert_eq!(guest.get("check/standing").1["solutions"][0]["score"], 1612);
+
     let mut ada = server.guest();
     assert_eq!(ada.auth("login", "ada", PASSWORD).1["points_total"], 3225);
     assert_eq!(ada.get("check/leaderboard").1[0]["display_name"], "ada");
@@ -80,4 +105,22 @@ fn the_page_may_load_nothing_from_elsewhere() {
             .starts_with("default-src 'self'")
     );
     assert!(page.body_mut().read_to_string().unwrap().contains("game.js"));
+}
+
+#[test]
+fn a_connection_that_falls_silent_is_closed() {
+    use std::io::{Read, Write};
+
+    let server = Server::start();
+    let address = server.url.trim_start_matches("http://").trim_end_matches('/');
+    let openings = ["", "GET / HTTP/1.1\r\nHost: a", "GET /game.css HTTP/1.1\r\nHost: a\r\n\r\n"];
+    let streams = openings.map(|opening| {
+        let mut stream = std::net::TcpStream::connect(address).unwrap();
+        stream.write_all(opening.as_bytes()).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+        stream
+    });
+    for (mut stream, opening) in streams.into_iter().zip(openings) {
+        assert!(stream.read_to_end(&mut Vec::new()).is_ok(), "{opening:?}");
+    }
 }

@@ -255,3 +255,54 @@ fn a_crowd_loses_and_doubles_no_score_even_when_the_server_is_killed() {
     assert!(played.latencies.len() == 300 && played.latencies[299] <= played.time);
     crate::crowd::play(&mut Server::start(), 8, 10_000, 60);
 }
+
+#[test]
+fn a_submit_that_names_its_player_ends_any_game_of_that_player_and_none_of_another() {
+    let server = Server::start();
+    let (mut ada, mut bo) = (server.user("ada"), server.user("bo"));
+    let (first, second) = (ada.open("new?difficulty=1"), ada.open("new?difficulty=1"));
+    bo.open(&format!("replay?board_id={}", first["board_id"]));
+    let state = ada.get("play/overview").1;
+    assert_eq!(state["unfinished"].as_array().unwrap().len(), 2);
+
+    let (player, id, solved) =
+        (state["player"].to_string(), first["board_id"].to_string(), solution(&first));
+    let skeleton = first["board_skeleton"].as_str().unwrap();
+    let form = [
+        ("player", &*player),
+        ("board_id", &id),
+        ("board_skeleton", skeleton),
+        ("solved_board", &solved),
+    ];
+    let submit = |client: &mut Client| client.call("play/submit", Some(&form)).unwrap();
+    assert_eq!([submit(&mut bo).0, submit(&mut server.guest()).0], [401; 2]);
+    assert!(submit(&mut ada).1["score"] != 0 && submit(&mut ada).1["score"] == 0);
+    let state = ada.get("play/overview").1;
+    assert!(
+        state["game"]["board_id"] == second["board_id"]
+            && state["unfinished"].as_array().unwrap().len() == 1
+    );
+}
+
+#[test]
+fn a_standing_has_the_ranks_of_the_leaderboards() {
+    let server = Server::start();
+    let mut players = ["ada", "bo", "cy"].map(|name| server.user(name));
+    for (player, level) in [(1, 3), (0, 1), (2, 2), (1, 2), (1, 1)] {
+        let board = players[player].open(&format!("new?difficulty={level}"));
+        players[player].solve(&board);
+    }
+    let [games, users] = ["solutions", "users"]
+        .map(|of| server.guest().get(&format!("check/leaderboard?of={of}")).1);
+    for (player, rows) in players.iter_mut().zip([1, 2, 1]) {
+        let standing = player.get("check/standing").1;
+        let place = |row: &serde_json::Value| row["rank"].as_u64().unwrap() as usize - 1;
+        let own = standing["solutions"].as_array().unwrap();
+        assert!(
+            own.len() == rows && own.iter().all(|row| games[place(row)]["id"] == row["id"]),
+            "{standing}"
+        );
+        assert_eq!(users[place(&standing["user"])]["username"], standing["user"]["username"]);
+    }
+    assert_eq!(server.guest().get("check/standing").1["solutions"], serde_json::json!([]));
+}

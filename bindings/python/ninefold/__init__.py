@@ -10,9 +10,11 @@ Wherever a call takes puzzles, they may be one string or grid, a list of them, a
 tensor shaped ``(N, 81)`` or ``(N, 9, 9)``, or a pandas, polars or Arrow column. A blank is 0 in an
 array. Other sizes are known by their number of cells.
 
-Each call also takes the keywords of `Rules`, and ``threads``, which is all cores by default.
+Each call also takes the keywords of `Rules`, and ``threads``, which is all cores by default. The
+module `hunt` looks for hard or sparse puzzles.
 """
 
+from . import hunt
 from ._arguments import ReadHints, Rules
 from ._check import Finding, check
 from ._convert import convert
@@ -20,7 +22,7 @@ from ._generate import generate
 from ._grade import Graded, grade
 from ._isomorphs import canon, shuffle
 from ._native import VERSION as __version__
-from ._rate import Rated, rate
+from ._rate import Measured, Rated, rate
 from ._read import read, to_text
 from ._solve import Solved, solve
 from ._trace import trace
@@ -28,6 +30,7 @@ from ._trace import trace
 __all__ = [
     "Finding",
     "Graded",
+    "Measured",
     "Rated",
     "ReadHints",
     "Rules",
@@ -38,6 +41,7 @@ __all__ = [
     "convert",
     "generate",
     "grade",
+    "hunt",
     "rate",
     "read",
     "shuffle",

@@ -49,7 +49,8 @@ def convert(
     """Streams a file, or puzzles in memory, into the file `target`. Returns the records written.
 
     to: the form. By default the target's name tells, and then the input.
-    add: columns among solution, status, clues, rating, technique, level and canon.
+    add: columns among solution, status, clues, rating, technique, level, canon, depth, backdoor
+        and guesses.
     where: tests that a record must pass, such as ``"clues<=22"``.
     sample, by, seed: keeps so many at random, evenly over the values of the column `by`.
     blank: the sign for a puzzle's blank cell.

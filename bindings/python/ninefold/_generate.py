@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import (
@@ -35,6 +36,7 @@ class Request:
     start: int
     clues: tuple[int, int] | None
     symmetry: str
+    pattern: str | None
     levels: tuple[int, int] | None
     is_distinct: bool
 
@@ -45,6 +47,7 @@ def generate(
     seed: int | None = None,
     clues: int | tuple[int, int] | range | None = None,
     symmetry: str | None = None,
+    pattern: str | ArrayLike | None = None,
     difficulty: int | tuple[int, int] | range | None = None,
     distinct: bool = False,
     against: DataSet | None = None,
@@ -60,6 +63,8 @@ def generate(
         same solution grids whatever the other keywords, so give a test set its own.
     clues: a number, or the least and the most. By default the puzzles are minimal.
     symmetry: "half-turn", "quarter-turn", "mirror", "diagonal" or "full".
+    pattern: the 9x9 cells that are to hold the clues. In a string, anything but ``.`` and ``0``
+        marks one, and in an array anything but 0 and False.
     difficulty: the level that `rate` gives, from 1 to 3, or the least and the most.
     distinct: whether to go on until no two of the `n` are isomorphs. If a long search finds no
         more, it warns and returns fewer.
@@ -78,6 +83,7 @@ def generate(
         start=whole_number("start", start, most=LARGEST_NUMBER - n),
         clues=None if clues is None else _least_and_most("clues", clues),
         symmetry="none" if symmetry is None else text("symmetry", symmetry),
+        pattern=None if pattern is None else _pattern(pattern),
         levels=None if difficulty is None else _levels(difficulty),
         is_distinct=bool(one_of("distinct", distinct, (True, False))) or against is not None,
     )
@@ -94,6 +100,15 @@ def generate(
         message = f"only {made:,} of the {n:,} puzzles are new; a long search found no more"
         warnings.warn(message, stacklevel=2)
     return puzzles[:made]
+
+
+def _pattern(pattern: str | ArrayLike) -> str:
+    if isinstance(pattern, str):
+        return pattern
+    marks = np.asarray(pattern)
+    if marks.dtype.kind not in "buif":
+        raise TypeError(f"pattern is a string, or an array of numbers, not of {marks.dtype}")
+    return "".join("x" if mark else "." for mark in marks.ravel())
 
 
 def _least_and_most(name: str, value: object) -> tuple[int, int]:

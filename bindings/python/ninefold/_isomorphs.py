@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
 from . import _native
-from ._arguments import Rules, hints_of, positive_or_none, whole_number
+from ._arguments import Rules, hints_of, one_of, positive_or_none, whole_number
 from ._batch import Batch, Bytes
-from ._inputs import Puzzles, valid_batch
+from ._inputs import Puzzles, any_batch, valid_batch
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -97,11 +99,17 @@ def _repeated(batch: Batch, copies: int) -> Batch:
 
 
 def canon(
-    puzzles: Puzzles, *, unique: bool = False, threads: int | None = None, **rules: Unpack[Rules]
+    puzzles: Puzzles,
+    *,
+    unique: bool = False,
+    pattern: bool = False,
+    threads: int | None = None,
+    **rules: Unpack[Rules],
 ) -> Bytes:
     """The minlex form of each 4x4, 6x6 or 9x9 puzzle, which all of its isomorphs share.
 
-    With `unique`, it returns each form once, in the order of their first rows.
+    With `unique`, it returns each form once, in the order of their first rows. With `pattern`, it
+    is the form of the 9x9 cells that hold clues, with 1 for a clue, and an ``x`` in text is a clue.
 
     >>> canon("...............3").tolist()
     [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]
@@ -110,11 +118,25 @@ def canon(
     (2, 81)
     """
     threads = positive_or_none("threads", threads)
-    batch = valid_batch(puzzles, hints_of(rules), threads)
+    hints, pattern = hints_of(rules), bool(one_of("pattern", pattern, (True, False)))
+    if isinstance(puzzles, Iterator):
+        puzzles = list(puzzles)
+    batch = valid_batch(puzzles, hints.for_patterns() if pattern else hints, threads)
+    if not pattern:
+        _warn_of_patterns(puzzles, batch)
     forms = np.empty_like(batch.rows)
-    _native.canon(batch, forms, threads)
+    _native.canon(batch, pattern, forms, threads)
     if not unique:
         return batch.shaped(forms)
     width = forms.shape[1]
     _, firsts = np.unique(forms.view(f"V{width}"), return_index=True)
     return forms[np.sort(firsts)].reshape(-1, *batch.grid_shape(width))
+
+
+def _warn_of_patterns(puzzles: Puzzles, batch: Batch) -> None:
+    is_empty = ~batch.rows.any(axis=1)
+    if batch.rows.shape[1] == 81 and is_empty.any():
+        marks = any_batch(puzzles, batch.hints.for_patterns()).rows
+        if marks.shape == batch.rows.shape and (marks[is_empty] == 1).any():
+            message = "an x or * was read as a blank; for a pattern, give pattern=True"
+            warnings.warn(message, stacklevel=3)

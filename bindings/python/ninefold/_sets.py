@@ -25,15 +25,19 @@ def set_of(name: str, value: Any, hints: Mapping[str, Any]) -> tuple[str, Any]:
 
 
 def other_sets(
-    against: Any, hints: Mapping[str, Any], column: str | int | None, layout: str | None
+    against: Any,
+    hints: Mapping[str, Any],
+    column: str | int | None,
+    layout: str | None,
+    keyword: str = "against",
 ) -> list[tuple[str, Any]]:
-    """The sets of the keyword ``against``. They have the rules among `hints`."""
+    """The sets of a `keyword` such as ``against``. They have the rules among `hints`."""
     own_hints = {**rules_among(hints), "column": column, "input_format": layout}
     hints_of(own_hints, ReadHints)
     if against is None:
         return []
     are_paths = isinstance(against, (list, tuple)) and against and _is_path(against[0])
-    return [set_of("against", it, own_hints) for it in (against if are_paths else [against])]
+    return [set_of(keyword, it, own_hints) for it in (against if are_paths else [against])]
 
 
 def _is_path(value: object) -> bool:

@@ -25,6 +25,7 @@ pub struct Request {
     start: u64,
     clues: Option<(usize, usize)>,
     symmetry: String,
+    pattern: Option<String>,
     levels: Option<(u8, u8)>,
     is_distinct: bool,
 }
@@ -42,6 +43,8 @@ impl Request {
         let generator = Generator::new(self.seed).symmetry(symmetry);
         let clues = self.clues.map(|(least, most)| least..=most);
         let generator = clues.into_iter().fold(generator, Generator::clues);
+        let pattern = self.pattern.as_deref().map(str::parse).transpose().map_err(value_error)?;
+        let generator = pattern.into_iter().fold(generator, Generator::pattern);
         let levels = self.levels.map(|(least, most)| least..=most);
         Ok(levels.into_iter().fold(generator, Generator::difficulties))
     }

@@ -1,6 +1,6 @@
 //! What the user has said about the puzzles' rules and their layout.
 
-use ninefold::internal::shape_of;
+use ninefold::internal::{for_patterns, shape_of};
 use ninefold::{Gaps, Grid, InputFormat, Shape, Sudoku};
 use pyo3::prelude::*;
 
@@ -45,6 +45,11 @@ impl Hints {
         let hints = Self(hints);
         hints.size().map(|size| hints.empty_grid(size)).transpose()?;
         Ok(hints)
+    }
+
+    /// The same for text in which `x` stands for a clue.
+    fn for_patterns(&self) -> Self {
+        Self(for_patterns(self.0.clone()))
     }
 
     /// The rows of a grid, if the hints tell.

@@ -13,6 +13,7 @@ use crate::workers::{self, Effort};
 pub fn canon(
     py: Python<'_>,
     batch: Batch<'_>,
+    is_of_pattern: bool,
     mut out: PyReadwriteArray2<'_, u8>,
     threads: Option<usize>,
 ) -> PyResult<()> {
@@ -20,6 +21,9 @@ pub fn canon(
     const PIECE: usize = 16;
 
     let (rows, out) = (&batch.rows()?, out.as_slice_mut()?);
+    if is_of_pattern {
+        rows.classic("a pattern's form")?;
+    }
     let pieces = rows.values.chunks(PIECE * rows.width).zip(out.chunks_mut(PIECE * rows.width));
     let effort = Effort::Bounded { rows: rows.len(), per_thread: PIECE };
     workers::run(py, effort, threads, |workers| {
@@ -27,7 +31,11 @@ pub fn canon(
             let mut forms = Forms::default();
             Ok(move |(piece, out): (&[u8], &mut [u8])| {
                 for (row, out) in piece.chunks(rows.width).zip(out.chunks_mut(rows.width)) {
-                    let form = rows.grid(row).and_then(|grid| forms.of_grid(&grid));
+                    let form = match sudoku(row).filter(|_| rows.are_classic()) {
+                        Some(grid) if is_of_pattern => Some(forms.of_pattern(grid).digits().into()),
+                        Some(grid) => Some(forms.of_sudoku(grid).digits().into()),
+                        None => rows.grid(row).and_then(|grid| forms.of_grid(&grid)),
+                    };
                     let form = form.filter(|form| form.len() == out.len());
                     out.copy_from_slice(&form.ok_or_else(|| has_no_form(rows))?);
                 }

@@ -8,6 +8,7 @@ mod generate;
 mod grade;
 mod hints;
 mod human;
+mod hunt;
 mod isomorphs;
 mod read;
 mod rows;
@@ -31,11 +32,13 @@ mod _native {
     #[pymodule_export]
     use crate::human::{rate, trace};
     #[pymodule_export]
+    use crate::hunt::{all_minimal, climb, hunt_each, measure, near};
+    #[pymodule_export]
     use crate::isomorphs::{canon, shuffle, shuffle_pair};
     #[pymodule_export]
     use crate::read::{parse, parse_plain, read};
     #[pymodule_export]
-    use crate::rows::{faulty_cells, to_text};
+    use crate::rows::{faulty_cells, require_classic, to_text};
     #[pymodule_export]
     use crate::solve::{Search, statuses};
 

@@ -58,6 +58,15 @@ impl<'a> Rows<'a> {
         self.width == CELLS && is_classic(self.empty.shape())
     }
 
+    /// The rows, which are valid, for a `job` that takes no other kind.
+    pub fn classic(&self, job: &str) -> PyResult<&'a [Sudoku]> {
+        if !self.are_classic() {
+            let kind = self.kind();
+            return Err(value_error(format!("{job} takes classic 9x9 clues, not {kind} puzzles")));
+        }
+        Sudoku::from_rows(self.values.as_chunks().0).map_err(value_error)
+    }
+
     /// The first value of `row` that cannot stand where it does.
     #[inline]
     pub fn faulty_cell(&self, row: &[u8]) -> Option<usize> {
@@ -96,6 +105,12 @@ impl<'a> Rows<'a> {
 #[inline]
 pub fn sudoku(row: &[u8]) -> Option<&Sudoku> {
     Sudoku::from_rows(row.as_chunks().0).ok()?.first()
+}
+
+/// Fails unless the puzzles are of the one kind that `job` takes.
+#[pyfunction]
+pub fn require_classic(batch: Batch<'_>, job: &str) -> PyResult<()> {
+    Rows { values: &[], ..batch.rows()? }.classic(job).map(drop)
 }
 
 /// The first `most` invalid rows, each with the index of its first faulty value.

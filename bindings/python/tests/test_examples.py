@@ -20,7 +20,7 @@ def test_docstrings():
     assert sum(result.attempted for result in results) > 20
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ml.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ml.md", "docs/hunting.md"])
 def test_manual(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
     monkeypatch.chdir(tmp_path)
@@ -31,7 +31,7 @@ def test_manual(page, tmp_path, monkeypatch):
     assert result.attempted > 0 and result.failed == 0
 
 
-@pytest.mark.parametrize("page", ["docs/ml.md", "docs/data.md"])
+@pytest.mark.parametrize("page", ["docs/ml.md", "docs/data.md", "docs/hunting.md"])
 def test_commands_in_the_manual(page, tmp_path):
     shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
     text = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))

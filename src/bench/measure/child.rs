@@ -55,6 +55,8 @@ pub(super) struct Child {
     /// What it has written since the last [`Child::send`].
     pub received: Vec<u8>,
     pub lines_received: usize,
+    /// Without it, its output counts among its complaints.
+    pub keeps_output: bool,
     /// The end of what it has written to standard error.
     complaints: Vec<u8>,
     buffer: Box<[u8]>,
@@ -81,6 +83,7 @@ impl Child {
             closes_input: false,
             received: Vec::new(),
             lines_received: 0,
+            keeps_output: true,
             complaints: Vec::new(),
             buffer: vec![0; 64 << 10].into(),
         };
@@ -122,10 +125,19 @@ impl Child {
     }
 
     fn ended(&self, status: ExitStatus) -> Trouble {
+        self.with_last_words(&format!("ended with {status}"))
+    }
+
+    /// For one that ended well, and did `what` it should not have.
+    pub fn ended_but(&self, what: &str) -> Trouble {
+        self.with_last_words(&format!("ended, but {what}"))
+    }
+
+    fn with_last_words(&self, how: &str) -> Trouble {
         let complaints = String::from_utf8_lossy(&self.complaints);
         let last_words = complaints.lines().map(str::trim).rfind(|line| !line.is_empty());
         let last_words = last_words.map_or(String::new(), |line| format!(", saying {line:?}"));
-        Trouble::Ended(format!("ended with {status}{last_words}"))
+        Trouble::Ended(format!("{how}{last_words}"))
     }
 
     fn pipes_to_watch(&self) -> impl Iterator<Item = PollFd<'_>> {
@@ -150,10 +162,14 @@ impl Child {
             self.stdin = None;
         }
         self.complaints.extend_from_slice(read_ready(&mut self.stderr, &mut self.buffer)?);
-        self.complaints.drain(..self.complaints.len().saturating_sub(300));
         let output = read_ready(&mut self.stdout, &mut self.buffer)?;
-        self.lines_received += memchr::memchr_iter(b'\n', output).count();
-        self.received.extend_from_slice(output);
+        if self.keeps_output {
+            self.lines_received += memchr::memchr_iter(b'\n', output).count();
+            self.received.extend_from_slice(output);
+        } else {
+            self.complaints.extend_from_slice(output);
+        }
+        self.complaints.drain(..self.complaints.len().saturating_sub(300));
         Ok(!output.is_empty())
     }
 
@@ -211,11 +227,10 @@ pub(super) fn await_all(
             next_pulse = now + Child::PULSE;
         }
         let mut pipes: Vec<PollFd<'_>> = children.iter().flat_map(Child::pipes_to_watch).collect();
+        let pause = Child::PULSE.min(deadline - now);
         // A failed poll, such as an interrupted one, only means that the loop looks again.
-        let _ = poll(
-            &mut pipes,
-            Some(&Timespec { tv_sec: 0, tv_nsec: Child::PULSE.subsec_nanos().into() }),
-        );
+        let _ =
+            poll(&mut pipes, Some(&Timespec { tv_sec: 0, tv_nsec: pause.subsec_nanos().into() }));
     }
 }
 

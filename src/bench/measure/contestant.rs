@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::bench::run::{Claim, ContestantInfo, Failure, Fault, Kind, Task};
-use crate::grid::Sudoku;
+use super::corpus::Corpus;
+use super::grids::{Grids, Solution};
+use crate::bench::run::{Claim, ContestantInfo, Counts, Failure, Fault, Kind, Task};
 
 /// A solver in the contest.
 pub struct Contestant {
@@ -13,10 +14,7 @@ pub struct Contestant {
 
 impl Contestant {
     pub(super) fn new(name: &str, kind: Kind, source: &str, runner: impl Runner + 'static) -> Self {
-        Self {
-            info: ContestantInfo { name: name.into(), kind, source: source.into() },
-            runner: Box::new(runner),
-        }
+        Self { info: ContestantInfo::new(name, kind, source), runner: Box::new(runner) }
     }
 
     pub fn name(&self) -> &str {
@@ -26,13 +24,19 @@ impl Contestant {
     pub fn runs_in(&self, mode: Task) -> bool {
         self.runner.runs_in(mode)
     }
+
+    pub fn takes(&self, corpus: &Corpus) -> bool {
+        self.runner.takes(&corpus.grids)
+    }
 }
 
 /// One pass over some puzzles.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
-    pub puzzles: &'a [Sudoku],
+    pub grids: &'a Grids,
     pub mode: Task,
+    /// The solutions at which a search stops.
+    pub limit: u64,
     pub timeout: Duration,
 }
 
@@ -43,27 +47,50 @@ impl Pass<'_> {
     }
 
     pub fn timed_out(&self) -> Failure {
-        Fault::Timeout.because(format!(
-            "a pass took over {}; raise --timeout or lower --puzzles",
-            humantime::format_duration(self.timeout)
-        ))
+        let timeout = humantime::format_duration(self.timeout);
+        Fault::Timeout.because(format!("a pass took over {timeout}"))
     }
 
     /// The puzzles in nearly equal parts, for at most `processes` processes.
     #[cfg(unix)]
-    pub fn split(&self, processes: usize) -> impl Iterator<Item = &[Sudoku]> {
-        self.puzzles.chunks(self.puzzles.len().div_ceil(processes).max(1))
+    pub fn split(&self, processes: usize) -> Vec<std::ops::Range<usize>> {
+        let count = self.grids.len();
+        let size = count.div_ceil(processes).max(1);
+        (0..count).step_by(size).map(|start| start..count.min(start + size)).collect()
+    }
+
+    /// The reply of a contestant that found so many solutions.
+    pub fn reply_with(&self, solutions: u64) -> Reply {
+        let mut reply = Reply::bare(match solutions {
+            0 => Claim::None,
+            _ if self.mode == Task::First => Claim::Solved,
+            1 => Claim::Unique,
+            _ => Claim::Multiple,
+        });
+        reply.counts.solutions = (self.mode == Task::Count).then_some(solutions.min(self.limit));
+        reply
     }
 }
 
 /// A contestant's answer to one puzzle.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Reply {
     pub claim: Claim,
-    pub solution: Option<Sudoku>,
-    pub nodes: Option<u64>,
-    pub guesses: Option<u64>,
+    pub solution: Option<Solution>,
+    pub counts: Counts,
     pub time_ns: Option<u64>,
+    /// Why the claim is no verdict.
+    pub detail: Option<Box<str>>,
+}
+
+impl Reply {
+    pub fn bare(claim: Claim) -> Self {
+        Self { claim, solution: None, counts: Counts::default(), time_ns: None, detail: None }
+    }
+
+    pub fn because(claim: Claim, detail: impl Into<Box<str>>) -> Self {
+        Self { detail: Some(detail.into()), ..Self::bare(claim) }
+    }
 }
 
 pub(super) struct Timed {
@@ -79,10 +106,12 @@ pub(super) trait Runner {
         true
     }
 
+    fn takes(&self, grids: &Grids) -> bool;
+
     /// Solves the puzzles as a batch, `repeats` times over.
     fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure>;
 
-    /// A batch in which every claim of a solution comes with the solution.
+    /// A batch in which every claim of a solution comes with the solution, if the contestant gives any.
     fn check(&mut self, pass: Pass<'_>) -> Result<Timed, Failure> {
         self.batch(pass, 1, 1)
     }

@@ -1,14 +1,19 @@
 //! The puzzles that the contestants get.
 
-use sha2::{Digest, Sha256};
+use std::time::Duration;
 
-use crate::bench::run::{CorpusInfo, Puzzles};
-use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records, Refusal};
-use crate::grid::{ClassicIsomorphism, Random, Sudoku};
+use super::fingerprint::sha256_of;
+use super::grids::Grids;
+use crate::bench::run::{CorpusInfo, Puzzle};
+use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records};
+use crate::grid::{Random, Sudoku};
+use crate::solver::{Mode, Options, Solver};
 
 pub struct Corpus {
     pub(super) info: CorpusInfo,
-    pub(super) puzzles: Puzzles,
+    pub(super) grids: Grids,
+    /// The line of its file that each puzzle comes from.
+    lines: Vec<u64>,
 }
 
 impl Corpus {
@@ -22,53 +27,54 @@ impl Corpus {
         let file = input.name.clone();
         let (mut chunker, mut chunk, mut records) =
             (Chunker::new(input, hints), Chunk::default(), Records::default());
-        let mut puzzles = Puzzles::default();
+        let (mut sudokus, mut others, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         while chunker.next(4096, &mut chunk)? {
             chunk.parse(&mut records);
-            let classic = records.as_classic().map_err(|kind| ReadError::Refused {
-                name: file.clone(),
-                line: None,
-                why: Refusal::NotClassic(kind),
-            })?;
             for (record, content) in records.iter() {
                 match content {
-                    Ok(_) => puzzles.lines.push(record.line),
+                    Ok(_) => lines.push(record.line),
                     Err(fault) => complain(&fault.message(&file)),
                 }
             }
-            puzzles.grids.extend(&*classic);
+            if others.is_empty() && records.is_plain() {
+                sudokus.extend(records.sudokus());
+            } else {
+                others.extend(sudokus.drain(..).map(Sudoku::into));
+                others.extend(records.iter_grids().filter_map(|(_, grid)| grid.ok()));
+            }
         }
-        if puzzles.grids.is_empty() {
+        if lines.is_empty() {
             return Err(ReadError::NoRecords(file));
         }
-        Ok(Self::new(name, puzzles))
+        let grids = if others.is_empty() { Grids::Classic(sudokus) } else { Grids::of(others) };
+        Ok(Self::new(name, grids, lines))
     }
 
     /// Each puzzle's line is its number from 1.
-    pub fn of(name: String, grids: Vec<Sudoku>) -> Self {
-        Self::new(name, Puzzles { lines: (1..=grids.len() as u64).collect(), grids })
+    pub fn of(name: String, sudokus: Vec<Sudoku>) -> Self {
+        let lines = (1..=sudokus.len() as u64).collect();
+        Self::new(name, Grids::Classic(sudokus), lines)
     }
 
-    fn new(name: String, puzzles: Puzzles) -> Self {
-        let mut hash = Sha256::new();
-        for grid in &puzzles.grids {
-            hash.update(grid.to_line());
-            hash.update(b"\n");
-        }
-        let sha256 = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        let count = puzzles.grids.len();
-        Self { info: CorpusInfo { name, sha256, puzzles: count, measured: count }, puzzles }
+    fn new(name: String, grids: Grids, lines: Vec<u64>) -> Self {
+        let count = grids.len();
+        let sha256 = sha256_of((0..count).map(|index| grids.lines(index..index + 1)));
+        let info = CorpusInfo { name, kind: grids.kind(), sha256, puzzles: count, measured: count };
+        Self { info, grids, lines }
+    }
+
+    pub fn info(&self) -> &CorpusInfo {
+        &self.info
     }
 
     /// Settles what is measured: `count` puzzles drawn at random, none again before all have been
     /// drawn. With `isomorphs` each is transformed and they come in random order; without, they
     /// are as stored and keep their order.
     pub fn draw(&mut self, count: Option<usize>, isomorphs: bool, seed: u64) {
-        let Puzzles { grids, lines } = &self.puzzles;
-        let (count, mut random) = (count.unwrap_or(grids.len()), Random::new(seed, 0));
+        let (count, mut random) = (count.unwrap_or(self.lines.len()), Random::new(seed, 0));
         let mut drawn = Vec::new();
         while drawn.len() < count {
-            let mut order: Vec<usize> = (0..grids.len()).collect();
+            let mut order: Vec<usize> = (0..self.lines.len()).collect();
             random.shuffle(&mut order);
             order.truncate(count - drawn.len());
             if !isomorphs {
@@ -76,17 +82,40 @@ impl Corpus {
             }
             drawn.append(&mut order);
         }
-        let grid = |&index: &usize| {
-            if isomorphs {
-                ClassicIsomorphism::random(&mut random).apply(&grids[index])
-            } else {
-                grids[index]
-            }
-        };
-        self.puzzles = Puzzles {
-            grids: drawn.iter().map(grid).collect(),
-            lines: drawn.iter().map(|&index| lines[index]).collect(),
-        };
+        self.lines = drawn.iter().map(|&index| self.lines[index]).collect();
+        self.grids = self.grids.select(drawn);
+        if isomorphs {
+            self.grids.transform(&mut random);
+        }
         self.info.measured = count;
+    }
+
+    /// Its puzzles as a run keeps them.
+    pub(super) fn puzzles(&self) -> Vec<Puzzle> {
+        let puzzle = |(index, &line)| {
+            let text = self.grids.lines(index..index + 1);
+            let text = String::from_utf8_lossy(text.trim_ascii_end()).into();
+            Puzzle { text, line, clues: self.grids.clues(index) }
+        };
+        self.lines.iter().enumerate().map(puzzle).collect()
+    }
+
+    /// A puzzle of its kind that takes no work: a full grid with one open cell. `None` if none of its
+    /// first puzzles is solved quickly.
+    pub(super) fn trivial_puzzle(&self) -> Option<Grids> {
+        const TRIES: usize = 10;
+        const TIME_FOR_EACH: Duration = Duration::from_secs(1);
+
+        let Grids::Other { grids, has_marks } = &self.grids else {
+            let digit = |cell: usize| ((cell / 9 * 3 + cell / 27 + cell) % 9 + 1) as u8;
+            let digits = std::array::from_fn(|cell| if cell == 0 { 0 } else { digit(cell) });
+            return Some(Grids::Classic(vec![Sudoku(digits)]));
+        };
+        let mut solver =
+            Solver::for_constants(&Options::new().mode(Mode::First).timeout(TIME_FOR_EACH));
+        let solve = |grid| solver.solve_grid(grid).ok()?.solution().cloned();
+        let mut grid = grids.iter().take(TRIES).find_map(solve)?;
+        grid.set((0, 0), None).ok()?;
+        Some(Grids::Other { grids: vec![grid], has_marks: *has_marks })
     }
 }

@@ -1,108 +1,202 @@
-//! Somebody else's program as a contestant: puzzles on its input, answers on its output.
+//! Somebody else's program as a contestant: puzzles on its input or in a file, and answers likewise.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::PathBuf;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
 
 use super::child::{Child, Trouble, await_all};
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
+use super::dialect::Dialect;
+use super::fingerprint::files_of_command;
+use super::grids::{Grids, Takes};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
-use crate::format::{Format, push_sudoku};
-use crate::grid::Sudoku;
 
-impl Reply {
-    fn bare(claim: Claim) -> Self {
-        Self { claim, solution: None, nodes: None, guesses: None, time_ns: None }
-    }
+/// In a command, these stand for the file with the puzzles, and the one for the answers.
+const IN: &str = "{in}";
+const OUT: &str = "{out}";
+
+pub struct Engine {
+    /// `sh` runs it.
+    pub command: String,
+    /// Where it runs, if not in the current folder.
+    pub folder: Option<PathBuf>,
+    /// Whether it stops at any solution.
+    pub stops_at_first: bool,
+    /// Whether it answers each line at once.
+    pub flushes: bool,
+    pub takes: Takes,
+    pub dialect: Dialect,
 }
 
 impl Contestant {
-    /// `command` is run by `sh`. It answers in `mode`, and `flushes` if it answers each line at once.
-    pub fn engine(name: &str, command: &str, mode: Task, flushes: bool) -> Self {
-        Self::new(name, Kind::Engine, command, Engine { command: command.into(), mode, flushes })
+    pub fn engine(name: &str, engine: Engine) -> Self {
+        let files = files_of_command(&engine.command, &engine.folder.clone().unwrap_or_default());
+        let only_counts = engine.dialect.only_counts;
+        let mut contestant = Self::new(name, Kind::Engine, &engine.command.clone(), engine);
+        contestant.info.counts_only = only_counts;
+        contestant.made_of(&files)
     }
 }
 
-struct Engine {
+/// The puzzles of one process.
+struct Part {
+    range: Range<usize>,
     command: String,
-    mode: Task,
-    flushes: bool,
+    input: Vec<u8>,
+    /// The folder of `{in}` and `{out}`, if the command has either.
+    files: Option<TempDir>,
 }
-
-/// Three times the longest answer. More is a flood.
-const MOST_BYTES_PER_ANSWER: usize = 256;
 
 impl Engine {
-    fn start(&self) -> Result<Child, Trouble> {
-        Ok(Child::spawn(Command::new("sh").arg("-c").arg(&self.command))?)
+    pub fn uses_files(&self) -> bool {
+        self.command.contains(IN) || self.writes_file()
     }
 
-    /// Sees each child through its part, and returns the time of the last answer.
+    fn writes_file(&self) -> bool {
+        self.command.contains(OUT)
+    }
+
+    fn start(&self, command: &str) -> Result<Child, Trouble> {
+        let mut shell = Command::new("sh");
+        self.folder.iter().for_each(|folder| _ = shell.current_dir(folder));
+        let mut child = Child::spawn(shell.arg("-c").arg(command))?;
+        child.keeps_output = !self.writes_file();
+        Ok(child)
+    }
+
+    fn prepare(&self, pass: Pass<'_>, range: Range<usize>) -> io::Result<Part> {
+        let input = self.dialect.input(pass.grids.lines(range.clone()));
+        let mut part = Part { range, command: self.command.clone(), input, files: None };
+        if self.uses_files() {
+            let files = part.files.insert(tempfile::tempdir()?);
+            for (placeholder, name) in [(IN, "in.txt"), (OUT, "out.txt")] {
+                let path = files.path().join(name);
+                let path = path.to_string_lossy();
+                let word = shlex::try_quote(&path).map_err(io::Error::other)?;
+                part.command = part.command.replace(placeholder, &word);
+            }
+            if self.command.contains(IN) {
+                std::fs::write(files.path().join("in.txt"), std::mem::take(&mut part.input))?;
+            }
+        }
+        Ok(part)
+    }
+
+    /// Sees a child through each part, and returns the time until the last answer. What a child has
+    /// received is then its answers.
     fn run_batch(
         &self,
         pass: Pass<'_>,
-        parts: &[&[Sudoku]],
-        children: &mut [Child],
-    ) -> Result<Instant, Trouble> {
-        let most_bytes = most_bytes(parts.first().map_or(0, |part| part.len()));
-        let deadline = pass.deadline();
-        await_all(
-            children,
-            |index, child| answers_of(child) >= parts[index].len(),
-            most_bytes,
-            deadline,
-        )?;
-        let answered = Instant::now();
+        parts: &mut [Part],
+        children: &mut Vec<Child>,
+    ) -> Result<Duration, Trouble> {
+        let (started, deadline) = (Instant::now(), pass.deadline());
+        for part in parts.iter_mut() {
+            let mut child = self.start(&part.command)?;
+            child.send(std::mem::take(&mut part.input), true);
+            children.push(child);
+        }
+        let most_bytes = most_bytes(pass.grids, parts.first().map_or(0, |part| part.range.len()));
+        let has_answered = |index: usize, child: &Child| match self.writes_file() {
+            true => child.is_silent(),
+            false => self.answers_of(child) >= parts[index].range.len(),
+        };
+        await_all(children, has_answered, most_bytes, deadline)?;
+        let until_answers = started.elapsed();
         children.iter_mut().try_for_each(|child| child.finish(most_bytes, deadline))?;
-        Ok(answered)
+        if !self.writes_file() {
+            return Ok(until_answers);
+        }
+
+        let until_end = started.elapsed();
+        for (child, part) in children.iter_mut().zip(parts) {
+            let file =
+                part.files.as_ref().and_then(|it| File::open(it.path().join("out.txt")).ok());
+            let file = file.ok_or_else(|| child.ended_but("wrote no file {out}"))?;
+            file.take(most_bytes as u64 + 1).read_to_end(&mut child.received)?;
+            child.lines_received = memchr::memchr_iter(b'\n', &child.received).count();
+            if child.received.len() > most_bytes {
+                return Err(Trouble::Flood);
+            }
+            if self.answers_of(child) < part.range.len() {
+                return Err(child.ended_but("left answers out of {out}"));
+            }
+        }
+        Ok(until_end)
     }
 
     fn run_one_by_one(&self, pass: Pass<'_>) -> Result<Result<Timed, Failure>, Trouble> {
-        let (mut child, deadline, began) = ([self.start()?], pass.deadline(), Instant::now());
+        let mut child = [self.start(&self.command)?];
+        let (deadline, began, most_bytes) =
+            (pass.deadline(), Instant::now(), most_bytes(pass.grids, 1));
         let mut replies = Vec::new();
-        // The first puzzle goes twice, so that its time does not include the start-up.
-        for puzzle in pass.puzzles.iter().take(1).chain(pass.puzzles) {
-            child[0].send(lines_of(std::slice::from_ref(puzzle)), false);
+        for index in 0..pass.grids.len() {
+            let headers = usize::from(self.dialect.has_header && index == 0);
+            child[0].send(self.dialect.input(pass.grids.lines(index..index + 1)), false);
             let started = Instant::now();
-            await_all(&mut child, |_, child| child.lines_received > 0, most_bytes(1), deadline)?;
+            await_all(&mut child, |_, child| child.lines_received > headers, most_bytes, deadline)?;
             let time_ns = Some(started.elapsed().as_nanos() as u64);
-            match self.read_replies(&child[0], 1) {
+            match self.read_replies(pass, &child[0].received, headers, index..index + 1) {
                 Ok(one) => replies.extend(one.into_iter().map(|reply| Reply { time_ns, ..reply })),
                 Err(failure) => return Ok(Err(failure)),
             }
         }
-        Ok(Ok(Timed { replies: replies.split_off(1), repeats: 1, elapsed: began.elapsed() }))
+        Ok(Ok(Timed { replies, repeats: 1, elapsed: began.elapsed() }))
     }
 
-    fn read_replies(&self, child: &Child, expected: usize) -> Result<Vec<Reply>, Failure> {
-        let lines = child.received.trim_ascii_end().split(|&byte| byte == b'\n');
-        let mut replies: Vec<Reply> =
-            lines.map(|line| self.read_reply(line.trim_ascii())).collect();
-        if replies.len() > expected {
+    /// `text` has the answers to the puzzles in `range`, after so many `headers`.
+    fn read_replies(
+        &self,
+        pass: Pass<'_>,
+        text: &[u8],
+        headers: usize,
+        range: Range<usize>,
+    ) -> Result<Vec<Reply>, Failure> {
+        let lines: Vec<&[u8]> =
+            text.trim_ascii_end().split(|&byte| byte == b'\n').skip(headers).collect();
+        let reader = self.dialect.reader(pass);
+        let line_at =
+            |index: usize| lines.get(index - range.start).map_or(&b""[..], |it| it.trim_ascii());
+        let replies: Vec<Reply> =
+            range.clone().map(|index| reader.read(index, line_at(index))).collect();
+        if lines.len() > range.len() {
+            let stray = replies.iter().find(|reply| reply.claim == Claim::Unreadable);
+            let stray =
+                stray.and_then(|reply| reply.detail.as_ref()).map(|why| format!(", and {why}"));
+            let (written, expected, stray) = (lines.len(), range.len(), stray.unwrap_or_default());
             return Err(Fault::Wrong
-                .because(format!("it wrote {} lines for {expected} puzzles", replies.len())));
+                .because(format!("it wrote {written} lines for {expected} puzzles{stray}")));
         }
-        replies.resize(expected, Reply::bare(Claim::Unreadable));
         Ok(replies)
     }
 
-    fn read_reply(&self, line: &[u8]) -> Reply {
-        match (line, Sudoku::from_symbols(line), self.mode) {
-            (b"NO SOLUTION", ..) => Reply::bare(Claim::None),
-            (b"MULTIPLE SOLUTIONS", ..) => Reply::bare(Claim::Multiple),
-            (_, solution @ Some(_), Task::Unique) => {
-                Reply { solution, ..Reply::bare(Claim::Unique) }
-            }
-            (_, solution @ Some(_), Task::First) => {
-                Reply { solution, ..Reply::bare(Claim::Solved) }
-            }
-            (_, None, _) => Reply::bare(Claim::Unreadable),
-        }
+    /// The last answer needs no line end.
+    fn answers_of(&self, child: &Child) -> usize {
+        let has_open_line =
+            child.is_silent() && child.received.last().is_some_and(|&byte| byte != b'\n');
+        (child.lines_received + usize::from(has_open_line))
+            .saturating_sub(self.dialect.has_header.into())
     }
 }
 
 impl Runner for Engine {
     fn runs_in(&self, mode: Task) -> bool {
-        mode == self.mode
+        match mode {
+            Task::First => self.stops_at_first,
+            Task::Unique => !self.stops_at_first,
+            Task::Count => !self.stops_at_first && self.dialect.count_field.is_some(),
+        }
+    }
+
+    fn takes(&self, grids: &Grids) -> bool {
+        let is_blank =
+            |symbol: &str| self.dialect.blank.is_some_and(|blank| symbol.as_bytes() == [blank]);
+        grids.need() <= self.takes && !grids.symbols().iter().any(is_blank)
     }
 
     fn has_startup(&self) -> bool {
@@ -111,32 +205,23 @@ impl Runner for Engine {
 
     /// A program sees each puzzle once, whatever `repeats` says: it could remember its answers.
     fn batch(&mut self, pass: Pass<'_>, threads: usize, _repeats: u32) -> Result<Timed, Failure> {
-        let parts: Vec<&[Sudoku]> = pass.split(threads).collect();
-        let inputs: Vec<Vec<u8>> = parts.iter().map(|part| lines_of(part)).collect();
-        let (mut children, started) = (Vec::new(), Instant::now());
-        let launch = |input| {
-            let mut child = self.start()?;
-            child.send(input, true);
-            children.push(child);
-            Ok(())
-        };
-        let answered = inputs
-            .into_iter()
-            .try_for_each(launch)
-            .and_then(|()| self.run_batch(pass, &parts, &mut children));
-        let progress = format!(
-            "{} of {} answers",
-            children.iter().map(answers_of).sum::<usize>(),
-            pass.puzzles.len()
-        );
-        let answered =
-            answered.map_err(|trouble| failure(trouble, pass, &format!("after {progress}, it")))?;
+        let parts = pass.split(threads).into_iter().map(|range| self.prepare(pass, range));
+        let parts: io::Result<Vec<Part>> = parts.collect();
+        let mut parts = parts.map_err(|error| failure(error.into(), pass, "it"))?;
+        let mut children = Vec::new();
+        let elapsed = self.run_batch(pass, &mut parts, &mut children).map_err(|trouble| {
+            let answers: usize = children.iter().map(|child| self.answers_of(child)).sum();
+            match pass.grids.len() {
+                count if count == 1 || self.writes_file() => failure(trouble, pass, "it"),
+                count => failure(trouble, pass, &format!("after {answers} of {count} answers, it")),
+            }
+        })?;
 
-        let mut replies = Vec::new();
+        let (mut replies, headers) = (Vec::new(), self.dialect.has_header.into());
         for (child, part) in children.iter().zip(parts) {
-            replies.extend(self.read_replies(child, part.len())?);
+            replies.extend(self.read_replies(pass, &child.received, headers, part.range)?);
         }
-        Ok(Timed { replies, repeats: 1, elapsed: answered - started })
+        Ok(Timed { replies, repeats: 1, elapsed })
     }
 
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
@@ -149,20 +234,9 @@ impl Runner for Engine {
     }
 }
 
-fn most_bytes(answers: usize) -> usize {
-    4096 + answers * MOST_BYTES_PER_ANSWER
-}
-
-/// The last answer needs no line end.
-fn answers_of(child: &Child) -> usize {
-    child.lines_received
-        + usize::from(child.is_silent() && child.received.last().is_some_and(|&byte| byte != b'\n'))
-}
-
-fn lines_of(puzzles: &[Sudoku]) -> Vec<u8> {
-    let mut text = Vec::new();
-    puzzles.iter().for_each(|puzzle| push_sudoku(&mut text, puzzle, Format::Line));
-    text
+/// Each answer has room for a few grids and remarks. More is a flood.
+fn most_bytes(grids: &Grids, answers: usize) -> usize {
+    4096 + answers * (256 + 4 * grids.lines(0..1).len())
 }
 
 fn failure(trouble: Trouble, pass: Pass<'_>, subject: &str) -> Failure {

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! parent                                   host
-//! a Request, then 81 bytes per puzzle  ->
+//! a Request, then a line per puzzle    ->
 //!                                      <-  one byte: ready
 //! one byte: go                         ->  solves
 //!                                      <-  one byte: done
@@ -25,6 +25,8 @@ pub const SUBCOMMAND: &str = "library-host";
 /// What to do with the puzzles that follow.
 pub(super) struct Request {
     pub puzzles: u64,
+    /// With the line feed.
+    pub bytes_each: u64,
     pub limit: u64,
     pub repeats: u64,
     pub clocks_each: bool,
@@ -32,14 +34,14 @@ pub(super) struct Request {
 
 impl Request {
     pub fn encode(&self) -> Vec<u8> {
-        [self.puzzles, self.limit, self.repeats, self.clocks_each.into()]
+        [self.puzzles, self.bytes_each, self.limit, self.repeats, self.clocks_each.into()]
             .map(u64::to_le_bytes)
             .concat()
     }
 
-    fn decode(bytes: &[u8; 32]) -> Self {
-        let [puzzles, limit, repeats, clocks_each] = numbers(bytes);
-        Self { puzzles, limit, repeats, clocks_each: clocks_each != 0 }
+    fn decode(bytes: &[u8; 40]) -> Self {
+        let [puzzles, bytes_each, limit, repeats, clocks_each] = numbers(bytes);
+        Self { puzzles, bytes_each, limit, repeats, clocks_each: clocks_each != 0 }
     }
 }
 
@@ -82,11 +84,13 @@ pub fn serve(path: &OsStr, symbol: &str) -> Result<()> {
     rustix::stdio::dup2_stdout(io::stderr())?;
     let solver = foreign::Solver::load(path, symbol)?;
 
-    let (mut requests, mut header) = (io::stdin().lock(), [0; 32]);
+    let (mut requests, mut header) = (io::stdin().lock(), [0; 40]);
     while requests.read_exact(&mut header).is_ok() {
         let request = Request::decode(&header);
-        let mut puzzles = vec![[0; 82]; request.puzzles as usize];
-        puzzles.iter_mut().try_for_each(|puzzle| requests.read_exact(&mut puzzle[..81]))?;
+        let mut text = vec![0; (request.puzzles * request.bytes_each) as usize];
+        requests.read_exact(&mut text)?;
+        text.iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = 0);
+        let puzzles: Vec<&[u8]> = text.chunks(request.bytes_each as usize).collect();
         let mut records =
             vec![
                 Record { solutions: 0, guesses: Record::UNSET, time_ns: 0, solution: [b'?'; 81] };
@@ -143,9 +147,9 @@ mod foreign {
             Ok(Self { function, _library: library })
         }
 
-        /// `puzzle` is 81 symbols and a NUL.
+        /// `puzzle` is 81 or 729 symbols, and a NUL.
         #[inline]
-        pub fn solve(&self, puzzle: &[u8; 82], limit: usize, record: &mut Record) {
+        pub fn solve(&self, puzzle: &[u8], limit: usize, record: &mut Record) {
             // Room for a terminator, and for a last vector store that runs over.
             let (mut solution, mut guesses) = ([b'?'; 128], usize::MAX);
             // SAFETY: each pointer is valid for what the signature says is read or written through it.

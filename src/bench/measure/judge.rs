@@ -1,88 +1,110 @@
 //! Checking answers.
 //!
-//! A solution is checked against the rules and the clues. A verdict cannot be checked alone, so
-//! it is compared with those of a referee and the other contestants. Where any of them disagree,
-//! a second strategy that shares no search code with the referee decides.
+//! A solution is checked against the rules and the clues. A verdict or a count cannot be checked alone,
+//! so it is compared with those of a referee and the other contestants. Where any of them disagree,
+//! a second strategy decides.
 
-use std::time::Instant;
-
-use super::contestant::Reply;
+use self::Solutions::{AtLeast, Exactly};
+use super::contestant::{Pass, Reply};
+use super::grids::{Grids, Solution};
+use super::strategy::{Outcomes, Way};
 use crate::bench::run::{Claim, Task};
-use crate::grid::Sudoku;
-use crate::solver::{Options, Outcome, Solver, Status};
+use crate::solver::{Options, Solver};
 
-/// The right verdict on each puzzle of a corpus, or `None` where no one could settle it in time.
-pub(super) struct Verdicts(Vec<Option<Claim>>);
+/// One for each puzzle.
+pub(super) struct Verdicts(Vec<Solutions>);
+
+/// How many a puzzle has, up to a limit.
+#[derive(Clone, Copy)]
+enum Solutions {
+    Exactly(u64),
+    /// The time ran out after so many.
+    AtLeast(u64),
+}
+
+impl Solutions {
+    fn allows(self, reply: &Reply) -> bool {
+        let (Exactly(least) | AtLeast(least)) = self;
+        let most = if let Exactly(count) = self { count } else { u64::MAX };
+        match reply.claim {
+            Claim::None => least == 0,
+            Claim::Solved => most > 0,
+            Claim::Unique => (least..=most).contains(&1),
+            _ => {
+                most > 1
+                    && reply.counts.solutions.is_none_or(|count| (least..=most).contains(&count))
+            }
+        }
+    }
+}
 
 impl Verdicts {
-    /// `deadline` gives each of the referee and the arbiter its time.
-    pub fn settle(
-        puzzles: &[Sudoku],
-        answers: &[&[Reply]],
-        deadline: impl Fn() -> Instant,
-    ) -> Self {
-        let mut referee = Solver::default();
-        referee.goal.deadline = Some(deadline());
-        let mut verdicts: Vec<Option<Claim>> =
-            referee.solve_parallel(puzzles).iter().map(verdict).collect();
-
-        let mut arbiter = Solver::new(&Options::new().strategy("dlx")).unwrap_or_default();
-        let arbiter_deadline = deadline();
-        arbiter.goal.deadline = Some(arbiter_deadline);
-        for (index, (puzzle, verdict_so_far)) in puzzles.iter().zip(&mut verdicts).enumerate() {
-            let disputes = |reply: &Reply| {
-                reply.claim != Claim::Unreadable
-                    && verdict_so_far.is_none_or(|verdict| !agrees(reply.claim, verdict))
-            };
-            if answers.iter().any(|replies| disputes(&replies[index]))
-                && Instant::now() < arbiter_deadline
-            {
-                *verdict_so_far = verdict(&arbiter.solve(puzzle)).or(*verdict_so_far);
+    /// `pass` has the limit, which is at least 2, and the time for each of the referee and the arbiter.
+    pub fn settle(pass: Pass<'_>, answers: &[&[Reply]]) -> Self {
+        let mut verdicts = count("auto", pass);
+        let is_disputed = |&index: &usize| {
+            let mut given =
+                answers.iter().map(|replies| &replies[index]).filter(|it| it.claim.is_verdict());
+            given.any(|reply| {
+                matches!(verdicts[index], AtLeast(_)) || !verdicts[index].allows(reply)
+            })
+        };
+        let disputed: Vec<usize> = (0..verdicts.len()).filter(is_disputed).collect();
+        let grids = &pass.grids.select(disputed.iter().copied());
+        // For other shapes, `auto` begins with `dlx`.
+        let arbiter = if matches!(grids, Grids::Classic(_)) { "dlx" } else { "sat" };
+        for (index, ruling) in disputed.into_iter().zip(count(arbiter, Pass { grids, ..pass })) {
+            if let Exactly(_) = ruling {
+                verdicts[index] = ruling;
             }
         }
         Self(verdicts)
     }
 
+    /// Whether the reply to the puzzle at `index` is right, if it has no [fault](Verdicts::fault).
+    pub fn can_check(&self, index: usize, reply: &Reply) -> bool {
+        let proves_itself = reply.claim == Claim::Solved && reply.solution.is_some();
+        reply.claim.is_verdict() && (proves_itself || matches!(self.0[index], Exactly(_)))
+    }
+
     /// What is wrong with the reply to the puzzle at `index`, if anything is.
-    pub fn fault(
-        &self,
-        index: usize,
-        puzzle: &Sudoku,
-        mode: Task,
-        reply: &Reply,
-    ) -> Option<&'static str> {
-        match reply.solution {
-            Some(grid) if grid.solves(puzzle) => {}
-            Some(grid) if grid.solves(&Sudoku::EMPTY) => {
-                return Some("its solution ignores the clues");
-            }
-            Some(_) => return Some("its solution breaks the rules"),
-            None => {}
-        }
-        Some(match (reply.claim, self.0[index]) {
-            (Claim::Unreadable, _) => "its answer is neither a solution of 81 digits nor a verdict",
-            (Claim::Multiple, _) if mode == Task::First => {
+    pub fn fault(&self, index: usize, mode: Task, reply: &Reply) -> Option<String> {
+        let why = match (reply.solution, reply.claim, self.0[index]) {
+            (Some(Solution::IgnoresClues), ..) => "its solution ignores the clues",
+            (Some(Solution::BreaksRules), ..) => "its solution breaks the rules",
+            (_, Claim::Unreadable, _) => reply.detail.as_deref().unwrap_or_default(),
+            (_, Claim::Multiple, _) if mode == Task::First => {
                 "it gave no solution, though one was asked for"
             }
-            (_, None) => return None,
-            (claim, Some(verdict)) if agrees(claim, verdict) => return None,
-            (Claim::None, _) => "it found no solution, but there is one",
-            (_, Some(Claim::None)) => "it claimed a solution, but there is none",
-            (Claim::Multiple, _) => "it claimed several solutions, but there is only one",
+            (_, claim, solutions) if !claim.is_verdict() || solutions.allows(reply) => return None,
+            (.., solutions) if mode == Task::Count => {
+                let right = match solutions {
+                    Exactly(count) => count.to_string(),
+                    AtLeast(count) => format!("at least {count}"),
+                };
+                return Some(format!(
+                    "its count is {}, but the right one is {right}",
+                    reply.counts.solutions?
+                ));
+            }
+            (_, Claim::None, _) => "it found no solution, but there is one",
+            (.., Exactly(0)) => "it claimed a solution, but there is none",
+            (_, Claim::Multiple, _) => "it claimed several solutions, but there is only one",
             _ => "it claimed that the solution is unique, but there are several",
-        })
+        };
+        Some(why.into())
     }
 }
 
-fn verdict(outcome: &Outcome) -> Option<Claim> {
-    match outcome.status() {
-        Status::Unique => Some(Claim::Unique),
-        Status::Multiple => Some(Claim::Multiple),
-        Status::NoSolution | Status::Conflict => Some(Claim::None),
-        Status::Solved | Status::LimitReached => None,
-    }
-}
-
-fn agrees(claim: Claim, verdict: Claim) -> bool {
-    claim == verdict || (claim == Claim::Solved && verdict != Claim::None)
+fn count(strategy: &str, pass: Pass<'_>) -> Vec<Solutions> {
+    let mut solver = Solver::for_constants(&Options::new().strategy(strategy));
+    solver.goal.solutions = pass.limit;
+    solver.goal.deadline = Some(pass.deadline());
+    let mut outcomes = Outcomes::default();
+    outcomes.solve(&mut solver, pass.grids, Way::Parallel);
+    let solutions = |reply: Reply| {
+        let count = reply.counts.solutions.unwrap_or(0);
+        if reply.claim.is_finished() { Exactly(count) } else { AtLeast(count) }
+    };
+    outcomes.replies(Pass { mode: Task::Count, ..pass }).into_iter().map(solutions).collect()
 }

@@ -3,42 +3,48 @@
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::child::{Child, Trouble, await_all};
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
+use super::grids::{Grids, Takes};
 use super::host::{self, Record, Request};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
-use crate::grid::Sudoku;
+use crate::grid::{Grid, Shape, Sudoku, Symbols};
+
+pub struct Library {
+    pub path: PathBuf,
+    pub symbol: String,
+    /// Whether it writes no solution.
+    pub only_counts: bool,
+    pub takes_pencilmarks: bool,
+}
 
 impl Contestant {
     /// `program` calls [`host::serve`] when it is started with [`host::SUBCOMMAND`].
-    pub fn library(
-        program: PathBuf,
-        name: &str,
-        path: &str,
-        symbol: &str,
-    ) -> std::io::Result<Self> {
+    pub fn library(program: PathBuf, name: &str, mut library: Library) -> std::io::Result<Self> {
+        let source = format!("{}:{}", library.path.display(), library.symbol);
+        let (files, only_counts) = ([library.path.clone()], library.only_counts);
         // A full path, or the loader would search the system's folders for a bare name.
-        let library = Library {
-            program,
-            path: std::fs::canonicalize(path)?,
-            symbol: symbol.into(),
-            hosts: Vec::new(),
-        };
-        Ok(Self::new(name, Kind::Library, &format!("{path}:{symbol}"), library))
+        library.path = std::fs::canonicalize(&library.path)?;
+        let mut contestant =
+            Self::new(name, Kind::Library, &source, Hosted { program, library, hosts: Vec::new() });
+        contestant.info.counts_only = only_counts;
+        Ok(contestant.made_of(&files))
     }
 }
 
-struct Library {
+/// However short a pass's timeout is, a host has this long to load the library and to move data.
+const TIME_TO_TALK: Duration = Duration::from_secs(2);
+
+struct Hosted {
     program: PathBuf,
-    path: PathBuf,
-    symbol: String,
+    library: Library,
     /// They stay from one pass to the next, and so stay warm.
     hosts: Vec<Child>,
 }
 
-impl Library {
+impl Hosted {
     fn run(
         &mut self,
         pass: Pass<'_>,
@@ -65,49 +71,63 @@ impl Library {
         repeats: u32,
         clocks_each: bool,
     ) -> Result<Timed, Trouble> {
-        let parts: Vec<&[Sudoku]> = pass.split(threads).collect();
+        let parts = pass.split(threads);
         while self.hosts.len() < parts.len() {
-            self.hosts.push(Child::spawn(
-                Command::new(&self.program)
-                    .args([host::SUBCOMMAND, "--"])
-                    .arg(&self.path)
-                    .arg(&self.symbol),
-            )?);
+            let mut command = Command::new(&self.program);
+            command
+                .args([host::SUBCOMMAND, "--"])
+                .arg(&self.library.path)
+                .arg(&self.library.symbol);
+            self.hosts.push(Child::spawn(&mut command)?);
         }
-        let (hosts, deadline) = (&mut self.hosts[..parts.len()], pass.deadline());
-        let limit = if pass.mode == Task::Unique { 2 } else { 1 };
+        let (hosts, grids) = (&mut self.hosts[..parts.len()], in_digits(pass.grids));
         for (host, part) in hosts.iter_mut().zip(&parts) {
-            let mut bytes =
-                Request { puzzles: part.len() as u64, limit, repeats: repeats.into(), clocks_each }
-                    .encode();
-            part.iter().for_each(|puzzle| bytes.extend_from_slice(&puzzle.to_line()));
-            host.send(bytes, false);
+            let lines = grids.lines(part.clone());
+            let request = Request {
+                puzzles: part.len() as u64,
+                bytes_each: (lines.len() / part.len()) as u64,
+                limit: pass.limit,
+                repeats: repeats.into(),
+                clocks_each,
+            };
+            host.send([request.encode(), lines].concat(), false);
         }
         let signal =
             |hosts: &mut [Child]| hosts.iter_mut().for_each(|host| host.send(vec![0], false));
-        let await_signal = |hosts: &mut [Child]| {
+        let await_signal = |hosts: &mut [Child], deadline| {
             await_all(hosts, |_, host| !host.received.is_empty(), 1, deadline)
         };
+        let talk = Pass { timeout: pass.timeout.max(TIME_TO_TALK), ..pass };
 
-        await_signal(hosts)?;
+        await_signal(hosts, talk.deadline())?;
         signal(hosts);
         let started = Instant::now();
-        await_signal(hosts)?;
+        await_signal(hosts, pass.deadline())?;
         let elapsed = started.elapsed();
+        if elapsed > pass.timeout {
+            return Err(Trouble::Timeout);
+        }
         signal(hosts);
         let size = |index: usize| parts[index].len() * Record::SIZE;
-        await_all(hosts, |index, host| host.received.len() == size(index), size(0), deadline)?;
+        await_all(
+            hosts,
+            |index, host| host.received.len() == size(index),
+            size(0),
+            talk.deadline(),
+        )?;
 
         let records = hosts.iter().flat_map(|host| host.received.as_chunks().0).map(Record::decode);
-        Ok(Timed {
-            replies: records.map(|record| reply(&record, pass.mode)).collect(),
-            repeats,
-            elapsed,
-        })
+        let replies = records.enumerate().map(|(index, it)| self.library.reply(pass, index, &it));
+        Ok(Timed { replies: replies.collect(), repeats, elapsed })
     }
 }
 
-impl Runner for Library {
+impl Runner for Hosted {
+    fn takes(&self, grids: &Grids) -> bool {
+        grids.need()
+            <= if self.library.takes_pencilmarks { Takes::Pencilmarks } else { Takes::Classic }
+    }
+
     fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure> {
         self.run(pass, threads, repeats, false)
     }
@@ -115,12 +135,14 @@ impl Runner for Library {
     /// A library need only write a solution when the limit is 1, so a second pass asks for them.
     fn check(&mut self, pass: Pass<'_>) -> Result<Timed, Failure> {
         let mut timed = self.batch(pass, 1, 1)?;
-        if pass.mode == Task::Unique {
-            let firsts = self.batch(Pass { mode: Task::First, ..pass }, 1, 1)?.replies;
+        if pass.mode == Task::Unique && !self.library.only_counts {
+            let firsts = self.batch(Pass { mode: Task::First, limit: 1, ..pass }, 1, 1)?.replies;
             for (reply, first) in timed.replies.iter_mut().zip(firsts) {
                 reply.solution = first.solution;
                 if reply.claim != Claim::None && first.solution.is_none() {
                     reply.claim = Claim::Unreadable;
+                    reply.detail =
+                        first.detail.or(Some("with the limit 1, it found no solution".into()));
                 }
             }
         }
@@ -132,15 +154,32 @@ impl Runner for Library {
     }
 }
 
-fn reply(record: &Record, mode: Task) -> Reply {
-    let solution = Sudoku::from_symbols(&record.solution)
-        .filter(|_| mode == Task::First && record.solutions > 0);
-    let claim = match (record.solutions, mode) {
-        (0, _) => Claim::None,
-        (1, Task::Unique) => Claim::Unique,
-        (_, Task::Unique) => Claim::Multiple,
-        (_, Task::First) => solution.map_or(Claim::Unreadable, |_| Claim::Solved),
-    };
-    let guesses = (record.guesses != Record::UNSET).then_some(record.guesses);
-    Reply { claim, solution, nodes: None, guesses, time_ns: Some(record.time_ns) }
+impl Library {
+    fn reply(&self, pass: Pass<'_>, index: usize, record: &Record) -> Reply {
+        let mut reply = pass.reply_with(record.solutions);
+        if reply.claim == Claim::Solved && !self.only_counts {
+            let Some(grid) = Sudoku::from_symbols(&record.solution).filter(|it| it.clues() == 81)
+            else {
+                let why =
+                    "it wrote no solution of 81 digits; if it only counts, give --counts-only";
+                return Reply::because(Claim::Unreadable, why);
+            };
+            reply.solution = Some(pass.grids.judge(index, &grid.0));
+        }
+        reply.counts.guesses = (record.guesses != Record::UNSET).then_some(record.guesses);
+        reply.time_ns = Some(record.time_ns);
+        reply
+    }
+}
+
+/// The same 9x9 puzzles, whatever symbols their file has.
+fn in_digits(grids: &Grids) -> Grids {
+    let in_digits =
+        |grid: &Grid| Grid::from_masks(Shape::classic(), Symbols::digits(), grid.masks().into());
+    match grids {
+        Grids::Classic(_) => grids.clone(),
+        Grids::Other { grids, has_marks } => {
+            Grids::Other { grids: grids.iter().map(in_digits).collect(), has_marks: *has_marks }
+        }
+    }
 }

@@ -17,26 +17,19 @@ pub(super) fn describe(simd: Option<SimdLevel>) -> Machine {
     }
 }
 
+/// A virtual machine often gives several generations one name, so the numbers go with it.
+#[cfg(target_arch = "x86_64")]
 fn cpu_name() -> Option<String> {
-    if cfg!(target_os = "macos") {
-        let sysctl = std::process::Command::new("sysctl")
-            .args(["-n", "machdep.cpu.brand_string"])
-            .output()
-            .ok()?;
-        return Some(String::from_utf8_lossy(&sysctl.stdout).trim().into());
-    }
-    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    let field = |name: &str| {
-        info.lines()
-            .filter_map(|line| line.split_once(':'))
-            .find(|(key, _)| key.trim() == name)
-            .map(|(_, value)| value.trim())
-    };
-    // A virtual machine often gives several generations one name.
-    Some(match (field("model name")?, field("cpu family"), field("model")) {
-        (name, Some(family), Some(model)) => format!("{name} (family {family}, model {model})"),
-        (name, ..) => name.into(),
-    })
+    let cpuid = raw_cpuid::CpuId::new();
+    let (brand, info) = (cpuid.get_processor_brand_string()?, cpuid.get_feature_info()?);
+    Some(format!("{} (family {}, model {})", brand.as_str(), info.family_id(), info.model_id()))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn cpu_name() -> Option<String> {
+    let mut system = sysinfo::System::new();
+    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+    Some(system.cpus().first()?.brand().to_owned()).filter(|brand| !brand.is_empty())
 }
 
 /// Times a fixed piece of arithmetic. It fills the core's execution units, so it slows down when

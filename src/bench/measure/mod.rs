@@ -2,10 +2,16 @@
 
 #[cfg(unix)]
 mod child;
+mod contest;
 mod contestant;
 mod corpus;
+mod culprits;
+#[cfg(unix)]
+mod dialect;
 #[cfg(unix)]
 mod engine;
+mod fingerprint;
+mod grids;
 #[cfg(unix)]
 pub mod host;
 mod judge;
@@ -15,8 +21,9 @@ mod machine;
 mod schedule;
 mod strategy;
 
-#[cfg(unix)]
-pub use child::kill_all_children;
 pub use contestant::Contestant;
 pub use corpus::Corpus;
+pub use grids::Takes;
 pub use schedule::{Plan, measure};
+#[cfg(unix)]
+pub use {child::kill_all_children, dialect::Dialect, engine::Engine, library::Library};

@@ -5,25 +5,22 @@ use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
-use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
-use crate::solver::{Goal, Outcome, Solver, Status};
+use super::grids::{Grids, Solution};
+use crate::bench::run::{Claim, Failure, Fault, Kind};
+use crate::grid::Grid;
+use crate::solver::{Goal, Helpers, Outcome, Puzzle, Solver, Status};
 
 impl Contestant {
     /// Its own mode and budget are not used.
     pub fn of_solver(solver: &Solver) -> Self {
-        let up_to = |solutions| {
-            let mut solver = solver.clone();
-            solver.goal = Goal { solutions, ..Goal::UNIQUE };
-            solver
-        };
         let runner = InProcess {
-            unique: up_to(2),
-            first: up_to(1),
+            solver: solver.clone(),
             pools: HashMap::new(),
-            outcomes: Vec::new(),
+            outcomes: Outcomes::default(),
             retired: VecDeque::new(),
         };
         Self::new(solver.strategy(), Kind::Strategy, solver.strategy(), runner)
@@ -31,11 +28,10 @@ impl Contestant {
 }
 
 struct InProcess {
-    unique: Solver,
-    first: Solver,
+    solver: Solver,
     pools: HashMap<usize, ThreadPool>,
     /// Reused, so that no sample pays for fresh pages.
-    outcomes: Vec<Outcome>,
+    outcomes: Outcomes,
     /// Where a solver lies in memory can change its speed by a tenth. So each pass gets a new one,
     /// and the last few are kept to stop the allocator from handing out the same place again.
     retired: VecDeque<Solver>,
@@ -45,9 +41,9 @@ impl InProcess {
     fn timed(
         &mut self,
         pass: Pass<'_>,
+        way: Way,
         threads: usize,
         repeats: u32,
-        solve: impl Fn(&mut Solver, &mut Vec<Outcome>) + Sync,
     ) -> Result<Timed, Failure> {
         let pool = match self.pools.entry(threads) {
             _ if threads == 1 => None,
@@ -60,16 +56,13 @@ impl InProcess {
                 )
             }
         };
-        let solver = match pass.mode {
-            Task::Unique => &mut self.unique,
-            Task::First => &mut self.first,
-        };
+        let solver = &mut self.solver;
         self.retired.truncate(15);
         self.retired.push_front(std::mem::replace(solver, solver.clone()));
         let deadline = pass.deadline();
-        solver.goal.deadline = Some(deadline);
+        solver.goal = Goal { solutions: pass.limit, deadline: Some(deadline), ..Goal::UNIQUE };
         let started = Instant::now();
-        let mut repeat = || (0..repeats).for_each(|_| solve(solver, &mut self.outcomes));
+        let mut repeat = || (0..repeats).for_each(|_| self.outcomes.solve(solver, pass.grids, way));
         let solve_all = || match pool {
             Some(pool) => pool.install(repeat),
             None => repeat(),
@@ -80,40 +73,96 @@ impl InProcess {
         if ended >= deadline {
             return Err(pass.timed_out());
         }
-        let replies = self.outcomes.iter().map(|outcome| reply(outcome, pass.mode)).collect();
-        Ok(Timed { replies, repeats, elapsed: ended - started })
+        Ok(Timed { replies: self.outcomes.replies(pass), repeats, elapsed: ended - started })
     }
 }
 
 impl Runner for InProcess {
+    fn takes(&self, grids: &Grids) -> bool {
+        grids.others().iter().all(|grid| grid.suits(&self.solver).is_ok())
+    }
+
     fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure> {
-        self.timed(pass, threads, repeats, |solver, outcomes| match threads {
-            1 => solver.solve_into(pass.puzzles, outcomes),
-            _ => solver.solve_parallel_into(pass.puzzles, outcomes),
-        })
+        self.timed(pass, if threads == 1 { Way::Batch } else { Way::Parallel }, threads, repeats)
     }
 
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
-        Some(self.timed(pass, 1, 1, |solver, outcomes| {
-            outcomes.clear();
-            outcomes.extend(pass.puzzles.iter().map(|puzzle| solver.solve(puzzle)));
-        }))
+        Some(self.timed(pass, Way::OneByOne, 1, 1))
     }
 }
 
-fn reply(outcome: &Outcome, mode: Task) -> Reply {
-    let claim = match (outcome.status(), mode) {
-        (Status::Unique, Task::Unique) => Claim::Unique,
-        (Status::Unique | Status::Solved, _) => Claim::Solved,
-        (Status::Multiple, _) => Claim::Multiple,
-        (Status::NoSolution | Status::Conflict, _) => Claim::None,
-        (Status::LimitReached, _) => Claim::Unreadable,
-    };
-    Reply {
-        claim,
-        solution: outcome.solution().copied(),
-        nodes: Some(outcome.nodes()),
-        guesses: Some(outcome.guesses()),
-        time_ns: Some(outcome.time_ns()),
+#[derive(Clone, Copy)]
+pub(super) enum Way {
+    Batch,
+    /// On the threads of the current rayon pool.
+    Parallel,
+    OneByOne,
+}
+
+/// Those of the last puzzles of each type.
+#[derive(Default)]
+pub(super) struct Outcomes {
+    classic: Vec<Outcome>,
+    other: Vec<Outcome<Grid>>,
+}
+
+impl Outcomes {
+    /// `solver` takes `grids`.
+    pub fn solve(&mut self, solver: &mut Solver, grids: &Grids, way: Way) {
+        match (grids, way) {
+            (Grids::Classic(all), Way::Batch) => solver.solve_into(all, &mut self.classic),
+            (Grids::Classic(all), Way::Parallel) => {
+                solver.solve_parallel_into(all, &mut self.classic)
+            }
+            (Grids::Classic(all), Way::OneByOne) => {
+                self.classic.clear();
+                self.classic.extend(all.iter().map(|sudoku| solver.solve(sudoku)));
+            }
+            (Grids::Other { grids, .. }, Way::Batch) => {
+                self.other = solver.solve_fitting_grids(grids, &solver.goal.clone());
+            }
+            (Grids::Other { grids, .. }, Way::Parallel) => {
+                // Several pieces a thread even out the load.
+                let pieces =
+                    grids.par_chunks(grids.len().div_ceil(rayon::current_num_threads() * 4).max(1));
+                let goal = solver.goal.with_helpers(Helpers::Pool);
+                let solve = |piece| solver.clone().solve_fitting_grids(piece, &goal);
+                self.other = pieces.flat_map_iter(solve).collect();
+            }
+            (Grids::Other { grids, .. }, Way::OneByOne) => {
+                self.other = grids.iter().flat_map(|grid| solver.solve_grid(grid)).collect();
+            }
+        }
     }
+
+    /// After solving the puzzles of `pass`.
+    pub fn replies(&self, pass: Pass<'_>) -> Vec<Reply> {
+        let judge = |index, values: &[u8]| pass.grids.judge(index, values);
+        match pass.grids {
+            Grids::Classic(_) => replies(pass, &self.classic, |index, it| judge(index, &it.0)),
+            Grids::Other { .. } => {
+                replies(pass, &self.other, |index, it| judge(index, &it.written_values()))
+            }
+        }
+    }
+}
+
+fn replies<S>(
+    pass: Pass<'_>,
+    outcomes: &[Outcome<S>],
+    judge: impl Fn(usize, &S) -> Solution,
+) -> Vec<Reply> {
+    let reply = |(index, outcome): (usize, &Outcome<S>)| {
+        let mut reply = pass.reply_with(outcome.solution_count());
+        if outcome.status() == Status::LimitReached {
+            reply.claim = Claim::Timeout;
+        }
+        reply.solution = outcome.solution().map(|solution| judge(index, solution));
+        reply.counts.nodes = Some(outcome.nodes());
+        reply.counts.guesses = Some(outcome.guesses());
+        reply.counts.conflicts = outcome.conflicts();
+        reply.time_ns = Some(outcome.time_ns());
+        reply
+    };
+    outcomes.iter().enumerate().map(reply).collect()
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::tables::note;
-use crate::bench::run::{Entry, Run, Task};
+use crate::bench::run::{Entry, Run, Series, Task};
 use crate::bench::summary::Summary;
 use crate::format::defused;
 
@@ -32,16 +32,17 @@ struct Row<'a> {
     mean_nodes: Option<f64>,
     mean_guesses: Option<f64>,
     note: Cow<'a, str>,
+    mean_conflicts: Option<f64>,
 }
 
 pub fn write(run: &Run, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     for contest in &summary.contests {
         for (corpus, standings) in contest.by_corpus.iter().enumerate() {
-            for standing in standings {
+            for standing in standings.iter().filter(|it| it.absent_from.is_none()) {
                 let entry = Entry { corpus, mode: contest.mode, contestant: standing.contestant };
                 let series = run.sound_series().find(|series| series.entry == entry);
-                let latency = series.and_then(|series| series.latency());
+                let latency = series.map(Series::latency).unwrap_or_default();
                 let (ratio_low, ratio_high) =
                     standing.ratio.and_then(|ratio| ratio.interval).unzip();
                 csv.serialize(Row {
@@ -58,13 +59,15 @@ pub fn write(run: &Run, summary: &Summary, out: &mut dyn Write) -> io::Result<()
                     ratio_low,
                     ratio_high,
                     startup_ns: run.startup_ns(entry, contest.threads),
-                    median_ns: latency.map(|latency| latency.median),
-                    p90_ns: latency.map(|latency| latency.p90),
-                    p99_ns: latency.map(|latency| latency.p99),
-                    worst_ns: latency.map(|latency| latency.worst),
+                    median_ns: latency.median,
+                    p90_ns: latency.p90,
+                    p99_ns: latency.p99,
+                    worst_ns: latency.worst,
                     mean_nodes: series.and_then(|series| series.mean(|result| result.nodes)),
                     mean_guesses: series.and_then(|series| series.mean(|result| result.guesses)),
-                    note: note(run, standing).into(),
+                    note: defused(&note(run, standing)).into_owned().into(),
+                    mean_conflicts: series
+                        .and_then(|series| series.mean(|result| result.conflicts)),
                 })?;
             }
         }

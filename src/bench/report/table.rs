@@ -9,6 +9,9 @@ pub enum Align {
     Right,
 }
 
+/// The column that stays in view while a page's table scrolls.
+const NAMES: &str = "contestant";
+
 pub struct Table {
     pub title: String,
     pub columns: Vec<(String, Align)>,
@@ -27,6 +30,18 @@ impl Table {
             columns: columns.iter().map(column).collect(),
             rows: Vec::new(),
         }
+    }
+
+    /// Moves a column to right behind the contestants' names, where a phone shows it without scrolling.
+    pub fn with_early(mut self, name: &str) -> Self {
+        let place = |name: &str| self.columns.iter().rposition(|(own, _)| own == name);
+        let names = self.columns.iter().position(|(own, _)| own == NAMES);
+        if let Some((names, moved)) = names.zip(place(name)).filter(|(names, moved)| names < moved)
+        {
+            self.columns[names + 1..=moved].rotate_right(1);
+            self.rows.iter_mut().for_each(|row| row[names + 1..=moved].rotate_right(1));
+        }
+        self
     }
 
     /// The header and the rows, without the columns that are empty in every row.
@@ -93,12 +108,13 @@ impl Table {
 
     pub fn to_html(&self) -> Markup {
         let cells = self.cells();
+        let names = cells[0].iter().position(|&(name, _)| name == NAMES).unwrap_or(0);
         html! {
             @if !self.rows.is_empty() {
                 h3 { (self.title) }
                 .scroll tabindex="0" { table {
-                    thead { tr { @for &(cell, align) in &cells[0] { th.number[align == Align::Right] { (cell) } } } }
-                    tbody { @for row in &cells[1..] { tr { @for &(cell, align) in row { td.number[align == Align::Right] { (cell) } } } } }
+                    thead { tr { @for (column, &(cell, align)) in cells[0].iter().enumerate() { th.number[align == Align::Right].name[column == names] { (cell) } } } }
+                    tbody { @for row in &cells[1..] { tr { @for (column, &(cell, align)) in row.iter().enumerate() { td.number[align == Align::Right].name[column == names] { (cell) } } } } }
                 } }
             }
         }

@@ -1,34 +1,33 @@
 //! The tables that the terminal and the page share.
 
 use super::table::{Align, Table};
-use super::units;
-use crate::bench::diff::{Change, Diff};
+use super::{View, changes, units};
+use crate::bench::baseline::Comparison;
 use crate::bench::run::{Entry, Fault, Phase, Run, Sample, Task};
 use crate::bench::summary::{Contest, Latency, Standing, Summary};
 
+/// The heading of the column that matters most.
+pub(super) const RATIO: &str = "times the best (95%)";
+
 /// Everything that the terminal shows of a run.
-pub fn of_run(run: &Run, summary: &Summary) -> Vec<Table> {
+pub fn of_run(run: &Run, summary: &Summary, view: View) -> Vec<Table> {
     let throughput = summary.contests.iter().map(|contest| ranking(run, contest));
     throughput
         .chain(run.meta.settings.modes.iter().map(|&mode| latency(run, mode)))
+        .chain(against_baseline(run, view))
         .chain([failures(run)])
         .collect()
 }
 
 pub fn setting(contest: &Contest) -> String {
-    format!(
-        "mode {}, {} thread{}",
-        contest.mode,
-        contest.threads,
-        if contest.threads == 1 { "" } else { "s" }
-    )
+    format!("mode {}, {}", contest.mode, units::threads(contest.threads))
 }
 
 /// A row for each contestant, and its time per puzzle on each corpus.
 pub fn ranking(run: &Run, contest: &Contest) -> Table {
     let title = format!("Time per puzzle in a batch: {}", setting(contest));
     let mut table =
-        Table::new(title, &[">rank", "contestant", ">times the best (95%)", ">start-up", "note"]);
+        Table::new(title, &[">rank", "contestant", &format!(">{RATIO}"), ">start-up", "note"]);
     table
         .columns
         .splice(2..2, run.meta.corpora.iter().map(|corpus| (corpus.name.clone(), Align::Right)));
@@ -43,8 +42,12 @@ pub fn ranking(run: &Run, contest: &Contest) -> Table {
         row.extend(
             own.enumerate().map(|(corpus, standing)| time_or_fault(standing, corpus, units::time)),
         );
-        let startup =
-            run.startup_ns(Entry { corpus: 0, mode: contest.mode, contestant }, contest.threads);
+        let entries = (0..run.meta.corpora.len()).map(|corpus| Entry {
+            corpus,
+            mode: contest.mode,
+            contestant,
+        });
+        let startup = entries.into_iter().find_map(|entry| run.startup_ns(entry, contest.threads));
         row.extend([
             ratio(overall, place),
             startup.map(units::time).unwrap_or_default(),
@@ -57,7 +60,8 @@ pub fn ranking(run: &Run, contest: &Contest) -> Table {
 
 /// The standings on each corpus, with their own intervals.
 pub fn by_corpus(run: &Run, contest: &Contest) -> Table {
-    let columns = ["corpus", ">rank", "contestant", ">puzzles", ">times the best (95%)", "note"];
+    let columns =
+        ["corpus", ">rank", "contestant", ">puzzles per second", &format!(">{RATIO}"), "note"];
     let mut table = Table::new(format!("Each corpus: {}", setting(contest)), &columns);
     for (corpus, standings) in contest.by_corpus.iter().enumerate() {
         table.rows.extend(standings.iter().enumerate().map(|(place, standing)| {
@@ -83,19 +87,27 @@ fn ratio(standing: &Standing, place: usize) -> String {
     match standing.ratio {
         Some(_) if place == 0 => "1".into(),
         Some(ratio) => units::ratio(ratio, units::number),
-        None => String::new(),
+        None => standing.failure.map_or("-", |(fault, _)| fault.name()).into(),
     }
 }
 
 pub fn note(run: &Run, standing: &Standing) -> String {
-    match (standing.failure, standing.tied_with) {
-        (Some((Fault::Wrong, corpus)), _) => {
-            format!("WRONG on {}, so unranked", run.corpus_name(corpus))
+    let place = match (standing.failure, standing.absent_from, standing.tied_with) {
+        (Some((Fault::Wrong, corpus)), ..) => {
+            Some(format!("WRONG on {}, so unranked", run.corpus_name(corpus)))
         }
-        (Some((fault, corpus)), _) => format!("{} on {}", fault.name(), run.corpus_name(corpus)),
-        (None, Some(above)) => format!("no clear difference from {}", run.contestant_name(above)),
-        (None, None) => String::new(),
-    }
+        (Some((fault, corpus)), ..) => {
+            Some(format!("{} on {}", fault.name(), run.corpus_name(corpus)))
+        }
+        (_, Some(corpus), _) => {
+            Some(format!("takes no {} puzzles, so unranked", run.meta.corpora[corpus].kind))
+        }
+        (.., tied_with) => {
+            tied_with.map(|it| format!("no clear difference from {}", run.contestant_name(it)))
+        }
+    };
+    let kind = run.meta.contestants[standing.contestant].counts_only.then(|| "counts only".into());
+    kind.into_iter().chain(place).collect::<Vec<_>>().join("; ")
 }
 
 pub fn latency(run: &Run, mode: Task) -> Table {
@@ -108,21 +120,31 @@ pub fn latency(run: &Run, mode: Task) -> Table {
         ">worst",
         ">mean nodes",
         ">mean guesses",
+        ">mean conflicts",
+        "note",
     ];
     let mut table = Table::new(format!("Time of one puzzle alone: mode {mode}"), &columns);
     let mut previous_corpus = None;
-    for series in run.sound_series().filter(|series| series.entry.mode == mode) {
-        let Some(Latency { median, p90, p99, worst }) = series.latency() else { continue };
+    for series in
+        run.sound_series().filter(|series| series.entry.mode == mode && series.is_clocked())
+    {
+        let Latency { median, p90, p99, worst } = series.latency();
         let Entry { corpus, contestant, .. } = series.entry;
         let corpus_name = if previous_corpus.replace(corpus) == Some(corpus) {
             ""
         } else {
             run.corpus_name(corpus)
         };
-        let counts = [series.mean(|result| result.nodes), series.mean(|result| result.guesses)];
+        let counts = [
+            series.mean(|result| result.nodes),
+            series.mean(|result| result.guesses),
+            series.mean(|result| result.conflicts),
+        ];
         let mut row = vec![corpus_name.into(), run.contestant_name(contestant).into()];
-        row.extend([median, p90, p99, worst].map(units::time));
+        row.extend([median, p90, p99, worst].map(|ns| ns.map_or("-".into(), units::time)));
         row.extend(counts.map(|mean| mean.map(units::number).unwrap_or_default()));
+        let (finished, all) = (series.sorted_times().len(), series.results.len());
+        row.extend((finished < all).then(|| format!("finished {finished} of {all}")));
         table.rows.push(row);
     }
     table
@@ -152,84 +174,35 @@ pub fn failures(run: &Run) -> Table {
     table
 }
 
-/// The changes in time, and those in node counts. `threshold` marks the regressions.
-pub fn of_diff(new: &Run, diff: &Diff, threshold: Option<f64>) -> Vec<Table> {
-    let names = |entry: Entry| {
-        vec![
-            new.corpus_name(entry.corpus).into(),
-            entry.mode.to_string(),
-            new.contestant_name(entry.contestant).into(),
-        ]
-    };
+/// `None` without a baseline.
+pub fn against_baseline(run: &Run, view: View) -> Option<Table> {
+    let baseline = view.baseline?;
     let columns = [
+        "contestant",
+        ">change (95%)",
+        "verdict",
         "corpus",
         "mode",
-        "contestant",
         ">threads",
-        ">old",
-        ">new",
-        ">change beyond the machine's (95%)",
-        "verdict",
+        ">baseline",
+        ">time",
     ];
-    let mut times = Table::new("Time per puzzle in a batch", &columns);
-    for change in &diff.changes {
-        let [old, new] = [change.old, change.new]
-            .map(|side| side.map_or_else(|fault| fault.name().into(), units::time));
-        let ratio = change
-            .ratio
-            .map(|ratio| units::ratio(ratio, units::percent_change))
-            .unwrap_or_default();
-        times.rows.push(
-            [
-                names(change.entry),
-                vec![
-                    change.threads.to_string(),
-                    old,
-                    new,
-                    ratio,
-                    verdict(change, threshold).into(),
-                ],
-            ]
-            .concat(),
-        );
+    let mut table =
+        Table::new(format!("Against the baseline {}", run.contestant_name(baseline)), &columns);
+    for comparison in Comparison::all(run, baseline) {
+        let is_regression =
+            view.threshold.is_some_and(|threshold| comparison.is_regression(threshold));
+        let Comparison { entry, threads, times, ratio } = comparison;
+        let mut row = vec![
+            run.contestant_name(entry.contestant).into(),
+            ratio.map_or("-".into(), |ratio| units::ratio(ratio, units::percent_change)),
+            changes::marked(changes::verdict(ratio), is_regression),
+            run.corpus_name(entry.corpus).into(),
+            entry.mode.to_string(),
+            threads.to_string(),
+        ];
+        row.extend(times.map(|ns| ns.map_or("-".into(), units::time)));
+        table.rows.push(row);
     }
-    let mut counts = Table::new(
-        "Changed searches",
-        &[
-            "corpus",
-            "mode",
-            "contestant",
-            "count",
-            ">puzzles changed",
-            ">old mean",
-            ">new mean",
-            ">change",
-        ],
-    );
-    for count in &diff.counts {
-        let [old, new] = [count.old_mean, count.new_mean].map(units::number);
-        let change = if count.old_mean > 0.0 {
-            units::percent_change(count.new_mean / count.old_mean)
-        } else {
-            String::new()
-        };
-        counts.rows.push(
-            [
-                names(count.entry),
-                vec![count.what.into(), count.puzzles_changed.to_string(), old, new, change],
-            ]
-            .concat(),
-        );
-    }
-    vec![times, counts]
-}
-
-fn verdict(change: &Change, threshold: Option<f64>) -> &'static str {
-    match change.ratio {
-        _ if threshold.is_some_and(|threshold| change.is_regression(threshold)) => "REGRESSION",
-        Some(ratio) if !ratio.is_clear() => "no clear difference",
-        Some(ratio) if ratio.value > 1.0 => "slower",
-        Some(_) => "faster",
-        None => "not comparable",
-    }
+    Some(table)
 }

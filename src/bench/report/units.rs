@@ -20,17 +20,18 @@ fn scaled(mut value: f64, units: [&'static str; 4]) -> (f64, &'static str) {
     (value, units[unit])
 }
 
-const TIME_UNITS: [&str; 4] = [" ns", " µs", " ms", " s"];
-const COUNT_UNITS: [&str; 4] = ["", "k", "M", "G"];
+pub const TIME_UNITS: [&str; 4] = [" ns", " µs", " ms", " s"];
+pub const COUNT_UNITS: [&str; 4] = ["", "k", "M", "G"];
 
 pub fn time(ns: f64) -> String {
     let (value, unit) = scaled(ns, TIME_UNITS);
     number(value) + unit
 }
 
+/// Puzzles per second.
 pub fn rate(ns_per_puzzle: f64) -> String {
     let (value, unit) = scaled(1e9 / ns_per_puzzle, COUNT_UNITS);
-    format!("{}{unit}/s", number(value))
+    number(value) + unit
 }
 
 /// A round time on an axis.
@@ -49,10 +50,22 @@ pub fn count_tick(count: f64) -> String {
     }
 }
 
+/// A multiple of `step` on an axis, with the digits that tell it from the next.
+pub fn exact_tick(value: f64, step: f64, units: [&'static str; 4]) -> String {
+    let (shown, unit) = scaled(value, units);
+    let step = if value == 0.0 { 1.0 } else { step * shown / value };
+    let decimals = (-(step.log10() + 1e-9).floor()).max(0.0) as usize;
+    format!("{shown:.decimals$}{unit}")
+}
+
 /// A ratio and its interval, with each number worded by `word`.
 pub fn ratio(ratio: Ratio, word: fn(f64) -> String) -> String {
     let interval = ratio.interval.map(|(low, high)| format!(" ({} to {})", word(low), word(high)));
     word(ratio.value) + &interval.unwrap_or_default()
+}
+
+pub fn threads(count: usize) -> String {
+    format!("{count} thread{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn percent_change(ratio: f64) -> String {
@@ -69,7 +82,12 @@ mod tests {
             [0.5, 99.96, 999.4, 999.6, 12_345.0, 4e12].map(time),
             ["0.50 ns", "100 ns", "999 ns", "1.00 µs", "12.3 µs", "4000 s"]
         );
-        assert_eq!(rate(250.0), "4.00M/s");
+        assert_eq!(rate(250.0), "4.00M");
         assert_eq!([0.1, 1.0, 1e4].map(count_tick), ["0.1", "1", "10k"]);
+        let ticks = [(0.0, 500.0), (1500.0, 500.0), (4120.0, 20.0), (3.5, 0.5)];
+        assert_eq!(
+            ticks.map(|(it, step)| exact_tick(it, step, COUNT_UNITS)),
+            ["0", "1.5k", "4.12k", "3.5"]
+        );
     }
 }

@@ -6,6 +6,7 @@
 mod draft;
 mod error;
 mod fill;
+mod pattern;
 mod plan;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use self::error::{GenerateError, GenerateErrorKind};
 use self::plan::Plan;
 use self::workshop::Workshop;
+use super::Pattern;
 use super::audit::{Audit, Examiner, Key};
 use crate::batch::pipeline::{self, Source};
 use crate::batch::{Error, Reusable, Turn};
@@ -43,6 +45,7 @@ pub struct Generator {
     seed: u64,
     clues: Option<RangeInclusive<usize>>,
     symmetry: Symmetry,
+    pattern: Option<Pattern>,
     levels: Option<RangeInclusive<u8>>,
     cancel: Option<Cancel>,
 }
@@ -70,7 +73,14 @@ pub enum Symmetry {
 impl Generator {
     /// The series of minimal puzzles that `seed` names.
     pub fn new(seed: u64) -> Self {
-        Self { seed, clues: None, symmetry: Symmetry::None, levels: None, cancel: None }
+        Self {
+            seed,
+            clues: None,
+            symmetry: Symmetry::None,
+            pattern: None,
+            levels: None,
+            cancel: None,
+        }
     }
 
     /// Asks for a number of clues in this range, in place of minimality.
@@ -81,6 +91,11 @@ impl Generator {
     /// Places the clues symmetrically. Minimal then means that no clue can go along with its images.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
+    }
+
+    /// Puts clues in exactly these cells, in place of minimality, a number of clues and a symmetry.
+    pub fn pattern(self, pattern: Pattern) -> Self {
+        Self { pattern: Some(pattern), ..self }
     }
 
     /// Asks for this [`Rating::level`](crate::Rating::level), from 1 to 3.

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{GenerateError, Generator, Symmetry};
-use crate::grid::Shape;
+use super::{GenerateError, Generator, Symmetry, pattern};
+use crate::corpus::Pattern;
+use crate::grid::{FEWEST_CLUES, Shape};
 use crate::solver::{Cancel, Solver};
 
 pub(super) struct Plan {
@@ -13,27 +14,36 @@ pub(super) struct Plan {
     pub orbits: Vec<Vec<usize>>,
     /// `None` asks for a minimal puzzle.
     pub clues: Option<RangeInclusive<usize>>,
+    pub pattern: Option<Pattern>,
     pub levels: Option<RangeInclusive<u8>>,
     cancel: Option<Cancel>,
 }
 
 impl Plan {
     pub fn new(generator: &Generator, shape: &Shape) -> Result<Self, GenerateError> {
-        let Generator { seed, symmetry, .. } = *generator;
+        let Generator { seed, symmetry, pattern, .. } = *generator;
         let (levels, cancel) = (generator.levels.clone(), generator.cancel.clone());
         let refuse = |why: String| Err(GenerateError::impossible(why));
         if levels.as_ref().is_some_and(|it| it.is_empty() || *it.start() < 1 || *it.end() > 3) {
             return refuse("a difficulty is 1, 2 or 3, or a range of those".into());
         }
         let orbits = orbits(shape.size(), symmetry);
-        let Some((&least, &most)) =
-            generator.clues.as_ref().map(|clues| (clues.start(), clues.end()))
-        else {
-            return Ok(Self { seed, shape: shape.clone(), orbits, clues: None, levels, cancel });
-        };
-        // Two values that no clue has could trade places. For 9x9, McGuire, Tugemann and Civario
-        // showed by exhaustive search that 16 clues never do.
-        let fewest = if shape.is_classic() { 17 } else { shape.size() - 1 };
+        let mut clues = generator.clues.clone();
+        if let Some(pattern) = &pattern {
+            if !shape.is_classic() {
+                return refuse(format!("a pattern is for classic 9x9 grids, not for {shape}"));
+            }
+            if clues.is_some() || symmetry != Symmetry::None {
+                return refuse("a pattern takes no number of clues, and no symmetry".into());
+            }
+            pattern::check(pattern).map_err(GenerateError::impossible)?;
+            clues = Some(pattern.cells().count()).map(|count| count..=count);
+        }
+        let plan =
+            Self { seed, shape: shape.clone(), orbits, clues: None, pattern, levels, cancel };
+        let Some((least, most)) = clues.map(RangeInclusive::into_inner) else { return Ok(plan) };
+        // Two values that no clue has could trade places.
+        let fewest = if shape.is_classic() { FEWEST_CLUES } else { shape.size() - 1 };
         let clues = least.max(fewest)..=most.min(shape.cells());
         if least > most {
             refuse(format!("the range of clues from {least} to {most} is empty"))
@@ -43,10 +53,10 @@ impl Plan {
             ))
         } else if least > shape.cells() {
             refuse(format!("a {shape} grid has only {} cells", shape.cells()))
-        } else if !possible_counts(&orbits)[clues.clone()].contains(&true) {
+        } else if !possible_counts(&plan.orbits)[clues.clone()].contains(&true) {
             refuse(format!("no pattern of {} has this symmetry", count_of(&clues)))
         } else {
-            Ok(Self { seed, shape: shape.clone(), orbits, clues: Some(clues), levels, cancel })
+            Ok(Self { clues: Some(clues), ..plan })
         }
     }
 
@@ -66,14 +76,16 @@ impl Plan {
     }
 
     pub fn gave_up(&self) -> GenerateError {
-        let clues = self.clues.as_ref().map_or("no clue to spare".into(), count_of);
+        let mut clues = self.clues.as_ref().map_or("no clue to spare".into(), count_of);
+        clues.extend(self.pattern.map(|_| " in this pattern"));
         let (level, advice) = match self.levels.clone().map(RangeInclusive::into_inner) {
             Some((least, most)) => {
                 let range = if least < most { format!(" to {most}") } else { String::new() };
-                (
-                    format!(" and difficulty {least}{range}"),
-                    "another range of clues or another difficulty",
-                )
+                let advice = match self.pattern {
+                    Some(_) => "another pattern or another difficulty",
+                    None => "another range of clues or another difficulty",
+                };
+                (format!(" and difficulty {least}{range}"), advice)
             }
             None => (String::new(), "more clues"),
         };

@@ -104,3 +104,39 @@ fn a_request_that_cannot_be_met_says_why() {
             .contains("no way to fill")
     );
 }
+
+#[test]
+fn a_pattern_gets_its_clues_in_exactly_its_cells_on_any_threads() {
+    for model in Generator::new(8).clues(24..=40).generate(0..4).unwrap() {
+        let generator = Generator::new(2).pattern(model.into());
+        let puzzles = generator.generate(0..3).unwrap();
+        assert!(puzzles.iter().all(|&it| Pattern::from(it) == model.into()), "{model}");
+        assert!(puzzles.iter().all(|&it| status(&it.into()) == Status::Unique), "{model}");
+        assert_eq!(puzzles.iter().collect::<HashSet<_>>().len(), 3);
+        assert_eq!(generator.generate(2..3).unwrap(), puzzles[2..]);
+    }
+    let model = Generator::new(8).generate(0..1).unwrap()[0];
+    let of_level_2 = Generator::new(2).pattern(model.into()).difficulty(2).generate(0..2).unwrap();
+    assert!(of_level_2.iter().all(|puzzle| rate(puzzle).unwrap().level() == 2));
+}
+
+#[test]
+fn a_pattern_that_cannot_be_met_is_refused() {
+    let with = |text: String| Generator::new(1).pattern(text.parse().unwrap());
+    let full = || with("x".repeat(81));
+    for (generator, cause) in [
+        (with(format!("{:x<81}", ".".repeat(18))), "rows 1 and 2 have no clue"),
+        (with("xxx.x.xxx".repeat(9)), "columns 4 and 6 have no clue"),
+        (with(format!("{}x", "x.........".repeat(8))), "fewer than 17 clues"),
+        (full().clues(81..=81), "no number of clues"),
+        (full().symmetry(Symmetry::Mirror), "no symmetry"),
+    ] {
+        let error = generator.generate(0..1).unwrap_err();
+        assert!(
+            error.kind() == GenerateErrorKind::Impossible && error.to_string().contains(cause),
+            "{error}"
+        );
+    }
+    assert!(full().generate_grids(&Shape::of_order(2).unwrap(), 0..1).is_err());
+    assert_eq!(full().generate(0..1).unwrap()[0].clues(), 81);
+}

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::GenerateError;
 use super::draft::Draft;
+use super::pattern::Walk;
 use super::plan::Plan;
 use crate::grid::{Grid, Sudoku, Symbols};
 use crate::solver::{Options, Outcome, Solver, Status};
@@ -37,7 +38,12 @@ impl<'a> Workshop<'a> {
         mut numbers: Range<u64>,
         out: &mut Vec<u8>,
     ) -> Result<(), GenerateError> {
-        if self.plan.shape.is_classic() {
+        if let Some(pattern) = &self.plan.pattern {
+            numbers.try_for_each(|number| {
+                let walk = Walk::new(self.plan, pattern, number, &mut self.solver);
+                walk.run().map(|puzzle| out.extend(puzzle.0))
+            })
+        } else if self.plan.shape.is_classic() {
             self.make_together(numbers, out)
         } else {
             numbers.try_for_each(|number| self.make_alone(number, out))

@@ -160,7 +160,7 @@ impl<V: Vector> BatchStrategy for Lanes<V> {
         let sharing = self.sharing_for(goal);
         self.engine.clear();
         self.engine.run(&mut Work {
-            puzzles: Roots::Feed(feed),
+            puzzles: Roots::Feed { wants_solutions: feed.wants_solutions(), feed },
             waiting: 0..if goal.check_cancel().is_break() { 0 } else { usize::MAX },
             goal,
             outcomes: &mut [Outcome { timing: Timing::Unmeasured, ..Outcome::PENDING }; MAX_LANES],

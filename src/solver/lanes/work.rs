@@ -11,7 +11,7 @@ use crate::solver::search::Feed;
 pub(super) enum Roots<'a> {
     Clues(&'a [Sudoku]),
     Candidates(&'a [Masks]),
-    Feed(&'a mut dyn Feed),
+    Feed { feed: &'a mut dyn Feed, wants_solutions: bool },
 }
 
 /// What the engine is to do. It may take several runs, if those pause.
@@ -36,6 +36,12 @@ impl Work<'_, '_, '_> {
         !matches!(self.puzzles, Roots::Clues(_))
     }
 
+    /// Whether someone looks at each solution, and not only at the first.
+    #[inline(always)]
+    pub fn lists_solutions(&self) -> bool {
+        self.visit.is_some() || matches!(self.puzzles, Roots::Feed { wants_solutions: true, .. })
+    }
+
     /// Takes the next puzzle as the candidates of its cells, and returns its number.
     #[inline(always)]
     pub fn take_next(&mut self, masks: &mut Masks) -> Option<usize> {
@@ -47,12 +53,11 @@ impl Work<'_, '_, '_> {
                 }
             }
             Roots::Candidates(all) => *masks = all[puzzle],
-            Roots::Feed(feed) => {
-                let Some(next) = feed.next() else {
+            Roots::Feed { feed, .. } => {
+                if feed.next(masks).is_break() {
                     self.start_no_more();
                     return None;
-                };
-                *masks = next;
+                }
             }
         }
         Some(puzzle)
@@ -65,13 +70,13 @@ impl Work<'_, '_, '_> {
     /// The index in `outcomes` of the puzzle in a slot.
     #[inline(always)]
     pub fn place_of(&self, puzzle: usize, slot: usize) -> usize {
-        if matches!(self.puzzles, Roots::Feed(_)) { slot } else { puzzle }
+        if matches!(self.puzzles, Roots::Feed { .. }) { slot } else { puzzle }
     }
 
     /// Passes on an outcome that has been concluded.
     #[inline(always)]
     pub fn finish(&mut self, puzzle: usize, place: usize) {
-        if let Roots::Feed(feed) = &mut self.puzzles {
+        if let Roots::Feed { feed, .. } = &mut self.puzzles {
             feed.finish(puzzle, &self.outcomes[place]);
         }
     }

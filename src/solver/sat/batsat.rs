@@ -68,6 +68,10 @@ impl Backend for Batsat {
     fn decisions(&self) -> u64 {
         self.solver.num_decisions()
     }
+
+    fn conflicts(&self) -> u64 {
+        self.solver.num_conflicts()
+    }
 }
 
 fn variable(literal: Literal) -> Var {

@@ -44,6 +44,10 @@ impl Backend for Glucose {
     fn decisions(&self) -> u64 {
         self.0.decisions() as u64
     }
+
+    fn conflicts(&self) -> u64 {
+        self.0.conflicts() as u64
+    }
 }
 
 fn lit(literal: Literal) -> Lit {

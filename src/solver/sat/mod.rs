@@ -53,6 +53,9 @@ pub(super) trait Backend {
 
     /// In all calls so far.
     fn decisions(&self) -> u64;
+
+    /// Likewise.
+    fn conflicts(&self) -> u64;
 }
 
 struct Sat<B>(PhantomData<fn() -> B>);
@@ -83,6 +86,7 @@ pub(super) struct Run<B> {
 
 impl<B: Backend> Run<B> {
     pub fn start(puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End, Self> {
+        search.set_conflicts(0);
         let Some(masks) = reduce::reduce(puzzle) else { return Break(End::Exhausted) };
         let open = masks.iter().enumerate().filter(|(_, mask)| !mask.is_power_of_two());
         let candidates: Vec<(usize, usize)> =
@@ -108,6 +112,7 @@ impl<B: Backend> Run<B> {
         let answer =
             self.backend.solve(Allowance { nodes: allowance.nodes.min(decisions), ..allowance });
         let counted = std::mem::replace(&mut self.counted, self.backend.decisions());
+        search.set_conflicts(self.backend.conflicts());
         search.spend(self.counted - counted)?;
         match answer {
             None => Continue(()),

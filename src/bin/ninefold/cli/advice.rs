@@ -5,10 +5,10 @@ use std::io;
 use ninefold::internal::{BatchError, Foreign, ReadError, Refusal};
 use ninefold::{Grid, OptionsError};
 
-/// The context of an error in the files of `check --against`, which have flags of their own.
+/// The context of an error in the files of a flag such as `--against`, which have flags of their own.
 #[derive(Debug, thiserror::Error)]
-#[error("in --against")]
-pub(super) struct InOtherSet;
+#[error("in {0}")]
+pub(super) struct InOtherSet(pub &'static str);
 
 /// The flag or the command that gets past `error`, if there is one.
 pub(super) fn on(error: &anyhow::Error) -> Option<String> {
@@ -26,10 +26,11 @@ pub(super) fn on(error: &anyhow::Error) -> Option<String> {
         }
         _ => return None,
     };
-    Some(if error.is::<InOtherSet>() {
-        advice.replace("--column", "--against-column").replace("--input-format", "--against-format")
-    } else {
-        advice
+    Some(match error.downcast_ref() {
+        Some(InOtherSet(flag)) => advice
+            .replace("--column", &format!("{flag}-column"))
+            .replace("--input-format", &format!("{flag}-format")),
+        None => advice,
     })
 }
 
@@ -68,7 +69,6 @@ fn on_refusal(why: &Refusal) -> Option<String> {
         Refusal::FullGrids { full: column, .. } | Refusal::OnlySolutions(column) => {
             format!("to take the full grids as the puzzles, give --column {column}")
         }
-        Refusal::NotClassic(_) => "time other puzzles with `solve --csv`".into(),
         _ => return None,
     })
 }

@@ -47,6 +47,6 @@ impl AgainstFlags {
         let batch = Batch { hints, ..Batch::on_threads(others.open(&progress), run.threads()) };
         let learnt = internal::learn(audit, batch, |done| progress.set_done(done));
         progress.clear();
-        learnt.context(InOtherSet)
+        learnt.context(InOtherSet("--against"))
     }
 }

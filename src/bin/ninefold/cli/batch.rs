@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use ninefold::internal::{Batch, Counts, Job};
+use ninefold::internal::{Batch, BatchError, Counts, Job, Outlet};
 use ninefold::{Hints, OutputFormat};
 
 use super::exit::{self, Finished};
@@ -60,10 +60,19 @@ impl<'a> Run<'a> {
         job: &impl Job,
         outputs: &mut Outputs<N>,
     ) -> Result<Counts> {
+        self.stream_with(|batch, sink| job.run(batch, sink), outputs)
+    }
+
+    /// The same for work that is no [`Job`].
+    pub fn stream_with<T, const N: usize>(
+        &mut self,
+        work: impl FnOnce(Batch<'_>, Outlet<'_>) -> Result<T, BatchError>,
+        outputs: &mut Outputs<N>,
+    ) -> Result<T> {
         self.progress = self.inputs.progress(self.flags.run.quiet);
         let Self { inputs, progress, .. } = &*self;
         let batch = Batch::on_threads(inputs.open(progress), self.flags.run.threads());
-        let counts = job.run(Batch { hints: self.hints.clone(), ..batch }, &mut |output| {
+        let result = work(Batch { hints: self.hints.clone(), ..batch }, &mut |output| {
             progress.set_done(output.counts.total());
             let parts = std::array::from_fn(|index| {
                 *[output.answers, output.csv].get(index).unwrap_or(&&[][..])
@@ -75,7 +84,7 @@ impl<'a> Run<'a> {
             Ok(())
         });
         progress.clear();
-        Ok(counts?)
+        Ok(result?)
     }
 
     pub fn finish(self, counts: &Counts, mut setting: Vec<String>) -> Finished {

@@ -24,6 +24,11 @@ pub(super) struct Args {
     #[arg(long)]
     unique: bool,
 
+    /// Write the form of the pattern: which cells hold clues, whatever their digits. In the input, a
+    /// digit, x or * then marks a clue
+    #[arg(long)]
+    pattern: bool,
+
     /// Write the input's own columns, with the form after them
     #[arg(long)]
     append: bool,
@@ -40,6 +45,6 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let form =
         args.batch.run.binary_form().filter(|&form| !(args.append && form == OutputFormat::Npy));
     let appends = args.append || form == Some(OutputFormat::Parquet);
-    let job = CanonJob { is_unique: args.unique, appends, form };
+    let job = CanonJob { is_of_pattern: args.pattern, is_unique: args.unique, appends, form };
     batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

@@ -65,7 +65,8 @@ pub(super) struct FormFlags {
     ]))]
     to: Option<OutputFormat>,
 
-    /// Add these columns: solution, status, clues, rating, technique, level or canon
+    /// Add these columns: solution, status, clues, rating, technique, level, canon, depth, backdoor or
+    /// guesses
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     add: Vec<Computed>,
 

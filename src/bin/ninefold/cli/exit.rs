@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use ninefold::Cancel;
 
 pub(super) const HELP: &str = "\
 Exit status:
@@ -46,7 +49,43 @@ pub(super) fn hold_off() -> MutexGuard<'static, Vec<PathBuf>> {
 pub(super) fn clean_up_on_interrupt() {
     static HANDLER: Once = Once::new();
     // If it cannot be installed, an interrupt leaves things behind, which is no reason not to run.
-    HANDLER.call_once(|| drop(super::system::on_signal(now)));
+    HANDLER.call_once(|| drop(super::system::on_signal(on_signal)));
+}
+
+/// The work that the next signal is to cancel, in place of ending the process.
+static CATCHER: Mutex<Option<Cancel>> = Mutex::new(None);
+/// The exit status for the signal that did so, or else 0.
+static CAUGHT: AtomicI32 = AtomicI32::new(0);
+
+fn on_signal(status: i32) {
+    let catcher = CATCHER.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let Some(work) = catcher else { now(status) };
+    CAUGHT.store(status, SeqCst);
+    work.cancel();
+}
+
+/// It gives a command the time to write its results after a signal. A second one ends the process at once.
+pub(super) struct Interrupt(Cancel);
+
+impl Interrupt {
+    pub fn catch() -> Self {
+        let handle = Cancel::new();
+        *CATCHER.lock().unwrap_or_else(PoisonError::into_inner) = Some(handle.clone());
+        clean_up_on_interrupt();
+        Self(handle)
+    }
+
+    /// The signal cancels it.
+    pub fn handle(&self) -> &Cancel {
+        &self.0
+    }
+
+    /// Ends the process as the signal would have, so that a script stops too.
+    pub fn end_if_caught(self) {
+        if self.0.is_cancelled() {
+            now(CAUGHT.load(SeqCst));
+        }
+    }
 }
 
 /// Reports `error`, and ends the process from any thread. It does not wait for the others, which

@@ -108,7 +108,7 @@ impl InputFlags {
 
 /// Where the puzzles stand in an input.
 #[derive(clap::Args)]
-pub(super) struct LayoutFlags {
+struct LayoutFlags {
     /// The layout of the inputs [default: recognised for each]
     #[arg(long, value_name = "LAYOUT", value_parser = layout_names())]
     input_format: Option<InputFormat>,
@@ -305,6 +305,15 @@ pub(super) fn at_least_one(text: &str) -> Result<u64, &'static str> {
 pub(super) fn positive_duration(text: &str) -> Result<Duration, &'static str> {
     let duration = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
     duration.ok_or("expected a time above zero with its unit, such as 500ms or 2s")
+}
+
+/// As a share. The sign is required: 0.05 could mean 5% as well as 0.05%.
+pub(super) fn percentage(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    percent
+        .filter(|percent| percent.is_finite() && *percent >= 0.0)
+        .map(|percent| percent / 100.0)
+        .ok_or("expected a percentage, such as 5%")
 }
 
 pub(super) fn thread_count(text: &str) -> Result<usize, &'static str> {

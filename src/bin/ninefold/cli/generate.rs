@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use indicatif::HumanCount;
 use ninefold::internal::{self, Batch, ConvertJob, Input, Job, push_line, shape_of};
 use ninefold::{
-    Audit, Generator, Grid, Hints, InputFormat, Options, OutputFormat, Solver, Symmetry,
+    Audit, Generator, Grid, Hints, InputFormat, Options, OutputFormat, Pattern, Solver, Symmetry,
 };
 
 use super::against::AgainstFlags;
@@ -21,7 +21,7 @@ use super::progress::{Progress, counted};
 
 /// Make puzzles with exactly one solution, one on each line
 ///
-/// They are minimal, unless --clues says otherwise: no clue can be taken away.
+/// They are minimal, unless --clues or --pattern says otherwise: no clue can be taken away.
 ///
 /// One seed gives the same solution grids whatever the other flags, so give a test set its own seed.
 #[derive(clap::Args)]
@@ -46,6 +46,10 @@ pub(super) struct Args {
     /// The symmetry of the clues' places
     #[arg(long, value_enum, default_value_t)]
     symmetry: Symmetry,
+
+    /// Put clues in exactly these cells: 81 characters, of which any but . and 0 marks a clue
+    #[arg(long, value_name = "MASK", allow_hyphen_values = true, conflicts_with_all = ["clues", "symmetry"])]
+    pattern: Option<Pattern>,
 
     /// The level that `rate` gives: 1 singles, 2 locked candidates up to wings, 3 chains and search
     #[arg(long, value_name = "LEVEL|MIN-MAX", value_parser = level_range)]
@@ -101,6 +105,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let mut generator = Generator::new(seed).symmetry(args.symmetry);
     generator = args.clues.into_iter().fold(generator, Generator::clues);
+    generator = args.pattern.into_iter().fold(generator, Generator::pattern);
     generator = args.difficulty.into_iter().fold(generator, Generator::difficulties);
 
     let mut hints = args.shape.hints()?;

@@ -8,7 +8,6 @@ mod canon;
 mod check;
 mod clean;
 mod completions;
-mod contestants;
 mod convert;
 mod diff;
 mod dimacs;
@@ -18,6 +17,7 @@ mod flags;
 mod generate;
 mod grade;
 mod hooks;
+mod hunt;
 mod input;
 mod output;
 mod progress;
@@ -48,7 +48,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     Report(report::Args),
     Diff(diff::Args),
     Check(check::Args),
@@ -59,6 +59,7 @@ enum Command {
     Rate(rate::Args),
     Canon(canon::Args),
     Shuffle(shuffle::Args),
+    Hunt(hunt::Args),
     Dimacs(dimacs::Args),
     Watch(watch::Args),
     Hooks(hooks::Args),
@@ -77,7 +78,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
-        Command::Bench(args) => bench::run(args),
+        Command::Bench(args) => bench::run(*args),
         Command::Report(args) => report::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Check(args) => check::run(args),
@@ -88,6 +89,7 @@ pub fn main() -> ExitCode {
         Command::Rate(args) => rate::run(args),
         Command::Canon(args) => canon::run(args),
         Command::Shuffle(args) => shuffle::run(args),
+        Command::Hunt(args) => hunt::run(args),
         Command::Hooks(args) => hooks::run(args),
         Command::Watch(args) => watch::run(args),
         #[cfg(feature = "serve")]

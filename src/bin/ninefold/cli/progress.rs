@@ -53,6 +53,14 @@ impl Progress {
         self.set_done(records);
     }
 
+    /// For work that is not counted in records.
+    pub fn set_state(&self, position: u64, message: String) {
+        if let Some(bar) = &self.bar {
+            bar.set_position(position);
+            bar.set_message(message);
+        }
+    }
+
     pub fn set_done(&self, records: u64) {
         if let Some(bar) = &self.bar {
             bar.set_message(format!(

@@ -1,25 +1,31 @@
 //! `ninefold rate`.
 
 use anyhow::Result;
-use ninefold::OutputFormat;
+use clap::builder::TypedValueParser;
 use ninefold::internal::RateJob;
+use ninefold::{Computed, OutputFormat};
 
 use super::batch;
 use super::exit::Finished;
-use super::flags::{BatchFlags, InputFlags};
+use super::flags::{BatchFlags, InputFlags, one_of};
 
-/// Grade puzzles by the hardest human technique that each needs
+/// Grade puzzles by the hardest human technique that each needs, or on another scale
 ///
-/// Each answer is a score from 1.0 to 10.0, the technique, and a level from 1 to 3, with tabs between
+/// By technique, each answer is a score from 1.0 to 10.0, the technique, and a level from 1 to 3, with tabs between
 /// them. A puzzle without exactly one solution gets its verdict.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ninefold rate puzzles.txt
+  ninefold rate hardest.txt --scale depth
   ninefold rate kaggle.csv --append -o rated.csv")]
 pub(super) struct Args {
     #[command(flatten)]
     batch: BatchFlags,
+
+    /// What to measure. All but `technique` give one number, and take only classic 9x9 clues
+    #[arg(long, default_value = "technique", value_parser = scale_names())]
+    scale: Scale,
 
     /// Write the input's own columns, with the results after them
     #[arg(long)]
@@ -29,8 +35,20 @@ pub(super) struct Args {
     input: InputFlags,
 }
 
+/// `None` is by technique. Under this name, clap does not take it for an optional flag.
+type Scale = Option<Computed>;
+
+fn scale_names() -> impl TypedValueParser<Value = Scale> {
+    one_of([
+        ("technique", "The hardest human technique", None),
+        ("depth", "Trial-and-error depth: 0 to 2, or 3 for more", Some(Computed::Depth)),
+        ("backdoor", "The fewest cells after which singles finish", Some(Computed::Backdoor)),
+        ("guesses", "The engine's mean guesses over 50 isomorphs", Some(Computed::Guesses)),
+    ])
+}
+
 pub(super) fn run(args: Args) -> Result<Finished> {
     let form = args.batch.run.binary_form().filter(|&form| form == OutputFormat::Parquet);
-    let job = RateJob { appends: args.append || form.is_some(), form };
+    let job = RateJob { scale: args.scale, appends: args.append || form.is_some(), form };
     batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

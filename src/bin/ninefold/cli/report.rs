@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use ninefold::internal::lab::history::History;
 use ninefold::internal::lab::report::table::{Table, terminal_text};
-use ninefold::internal::lab::report::{charts, html, summary_csv, tables};
+use ninefold::internal::lab::report::{self, View, charts, history, tables};
 use ninefold::internal::lab::run::Run;
 use ninefold::internal::lab::store;
 use ninefold::internal::lab::summary::Summary;
@@ -13,36 +14,75 @@ use super::exit::{self, Finished};
 use super::input::Sources;
 use super::output::{Destination, write_file};
 
-/// Make the tables, summary.csv and report.html of a stored `bench` run again
+/// Make the tables and the report of a stored `bench` run again, or draw the history of several
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  ninefold report run --markdown --scatter lanes,dlx")]
+Examples:
+  ninefold report run --markdown --scatter lanes,dlx
+  ninefold report monday tuesday wednesday --history history.html")]
 pub(super) struct Args {
-    /// The folder that `bench --out` wrote
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
+    /// A folder that `bench --out` wrote. For a history give several, the oldest first
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
 
     /// Also write the first throughput chart to FILE, as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+
+    /// Write the page of the history to FILE [default: history.html, for several runs]
+    #[arg(long, value_name = "FILE")]
+    history: Option<PathBuf>,
 
     #[command(flatten)]
     report: ReportFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let run = store::load(&args.folder)?;
-    let stored = stored_files(&[&args.folder])?;
+    match (&args.folders[..], &args.history) {
+        ([folder], None) => report_one(&args, folder)?,
+        (_, page) => report_history(&args, page.as_deref().unwrap_or(Path::new("history.html")))?,
+    }
+    Ok(Finished::Clean)
+}
+
+fn report_one(args: &Args, folder: &Path) -> Result<()> {
+    let run = store::load(folder)?;
+    let stored = stored_files(&[folder])?;
+    let names: Vec<&str> = run.meta.contestants.iter().map(|it| it.name.as_str()).collect();
+    let view = args.report.view(&names, run.meta.settings.baseline.as_deref())?;
     let mut output = args.report.open(&stored)?;
-    let chart = args.chart.map(|path| Destination::open(Some(&path), &[&stored])).transpose()?;
-    let summary = args.report.publish(&run, Some(&args.folder), &mut output)?;
+    let chart =
+        args.chart.as_deref().map(|path| Destination::open(Some(path), &[&stored])).transpose()?;
+    let summary = args.report.publish(&run, view, Some(folder), &mut output)?;
     if let Some((mut chart, contest)) = chart.zip(summary.contests.first()) {
         chart.write(charts::throughput(&run, contest, 720).as_bytes())?;
         chart.commit()?;
     }
+    output.commit()
+}
+
+fn report_history(args: &Args, path: &Path) -> Result<()> {
+    ensure!(
+        args.chart.is_none() && args.report.scatter.is_empty() && args.report.baseline.is_none(),
+        "--chart, --scatter and --baseline are for one run, and not for a history"
+    );
+    let load = |folder: &PathBuf| {
+        let name = folder
+            .file_name()
+            .filter(|&own| args.folders.iter().filter(|it| it.ends_with(own)).count() == 1);
+        Ok((name.unwrap_or(folder.as_os_str()).to_string_lossy().into(), store::load(folder)?))
+    };
+    let history = History::of(&args.folders.iter().map(load).collect::<Result<Vec<_>>>()?);
+    let stored = stored_files(&args.folders.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+    let (mut output, mut page) =
+        (args.report.open(&stored)?, Destination::open(Some(path), &[&stored])?);
+    output.write(args.report.tables.text(&[history::table(&history)]).as_bytes())?;
+    page.write(history::page(&history).as_bytes())?;
+    page.commit()?;
     output.commit()?;
-    Ok(Finished::Clean)
+    warn(&history.warnings);
+    exit::tell(&format!("The history is {}\n", path.display()));
+    Ok(())
 }
 
 /// The raw data in `folders`, which no output may replace.
@@ -51,6 +91,12 @@ pub(super) fn stored_files(folders: &[&Path]) -> Result<Sources> {
         [store::META, store::SAMPLES, store::PUZZLES].map(|name| folder.join(name))
     });
     Ok(Sources::new(&files.collect::<Vec<_>>())?)
+}
+
+pub(super) fn warn(warnings: &[String]) {
+    warnings
+        .iter()
+        .for_each(|warning| exit::tell(&format!("warning: {}\n", terminal_text(warning))));
 }
 
 #[derive(clap::Args)]
@@ -65,23 +111,12 @@ pub(super) struct TableFlags {
 }
 
 impl TableFlags {
-    pub fn open(&self, inputs: &Sources) -> Result<Destination> {
-        Destination::open(self.output.as_deref(), &[inputs])
+    pub fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
     }
 
-    pub fn print(
-        &self,
-        tables: &[Table],
-        warnings: &[String],
-        output: &mut Destination,
-    ) -> Result<()> {
-        output.write(
-            tables.iter().map(|table| table.to_text(self.markdown)).collect::<String>().as_bytes(),
-        )?;
-        warnings
-            .iter()
-            .for_each(|warning| exit::tell(&format!("warning: {}\n", terminal_text(warning))));
-        Ok(())
+    pub fn text(&self, tables: &[Table]) -> String {
+        tables.iter().map(|table| table.to_text(self.markdown)).collect()
     }
 }
 
@@ -90,50 +125,52 @@ pub(super) struct ReportFlags {
     #[command(flatten)]
     tables: TableFlags,
 
-    /// The two contestants that the report compares puzzle by puzzle [default: the best two]
+    /// The two contestants that the report first compares puzzle by puzzle [default: the best two]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     scatter: Vec<String>,
+
+    /// Also compare each contestant with this one, round by round
+    #[arg(long, value_name = "NAME")]
+    pub baseline: Option<String>,
 }
 
 impl ReportFlags {
     pub fn open(&self, inputs: &Sources) -> Result<Destination> {
-        self.tables.open(inputs)
+        Destination::open(self.tables.output.as_deref(), &[inputs])
     }
 
-    /// The places among `names` of the two contestants that `--scatter` gives.
-    pub fn duel<'a>(
-        &self,
-        names: impl Iterator<Item = &'a str> + Clone,
-    ) -> Result<Option<[usize; 2]>> {
-        let place = |wanted: &str| {
-            names
-                .clone()
-                .position(|name| name == wanted)
-                .with_context(|| format!("--scatter: no contestant is named {wanted:?}"))
+    /// For a run with these contestants, which may have a baseline of its own.
+    pub fn view(&self, names: &[&str], own_baseline: Option<&str>) -> Result<View> {
+        let place = |flag: &str, wanted: &str| {
+            let place = names.iter().position(|&name| name == wanted);
+            place.with_context(|| format!("{flag}: no contestant is named {wanted:?}"))
         };
-        match &self.scatter[..] {
-            [] => Ok(None),
-            [across, up] => Ok(Some([place(across)?, place(up)?])),
+        let duel = match &self.scatter[..] {
+            [] => None,
+            [across, up] => Some([place("--scatter", across)?, place("--scatter", up)?]),
             _ => bail!("--scatter takes two contestants, as A,B"),
-        }
+        };
+        let baseline =
+            self.baseline.as_deref().or(own_baseline).map(|name| place("--baseline", name));
+        Ok(View { duel, baseline: baseline.transpose()?, threshold: None })
     }
 
     /// Writes the reports into `folder`, and prints the tables.
     pub fn publish(
         &self,
         run: &Run,
+        view: View,
         folder: Option<&Path>,
         output: &mut Destination,
     ) -> Result<Summary> {
-        let (summary, duel) =
-            (Summary::of(run), self.duel(run.meta.contestants.iter().map(|it| it.name.as_str()))?);
+        let summary = Summary::of(run);
         if let Some(folder) = folder {
-            write_file(&folder.join(store::SUMMARY), |out| summary_csv::write(run, &summary, out))?;
-            write_file(&folder.join(store::PAGE), |out| {
-                out.write_all(html::page(run, &summary, duel).as_bytes())
-            })?;
+            for (name, bytes) in report::files(run, &summary, view)? {
+                write_file(&folder.join(name), |out| out.write_all(&bytes))?;
+            }
         }
-        self.tables.print(&tables::of_run(run, &summary), &summary.warnings, output)?;
+        output.write(self.tables.text(&tables::of_run(run, &summary, view)).as_bytes())?;
+        warn(&summary.warnings);
         Ok(summary)
     }
 }

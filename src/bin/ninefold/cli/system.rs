@@ -19,14 +19,15 @@ mod unix {
     use rustix::fs::{OFlags, fcntl_getfl};
     use signal_hook::iterator::Signals;
 
-    /// Calls `end` with the exit status for a signal that asks the process to end. One that is being
+    /// Calls `end` with the exit status for each signal that asks the process to end. One that is being
     /// ignored, as under `nohup`, stays so.
-    pub fn on_signal(end: fn(i32) -> !) -> io::Result<()> {
+    pub fn on_signal(end: fn(i32)) -> io::Result<()> {
         let mut signals = Signals::new(
             [SIGHUP, SIGINT, SIGTERM, SIGXFSZ].into_iter().filter(|&it| !is_ignored(it)),
         )?;
         // With SIGXFSZ caught, a write past the limit on a file's size fails like any other.
-        let watch = move || signals.forever().find(|&it| it != SIGXFSZ).map(|it| end(128 + it));
+        let watch =
+            move || signals.forever().filter(|&it| it != SIGXFSZ).for_each(|it| end(128 + it));
         std::thread::Builder::new().spawn(watch).map(drop)
     }
 
@@ -60,7 +61,7 @@ mod other {
     use std::fs::File;
     use std::io;
 
-    pub fn on_signal(end: fn(i32) -> !) -> io::Result<()> {
+    pub fn on_signal(end: fn(i32)) -> io::Result<()> {
         ctrlc::set_handler(move || end(130)).map_err(io::Error::other)
     }
 

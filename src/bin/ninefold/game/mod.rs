@@ -1,6 +1,7 @@
 //! The game server. Routes check their input and call the store, where each change is one transaction.
 
 mod attempts;
+mod connections;
 mod names;
 mod refusal;
 mod routes;
@@ -9,17 +10,13 @@ mod store;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tokio::sync::{Notify, Semaphore};
+use tokio::sync::Semaphore;
 
 use self::attempts::Attempts;
 use self::refusal::Refusal;
 use self::store::Store;
-
-/// How long open requests get to finish at shutdown.
-const GRACE: Duration = Duration::from_secs(3);
 
 struct Game {
     store: Store,
@@ -65,20 +62,10 @@ pub(crate) fn serve(
         let routes =
             routes::all(Game { store, attempts: Attempts::default(), generating, hashing });
 
-        let (signal, stopping) = (signal()?, Arc::new(Notify::new()));
+        let signal = signal()?;
         announce(listener.local_addr()?)?;
-        let server =
-            axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>())
-                .with_graceful_shutdown(stopping.clone().notified_owned());
-        let deadline = async {
-            signal.await;
-            stopping.notify_waiters();
-            tokio::time::sleep(GRACE).await;
-        };
-        tokio::select! {
-            served = server.into_future() => Ok(served?),
-            () = deadline => Ok(()),
-        }
+        connections::serve(listener, routes, signal).await;
+        Ok(())
     })
 }
 

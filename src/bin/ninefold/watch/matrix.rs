@@ -1,9 +1,19 @@
 //! The exact-cover matrix as the page draws it. A candidate is `9 cell + digit`, with digits from 0,
 //! and the constraints are numbered as in [`Event`](ninefold::internal::Event).
 
+use ninefold::Pos;
 use ninefold::internal::{CELLS, cells_of_unit, units_of};
 
 pub(super) const CONSTRAINTS: usize = 4 * CELLS;
+
+pub(super) fn cell_at(pos: Pos) -> usize {
+    pos.row * 9 + pos.column
+}
+
+/// `value` counts from 1.
+pub(super) fn candidate_at(pos: Pos, value: u8) -> usize {
+    cell_at(pos) * 9 + usize::from(value) - 1
+}
 
 pub(super) fn constraints_of(candidate: usize) -> [usize; 4] {
     let [row, column, square] =

@@ -3,9 +3,12 @@
 //! The solvers report their moves. The recorder words each as a step, and the page's script only
 //! draws the steps.
 
+mod deduction;
+mod legend;
 mod matrix;
 mod page;
 mod recorder;
+mod step;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -13,7 +16,8 @@ mod wording;
 use ninefold::internal;
 use ninefold::{Grid, Solver, Sudoku, Trace};
 
-use self::recorder::{Recorder, Step};
+use self::recorder::Recorder;
+use self::step::Step;
 
 /// The solver that a recording follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

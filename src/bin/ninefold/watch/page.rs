@@ -1,9 +1,13 @@
 //! The page: one file, without outside resources.
 
+use std::collections::BTreeSet;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use ninefold::internal::CELLS;
 
+use super::legend::legend;
 use super::matrix::candidates_of;
+use super::step::Kind;
 use super::{Follow, Recording};
 
 /// Each area's title, what its constraints ask, and the letter in their headers.
@@ -13,6 +17,21 @@ const AREAS: [(&str, &str, char); 4] = [
     ("Column and digit", "each column holds each digit once", 'c'),
     ("Box and digit", "each box holds each digit once", 'b'),
 ];
+
+const STYLE: &str = concat!(include_str!("layout.css"), include_str!("marks.css"));
+
+/// Each comes after those that it imports.
+const MODULES: [&str; 6] = [
+    include_str!("script/elements.js"),
+    include_str!("script/recording.js"),
+    include_str!("script/chain.js"),
+    include_str!("script/selection.js"),
+    include_str!("script/drawing.js"),
+    include_str!("script/controls.js"),
+];
+
+/// The places on the timeline where a guess can be marked: about one for each pixel.
+const TIMELINE_WIDTH: usize = 400;
 
 impl Recording {
     /// `source` says where the puzzle is from.
@@ -32,26 +51,21 @@ impl Recording {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     link rel="icon" href="data:,";
                     title { "Sudoku as exact cover: " (source) }
-                    style { (PreEscaped(include_str!("page.css"))) }
+                    style { (PreEscaped(STYLE)) }
                 }
                 body {
-                    header {
-                        h1 { "Sudoku as exact cover" }
-                        p { (solver) " on " span #source { (source) } ". A solution chooses 81 of the 729 candidates, so that each of the 324 constraints is covered exactly once." }
-                        noscript { p { "The steps need JavaScript. " (self.ending()) } }
-                    }
-                    (self.controls())
-                    (self.board())
-                    section #matrix aria-label="The 324 constraints" {
-                        @for (area, (title, rule, letter)) in AREAS.into_iter().enumerate() {
-                            section.area {
-                                h2 { (title) " " small { (rule) } }
-                                div { @for index in 0..CELLS { (constraint(area, index, letter)) } }
-                            }
+                    div #panel { (self.controls()) (self.board()) (selection()) }
+                    main {
+                        header {
+                            h1 { "Sudoku as exact cover" }
+                            p { (solver) " on " span #source { (source) } ". A solution chooses 81 of the 729 candidates, so that each of the 324 constraints is covered exactly once." }
+                            noscript { p { "The steps need JavaScript. " (self.ending()) } }
                         }
+                        (legend(self.follow == Follow::Human))
+                        (matrix())
                     }
                     script #steps type="application/json" { (PreEscaped(steps)) }
-                    script type="module" { (PreEscaped(include_str!("page.js"))) }
+                    script type="module" { (PreEscaped(script())) }
                 }
             }
         };
@@ -71,6 +85,7 @@ impl Recording {
                     button #last title="Last step (End)" { "End" }
                 }
                 input #timeline type="range" min="0" max=(self.steps()) value="0" aria-label="Timeline";
+                (self.guess_marks())
                 dl {
                     div { dt { "Step" } dd { span #step {} "/" (self.steps()) } }
                     div { dt { "Depth" } dd #depth {} }
@@ -84,29 +99,58 @@ impl Recording {
         }
     }
 
+    fn guess_marks(&self) -> Markup {
+        let guesses = self.steps.iter().enumerate().filter(|(_, step)| step.kind == Kind::Guess);
+        let places: BTreeSet<usize> =
+            guesses.map(|(index, _)| index * TIMELINE_WIDTH / self.steps()).collect();
+        html! {
+            svg #guess-marks viewBox={ "0 0 " (TIMELINE_WIDTH) " 1" } preserveAspectRatio="none" aria-hidden="true" {
+                @for x in places { line x1=(x) x2=(x) y2="1" {} }
+            }
+        }
+    }
+
     fn board(&self) -> Markup {
-        let legend = [
-            ("", "open candidate"),
-            ("chosen", "chosen"),
-            ("out", "ruled out"),
-            ("out fresh", "just ruled out"),
-            ("fresh", "just brought back"),
-            ("pattern", "part of the reasoning"),
-        ];
         html! {
             section #board {
-                div #grid role="img" aria-label="The grid" {
-                    @for &value in self.puzzle.digits() {
-                        div.cell.clue[value != 0] { b {} @for digit in 1..=9 { span { (digit) } } }
+                div.frame {
+                    div #columns aria-hidden="true" { @for column in 1..=9 { span { "c" (column) } } }
+                    div #rows aria-hidden="true" { @for row in 1..=9 { span { "r" (row) } } }
+                    div #grid role="img" aria-label="The grid" {
+                        @for &value in self.puzzle.digits() {
+                            div.cell.clue[value != 0] { b {} @for digit in 1..=9 { span { (digit) } } }
+                        }
                     }
+                    svg #chain viewBox="0 0 27 27" aria-hidden="true" {}
                 }
-                p #pointed { "Point at a candidate to see its four constraints." }
-                ul.legend {
-                    @for (class, meaning) in legend { li { i class=(class) {} (meaning) } }
-                    li { b.header { "r4·7" } "open constraint" }
-                    li { b.header.covered { "r4·7" } "covered" }
+            }
+        }
+    }
+}
+
+/// The modules as one, because a script within a page has no files to import from.
+fn script() -> String {
+    let lines = MODULES.into_iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+fn selection() -> Markup {
+    html! {
+        section #selection {
+            div #copies aria-hidden="true" {}
+            p #pointed { "Point at or tap a candidate to see its constraints." }
+        }
+    }
+}
+
+fn matrix() -> Markup {
+    html! {
+        section #matrix aria-label="The 324 constraints" {
+            @for (area, (title, rule, letter)) in AREAS.into_iter().enumerate() {
+                section.area {
+                    h2 { (title) " " small { (rule) } }
+                    div { @for index in 0..CELLS { (constraint(area, index, letter)) } }
                 }
-                p.keys { "Keys: space plays, ← and → step, G skips forced moves, Home and End jump, + and − set the speed." }
             }
         }
     }

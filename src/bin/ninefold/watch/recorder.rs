@@ -1,48 +1,13 @@
 //! From a solver's moves to the steps of the page.
 
+use std::iter::successors;
+
 use ninefold::internal::{CELLS, Event, Tracer, pencilmarks};
-use ninefold::{Candidate, Grid, Pos, Status, Sudoku, Unit};
-use serde::Serialize;
+use ninefold::{Candidate, Grid, Status, Sudoku};
 
-use super::matrix::{Matrix, constraints_of};
-use super::wording;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Kind {
-    #[default]
-    Start,
-    Forced,
-    Guess,
-    Reason,
-    DeadEnd,
-    Backtrack,
-    Solution,
-    End,
-}
-
-/// A step changes the state of its `parent`. After a backtrack that is not the step before it, so the
-/// page reaches any step through a short line of parents.
-#[derive(Default, Serialize)]
-pub(super) struct Step {
-    pub kind: Kind,
-    pub text: String,
-    pub parent: usize,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub chosen: Vec<usize>,
-    /// Beside the rivals of those chosen.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub removed: Vec<usize>,
-    /// The candidates that the reasoning rests on.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub pattern: Vec<usize>,
-    /// The constraint that the step is about.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub focus: Option<usize>,
-    pub depth: usize,
-    pub nodes: u64,
-    pub guesses: u64,
-}
+use super::matrix::{Matrix, candidate_at, cell_at, constraints_of};
+use super::step::{Kind, Step, Verdict};
+use super::{deduction, wording};
 
 /// A candidate that the search has taken, and what it had before.
 struct Taken {
@@ -113,32 +78,13 @@ impl Recorder {
 
     /// Notes a step of a [`Trace`](ninefold::Trace).
     pub fn deduce(&mut self, step: &ninefold::Step) {
-        let cell = |pos: &Pos| pos.row * 9 + pos.column;
-        let index = |pos: &Pos, value: u8| cell(pos) * 9 + usize::from(value) - 1;
-        let focus = match (&step.units[..], &step.values[..]) {
-            (&[Unit::Row(row)], &[value]) => Some((row, value)),
-            (&[Unit::Column(column)], &[value]) => Some((9 + column, value)),
-            (&[Unit::Box(square)], &[value]) => Some((18 + square, value)),
-            _ => None,
-        };
-        let focus = focus.map(|(unit, value)| CELLS + unit * 9 + usize::from(value) - 1);
-        if let Some(Candidate { pos, value }) = step.place {
-            return self.choose(Kind::Forced, index(&pos, value), focus.unwrap_or(cell(&pos)), 0);
-        }
-        let mut pattern: Vec<usize> = match &step.links[..] {
-            [] => step
-                .cells
-                .iter()
-                .flat_map(|pos| step.values.iter().map(|&it| index(pos, it)))
-                .collect(),
-            links => {
-                links.iter().map(|link| index(&link.candidate.pos, link.candidate.value)).collect()
+        match step.place {
+            Some(Candidate { pos, value }) => {
+                let constraint = deduction::constraint_of(step).unwrap_or(cell_at(pos));
+                self.place_single(candidate_at(pos, value), constraint);
             }
-        };
-        pattern.retain(|&candidate| self.matrix.is_open[candidate]);
-        let removed: Vec<usize> = step.remove.iter().map(|it| index(&it.pos, it.value)).collect();
-        let text = wording::deduction(step, &removed);
-        self.add(Step { kind: Kind::Reason, text, removed, pattern, focus, ..Step::default() });
+            None => self.add(deduction::elimination(step, &self.matrix)),
+        }
     }
 
     /// Notes that a constraint has no candidate left, if one has none.
@@ -153,18 +99,47 @@ impl Recorder {
         } else {
             self.solutions.last().copied().unwrap_or(0)
         };
-        let text = wording::end(puzzle, status, self.is_cut.then_some(self.max_steps));
+        let verdict = match status {
+            _ if self.is_cut => Verdict::Cut,
+            Status::Unique => Verdict::Unique,
+            Status::Multiple => Verdict::Multiple,
+            _ => Verdict::NoSolution,
+        };
+        let text = match self.solutions[..] {
+            [first, second] if !self.is_cut => wording::two_solutions(
+                &self.difference(first, second),
+                &self.difference(second, first),
+            ),
+            _ => wording::end(puzzle, status, self.is_cut.then_some(self.max_steps)),
+        };
         let Step { nodes, guesses, .. } = self.steps[self.steps.len() - 1];
         self.steps.push(Step {
             kind: Kind::End,
             text,
             parent,
+            alternatives: self.steps[parent].alternatives.clone(),
+            verdict: Some(verdict),
             depth: self.steps[parent].depth,
             nodes,
             guesses,
             ..Step::default()
         });
         self.steps
+    }
+
+    /// The candidates that are chosen at a step, in no order.
+    fn chosen_at(&self, index: usize) -> Vec<usize> {
+        let line = successors(Some(index), |&index| (index != 0).then(|| self.steps[index].parent));
+        line.flat_map(|index| self.steps[index].chosen.iter().copied()).collect()
+    }
+
+    /// The candidates that are chosen at the step `own` and not at `other`, in the order of their cells.
+    fn difference(&self, own: usize, other: usize) -> Vec<usize> {
+        let shared = self.chosen_at(other);
+        let mut candidates = self.chosen_at(own);
+        candidates.retain(|candidate| !shared.contains(candidate));
+        candidates.sort_unstable();
+        candidates
     }
 
     fn add(&mut self, step: Step) {
@@ -183,10 +158,11 @@ impl Recorder {
         }
     }
 
-    /// `tried` is how many of the constraint's options came before this one.
-    fn choose(&mut self, kind: Kind, candidate: usize, constraint: usize, tried: usize) {
-        let text =
-            wording::choice(candidate, constraint, self.matrix.options(constraint).len(), tried);
+    fn place_single(&mut self, candidate: usize, constraint: usize) {
+        self.choose(Kind::Forced, candidate, constraint, wording::single(candidate, constraint));
+    }
+
+    fn choose(&mut self, kind: Kind, candidate: usize, constraint: usize, text: String) {
         self.add(Step {
             kind,
             text,
@@ -223,12 +199,18 @@ impl Recorder {
         let is_guess = tried + 1 < options.len();
         self.path.push(Taken { candidate, matrix: self.matrix.clone(), head: self.head });
         (self.nodes, self.guesses) = (self.nodes + 1, self.guesses + u64::from(is_guess));
-        self.choose(
-            if is_guess { Kind::Guess } else { Kind::Forced },
-            candidate,
-            constraint,
-            tried,
-        );
+        let kind = if is_guess { Kind::Guess } else { Kind::Forced };
+        let text = wording::choice(candidate, constraint, options.len(), tried);
+        self.choose(kind, candidate, constraint, text);
+    }
+
+    fn solution(&mut self) {
+        let text = wording::solution(self.solutions.len(), self.guesses > 0);
+        let first = self.solutions.first();
+        let alternatives =
+            first.map(|&first| self.difference(first, self.head)).unwrap_or_default();
+        self.add(Step { kind: Kind::Solution, text, alternatives, ..Step::default() });
+        self.solutions.push(self.head);
     }
 }
 
@@ -239,7 +221,7 @@ impl Tracer for Recorder {
             Event::Single { cell, digit } => {
                 let is_forced = |&constraint: &usize| self.matrix.options(constraint).len() == 1;
                 let constraint = constraints_of(cell * 9 + digit).into_iter().find(is_forced);
-                self.choose(Kind::Forced, cell * 9 + digit, constraint.unwrap_or(cell), 0);
+                self.place_single(cell * 9 + digit, constraint.unwrap_or(cell));
             }
             Event::Take { cell, digit, constraint } => self.take(cell * 9 + digit, constraint),
             Event::Untake => {
@@ -252,11 +234,7 @@ impl Tracer for Recorder {
                 .or_else(|| self.matrix.starved())
                 .into_iter()
                 .for_each(|it| self.dead_end(it)),
-            Event::Solution => {
-                let text = wording::solution(self.solutions.len(), self.guesses > 0);
-                self.add(Step { kind: Kind::Solution, text, ..Step::default() });
-                self.solutions.push(self.head);
-            }
+            Event::Solution => self.solution(),
         }
     }
 }

@@ -1,6 +1,6 @@
 use ninefold::{Options, Status};
 
-use super::recorder::Kind;
+use super::step::{Kind, Verdict};
 use super::*;
 
 const ALL: [Follow; 3] = [Follow::Dlx, Follow::Bitboard, Follow::Human];
@@ -49,12 +49,13 @@ fn a_recording_is_the_real_run_and_ends_in_its_verdict() {
             |index| grid_at(&recording, index).clues() < grid_at(&recording, index - 1).clues()
         ));
         assert_eq!(grid_at(&recording, last).solves(&puzzle), outcome.solutions() > 0);
-        let verdict = match outcome.status() {
-            Status::Unique => "exactly one solution",
-            Status::Multiple => "multiple solutions",
-            _ => "no solution",
+        let (verdict, words) = match outcome.status() {
+            Status::Unique => (Verdict::Unique, "exactly one solution"),
+            Status::Multiple => (Verdict::Multiple, "multiple solutions"),
+            _ => (Verdict::NoSolution, "no solution"),
         };
-        assert!(recording.ending().contains(verdict));
+        assert_eq!(steps[last].verdict, Some(verdict));
+        assert!(recording.ending().contains(words));
         assert!(
             outcome.solutions() > 0 || steps[last - 1].kind == Kind::DeadEnd,
             "{follow:?} {puzzle}"
@@ -77,6 +78,7 @@ fn a_long_run_is_cut_at_its_limit_and_a_short_one_is_not() {
         for limit in [10, moves - 1] {
             let cut = Recording::of(&puzzle, follow, limit);
             assert_eq!(cut.steps(), limit + 1);
+            assert_eq!(cut.steps[limit + 1].verdict, Some(Verdict::Cut));
             assert!(
                 cut.ending().contains(&format!("cut here, after {limit} steps"))
                     && cut.ending().contains("exactly one")
@@ -95,4 +97,77 @@ fn clashing_clues_are_named() {
             (1, "The puzzle has no solution: r1c1 and r1c2 both hold 7 in row 1.")
         );
     }
+}
+
+/// Each kind of wing and chain finds something in it, and so do two kinds of fish.
+const MANY_TECHNIQUES: &str =
+    ".....5.8.2.74....6.4.......8..9....4..4.82....3....1...6.....319..2..........35..";
+
+fn first_step<'a>(recording: &'a Recording, name: &str) -> &'a Step {
+    let step = recording.steps.iter().find(|step| step.text.starts_with(name));
+    step.unwrap_or_else(|| panic!("no step is named {name}"))
+}
+
+#[test]
+fn a_single_is_named_by_the_constraint_that_forces_it() {
+    for follow in [Follow::Bitboard, Follow::Human] {
+        let recordings = samples().map(|puzzle| Recording::of(&puzzle, follow, 100));
+        let steps: Vec<Step> = recordings.flat_map(|recording| recording.steps).collect();
+        for (name, is_in_cell) in [("Naked single: cell", true), ("Hidden single: ", false)] {
+            let mut singles = steps.iter().filter(|step| step.text.starts_with(name)).peekable();
+            assert!(singles.peek().is_some(), "{follow:?} {name}");
+            assert!(singles.all(|step| (step.focus.unwrap() < 81) == is_in_cell));
+        }
+    }
+}
+
+#[test]
+fn the_pincers_of_an_xy_wing_have_its_digit_and_the_pivot_does_not() {
+    let recording = Recording::of(&MANY_TECHNIQUES.parse().unwrap(), Follow::Human, 1000);
+    let wing = first_step(&recording, "XY-wing");
+    let digit = wing.removed[0] % 9;
+    let names = |has_digit: bool| {
+        let cells = wing
+            .base
+            .iter()
+            .filter(|&cell| wing.pattern.contains(&(cell * 9 + digit)) == has_digit);
+        let names: Vec<String> =
+            cells.map(|cell| format!("r{}c{}", cell / 9 + 1, cell % 9 + 1)).collect();
+        names.join(" and ")
+    };
+    let claim = format!(
+        "pincers {} must hold {}, whether the pivot {} ",
+        names(true),
+        digit + 1,
+        names(false)
+    );
+    assert!(wing.text.contains(&claim), "{}", wing.text);
+}
+
+#[test]
+fn a_fish_lies_where_its_lines_cross_and_clears_the_rest_of_its_cover() {
+    let recording = Recording::of(&MANY_TECHNIQUES.parse().unwrap(), Follow::Human, 1000);
+    for (name, lines) in [("X-wing", 2), ("Swordfish", 3)] {
+        let fish = first_step(&recording, name);
+        let place = |candidate: &usize| {
+            (fish.base.contains(&(candidate / 9)), fish.cover.contains(&(candidate / 9)))
+        };
+        assert_eq!((fish.base.len(), fish.cover.len()), (9 * lines, 9 * lines));
+        assert!(fish.pattern.iter().all(|candidate| place(candidate) == (true, true)));
+        assert!(fish.removed.iter().all(|candidate| place(candidate) == (false, true)));
+        assert!(fish.text.contains("rows ") && fish.text.contains("columns "), "{}", fish.text);
+    }
+}
+
+#[test]
+fn multiple_solutions_end_with_the_cells_where_two_differ() {
+    let puzzle = Sudoku::from_digits([0; 81]).unwrap();
+    let recording = Recording::of(&puzzle, Follow::Dlx, 1000);
+    let first = recording.steps.iter().position(|step| step.kind == Kind::Solution).unwrap();
+    let [first, second] = [first, recording.steps()].map(|it| *grid_at(&recording, it).digits());
+    let differing = (0..81).filter(|&cell| first[cell] != second[cell]);
+    let expected: Vec<usize> =
+        differing.map(|cell| cell * 9 + usize::from(first[cell]) - 1).collect();
+    assert_eq!(recording.steps[recording.steps()].alternatives, expected);
+    assert!(recording.ending().contains(&format!("differ in {} cells", expected.len())));
 }

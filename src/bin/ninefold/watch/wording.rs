@@ -1,9 +1,13 @@
 //! The sentence that explains each step.
 
 use ninefold::internal::{CELLS, unit_name};
-use ninefold::{Pos, Status, Step, Sudoku};
+use ninefold::{Pos, Status, Step, Sudoku, Unit};
 
 use super::matrix::Matrix;
+use super::step::Link;
+
+/// The most candidates that a sentence names in a row. More would not fit above the grid.
+const MOST_NAMED: usize = 4;
 
 fn cell(cell: usize) -> String {
     Pos::from((cell / 9, cell % 9)).to_string()
@@ -21,6 +25,10 @@ fn list(items: impl Iterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
+fn all(items: &[impl ToString]) -> String {
+    list(items.iter().map(ToString::to_string))
+}
+
 fn capitalised(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
@@ -33,12 +41,12 @@ fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// Such as `Row 4 has one place left for 7`.
+/// Such as `row 4 has one place left for 7`.
 fn options_left(constraint: usize, options: usize) -> String {
     match constraint.checked_sub(CELLS) {
-        None => format!("Cell {} has {} left", cell(constraint), counted(options, "digit")),
+        None => format!("cell {} has {} left", cell(constraint), counted(options, "digit")),
         Some(index) => {
-            let unit = capitalised(&unit_name(index / 9));
+            let unit = unit_name(index / 9);
             format!("{unit} has {} left for {}", counted(options, "place"), index % 9 + 1)
         }
     }
@@ -55,7 +63,8 @@ pub(super) fn start(clues: usize, matrix: &Matrix) -> String {
 
 /// `tried` of the `options` came before this one.
 pub(super) fn choice(chosen: usize, constraint: usize, options: usize, tried: usize) -> String {
-    let (left, chosen) = (options_left(constraint, options), candidate(chosen));
+    let left = capitalised(&options_left(constraint, options));
+    let chosen = candidate(chosen);
     match (options - tried, tried) {
         (1, 0) => format!("{left}, so place {chosen}."),
         (1, _) => format!("{left}, and only one is untried, so place {chosen}."),
@@ -64,8 +73,14 @@ pub(super) fn choice(chosen: usize, constraint: usize, options: usize, tried: us
     }
 }
 
+/// `chosen` is the only candidate that `constraint` has left.
+pub(super) fn single(chosen: usize, constraint: usize) -> String {
+    let name = if constraint < CELLS { "Naked single" } else { "Hidden single" };
+    format!("{name}: {}, so place {}.", options_left(constraint, 1), candidate(chosen))
+}
+
 pub(super) fn dead_end(constraint: usize) -> String {
-    format!("{}, so this is a dead end.", options_left(constraint, 0))
+    format!("{}, so this is a dead end.", capitalised(&options_left(constraint, 0)))
 }
 
 pub(super) fn backtrack(guess: usize, others: usize) -> String {
@@ -89,45 +104,92 @@ pub(super) fn solution(earlier: usize, has_guessed: bool) -> String {
     .into()
 }
 
-pub(super) fn deduction(step: &Step, removed: &[usize]) -> String {
-    fn all(items: &[impl ToString]) -> String {
-        list(items.iter().map(ToString::to_string))
-    }
-
+pub(super) fn deduction(step: &Step, links: &[Link], removed: &[usize]) -> String {
     let (cells, digits, units) = (all(&step.cells), all(&step.values), all(&step.units));
-    let (technique, first) = (step.technique, candidate(removed[0]));
+    let technique = step.technique;
     let why = match technique.split('-').collect::<Vec<_>>()[..] {
         ["locked", _] => {
             format!("{units} can only have its {digits} among {cells}, in {}", all(&step.cover))
         }
         ["naked", _] => format!("in {units}, {cells} can only hold {digits}"),
         ["hidden", _] => format!("in {units}, {digits} fit only {cells}"),
-        [wing, "wing"] if wing != "x" => {
-            let (pivot, pincers) = (step.cells[0], all(&step.cells[1..]));
-            let holders = if wing == "xy" { pincers } else { cells };
-            format!("whatever {pivot} holds, one of {holders} must hold {}", removed[0] % 9 + 1)
+        ["xy" | "xyz", "wing"] => wing(step, removed[0] % 9 + 1),
+        ["forcing", "chain"] => forcing_chain(links),
+        [.., "chain"] => chain(links),
+        _ => {
+            format!("{} can only have their {digits} in {}", lines(&step.units), lines(&step.cover))
         }
-        ["forcing", _] => format!("placing {first} leads by singles to a contradiction"),
-        [.., "chain"] => {
-            let length = step.links.iter().skip(1).filter(|link| link.holds).count();
-            format!(
-                "placing {first} would, through {}, force one of its rivals",
-                counted(length, "either-or link")
-            )
-        }
-        _ => format!("{units} can only have their {digits} in {}", all(&step.cover)),
     };
     let name = match technique {
         wing if wing.ends_with("wing") => wing.replace("-wing", "").to_uppercase() + "-wing",
         "x-chain" => "X-chain".into(),
         other => capitalised(&other.replace('-', " ")),
     };
-    let ruled_out = if removed.len() > 4 {
+    let ruled_out = if removed.len() > MOST_NAMED {
         counted(removed.len(), "candidate")
     } else {
         list(removed.iter().copied().map(candidate))
     };
     format!("{name}: {why}, which rules out {ruled_out}.")
+}
+
+/// The rows or the columns of a fish, such as `rows 1, 4 and 7`.
+fn lines(units: &[Unit]) -> String {
+    let kind = if matches!(units[0], Unit::Row(_)) { "rows" } else { "columns" };
+    let numbers = units.iter().filter_map(|unit| match unit {
+        Unit::Row(line) | Unit::Column(line) => Some((line + 1).to_string()),
+        _ => None,
+    });
+    format!("{kind} {}", list(numbers))
+}
+
+/// `digit` is the one that the wing rules out. Only the pivot of an XYZ-wing has it too.
+fn wing(step: &Step, digit: usize) -> String {
+    let (pivot, pincers) = (step.cells[0], all(&step.cells[1..]));
+    if step.technique == "xy-wing" {
+        let others = step.values.iter().filter(|&&value| usize::from(value) != digit);
+        let others: Vec<String> = others.map(ToString::to_string).collect();
+        format!(
+            "one of the pincers {pincers} must hold {digit}, whether the pivot {pivot} holds {}",
+            others.join(" or ")
+        )
+    } else {
+        format!("the pivot {pivot} or one of the pincers {pincers} must hold {digit}")
+    }
+}
+
+/// The last candidate that the assumption forces is a rival of the assumption.
+fn chain(links: &[Link]) -> String {
+    let forced = links[1..].iter().filter(|link| link.holds);
+    let mut forced: Vec<String> = forced.map(|link| candidate(link.candidate)).collect();
+    let rival = forced.pop().unwrap_or_default();
+    let before = match forced.len() {
+        0 => String::new(),
+        1..MOST_NAMED => format!("{}, then ", forced.join(", then ")),
+        count => format!("{}, then ", counted(count, "placement")),
+    };
+    format!("{} would force {before}its own rival {rival}", candidate(links[0].candidate))
+}
+
+/// The last link contradicts an earlier one.
+fn forcing_chain(links: &[Link]) -> String {
+    let [first, last] = [0, links.len() - 1].map(|index| candidate(links[index].candidate));
+    if first == last {
+        format!("along the arrows, {first} would make itself false")
+    } else {
+        format!("along the arrows, {first} would make {last} both true and false")
+    }
+}
+
+/// `first` and `second` are the candidates that only one of the solutions has, by their cells.
+pub(super) fn two_solutions(first: &[usize], second: &[usize]) -> String {
+    format!(
+        "The puzzle has multiple solutions. Two of them differ in {}, such as {}, which holds {} or {}.",
+        counted(first.len(), "cell"),
+        cell(first[0] / 9),
+        second[0] % 9 + 1,
+        first[0] % 9 + 1
+    )
 }
 
 pub(super) fn end(puzzle: &Sudoku, status: Status, cut_after: Option<usize>) -> String {
@@ -144,9 +206,7 @@ pub(super) fn end(puzzle: &Sudoku, status: Status, cut_after: Option<usize>) -> 
             "The recording is cut here, after {}; a whole search shows that the puzzle has {verdict}.",
             counted(steps, "step")
         ),
-        None if matches!(status, Status::Multiple | Status::Conflict) => {
-            format!("The puzzle has {verdict}.")
-        }
+        None if status == Status::Conflict => format!("The puzzle has {verdict}."),
         None => format!("Nothing is left to try, so the puzzle has {verdict}."),
     }
 }

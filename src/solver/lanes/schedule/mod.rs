@@ -13,7 +13,7 @@ use super::opening::Opening;
 use super::pace::Pace;
 use super::solo::Solo;
 use super::vector::{LaneSet, Vector, each_lane};
-use super::work::Work;
+use super::work::{Roots, Work};
 use super::{LANES, Sharing, WIDE};
 use crate::grid::CELLS;
 use crate::solver::blame::Blame;
@@ -241,7 +241,7 @@ impl<V: Vector> Engine<V> {
         let mut solved_twice = 0;
         if guessing != 0 {
             let openness = self.board.choose_guesses::<PENCILMARKS>();
-            if work.goal.solutions > 1 && work.visit.is_none() {
+            if work.goal.solutions > 1 && !work.lists_solutions() {
                 solved_twice = openness.has_last_pair & verdicts.stalled & guessing;
             }
             guessing &= openness.has_guess & !solved_twice;
@@ -289,6 +289,12 @@ impl<V: Vector> Engine<V> {
     ) -> ControlFlow<End> {
         self.note_solution(number);
         let slot = &mut self.slots[number];
+        if let Roots::Feed { feed, wants_solutions: true } = &mut work.puzzles {
+            let solution = &mut work.outcomes[slot.place].first;
+            slot.tally.solutions += 1;
+            self.board.write_solution(lane, &mut solution.0);
+            return feed.take_solution(slot.puzzle, solution).map_break(|()| End::Enough);
+        }
         slot.tally.record(
             work.goal,
             &mut work.outcomes[slot.place].first.0,

@@ -1,14 +1,11 @@
 // The board: what the player has entered, its history, and its drawing.
 
-/**
- * A cell's digit, or 0, and its notes as bits 1 to 9.
- * @typedef {{digit: number, notes: number}} Entry
- */
+import * as saved from "./saved.js";
+import { element } from "./text.js";
 
-/** @typedef {{skeleton: string, entries: Entry[], history: [number, Entry][][]}} Saved */
+/** @typedef {import("./saved.js").Entry} Entry */
 
-const STORAGE_KEY = "ninefold-boards";
-const MOST_SAVED = 8;
+const EMPTY = ".".repeat(81);
 const MOST_UNDONE = 500;
 
 /** @type {(a: number, b: number) => boolean} */
@@ -18,30 +15,12 @@ function arePeers(a, b) {
   return a !== b && units(a).some((unit, kind) => unit === units(b)[kind]);
 }
 
-/** @type {(tag: string, text: string | number) => HTMLElement} */
-export function element(tag, text) {
-  const made = document.createElement(tag);
-  made.textContent = String(text);
-  return made;
-}
-
-/**
- * The unfinished boards of this browser, the latest last. Its tabs share them.
- * @type {() => Saved[]}
- */
-function savedBoards() {
-  try {
-    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]");
-  } catch {
-    return [];
-  }
-}
-
 export class Board {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    this.skeleton = ".".repeat(81);
+    this.player = 0;
+    this.skeleton = EMPTY;
     this.selected = 40;
     this.isOpen = false;
     /** @type {Entry[]} */
@@ -58,23 +37,30 @@ export class Board {
   }
 
   /**
-   * Shows a puzzle, with what was entered before if this browser has that.
+   * Shows a puzzle, with what this player has entered before if this browser has that.
+   * @param {number} player
    * @param {string} skeleton
    */
-  open(skeleton) {
-    if (this.isOpen && skeleton === this.skeleton) return;
-    this.skeleton = skeleton;
-    this.entries = [...skeleton].map((cell) => ({ digit: Number(cell) || 0, notes: 0 }));
-    this.history = [];
-    this.selected = skeleton.indexOf(".");
+  open(player, skeleton) {
+    if (this.isOpen && player === this.player && skeleton === this.skeleton) return;
+    this.reset(skeleton);
+    this.player = player;
     this.isOpen = true;
     this.load();
   }
 
+  /** Shows no game, or the clues of one. */
+  reset(skeleton = EMPTY) {
+    this.skeleton = skeleton;
+    this.entries = [...skeleton].map((cell) => ({ digit: Number(cell) || 0, notes: 0 }));
+    this.selected = skeleton.indexOf(".");
+    this.close();
+  }
+
   /** @returns {void} */
   load() {
-    const saved = savedBoards().find(({ skeleton }) => this.isOpen && skeleton === this.skeleton);
-    if (saved) ({ entries: this.entries, history: this.history } = saved);
+    const own = this.isOpen && saved.find(this.player, this.skeleton);
+    if (own) ({ entries: this.entries, history: this.history } = own);
     this.draw();
   }
 
@@ -82,7 +68,12 @@ export class Board {
   close() {
     this.isOpen = false;
     this.history = [];
-    this.save();
+    this.draw();
+  }
+
+  /** @returns {void} */
+  focus() {
+    this.cells[this.selected].focus({ preventScroll: true });
   }
 
   /** @param {number} cell */
@@ -146,14 +137,8 @@ export class Board {
 
   /** @returns {void} */
   save() {
-    const { skeleton, entries, history } = this;
-    const others = savedBoards().filter((saved) => saved.skeleton !== skeleton);
-    const all = this.isOpen ? [...others, { skeleton, entries, history }] : others;
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(all.slice(-MOST_SAVED)));
-    } catch {
-      // Without storage the game still works, but a reload clears the entries.
-    }
+    const { player, skeleton, entries, history } = this;
+    if (this.isOpen) saved.keep({ player, skeleton, entries, history });
     this.draw();
   }
 

@@ -1,62 +1,27 @@
-// The page around the board: the server, the clock, the account and the leaderboards.
-// Players' text only ever goes into `textContent`.
+// A game from its start to its score, and the keys and buttons that play it.
 
-import { Board, element } from "./board.js";
+import { showAccount, watchAccount } from "./account.js";
+import { Board } from "./board.js";
+import { showLeaderboards } from "./leaderboards.js";
+import * as saved from "./saved.js";
+import { Refusal, call, exchange, say } from "./server.js";
+import { LEVELS, byId, clock, element } from "./text.js";
 
 /**
  * @typedef {{board_id: number, board_skeleton: string, difficulty: number, seconds: number, is_practice: boolean}} Game
- * @typedef {{username: string, points_total: number, games_total: number}} User
- * @typedef {{display_name: string | null, user: User | null, game: Game | null}} State
- * @typedef {{id: number | null, display_name: string, board_id: number, difficulty: number,
- *            solution_duration_secs: number, score: number}} Solution
+ * @typedef {{player: number | null, guest: number | null, display_name: string | null,
+ *            user: import("./leaderboards.js").User | null, game: Game | null, unfinished: Game[]}} State
  */
 
-const LEVELS = ["", "Easy", "Medium", "Hard"];
-
-/** @type {(id: string) => HTMLElement} */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** Of the unfinished games. */
+const MOST_OFFERED = 6;
 
 const board = new Board(byId("board"));
-/** @type {Game | null} */
+/** @type {State} */
+let state = { player: null, guest: null, display_name: null, user: null, game: null, unfinished: [] };
+/** The game in this tab. Another tab may since have opened another. @type {Game | null} */
 let game = null;
 let openedAt = 0;
-let isBusy = false;
-
-/** @type {(route: string, form?: Record<string, string>) => Promise<any>} */
-async function call(route, form) {
-  const request = form && { method: "POST", body: new URLSearchParams(form) };
-  const response = await fetch(`api/v1/${route}`, request).catch(() => {
-    throw new Error("The server cannot be reached. Your entries are kept.");
-  });
-  const body = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(body?.reason ?? `The server answered ${response.status}.`);
-  return body;
-}
-
-/**
- * Runs one exchange with the server at a time, and shows its result or its refusal at `place`.
- * @type {(place: string, action: () => Promise<string | void>) => Promise<void>}
- */
-async function attempt(place, action) {
-  if (isBusy) return;
-  isBusy = true;
-  try {
-    byId(place).textContent = (await action()) ?? "";
-    byId(place).className = "";
-  } catch (error) {
-    byId(place).textContent = /** @type {Error} */ (error).message;
-    byId(place).className = "refused";
-  }
-  isBusy = false;
-}
-
-/** @type {(seconds: number) => string} */
-function clock(seconds) {
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  /** @type {(number: number) => string} */
-  const padded = (number) => String(number).padStart(2, "0");
-  return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
-}
 
 /** @type {() => void} */
 function tick() {
@@ -64,91 +29,119 @@ function tick() {
 }
 
 /**
- * Takes the player and the open game from the server.
- * @type {() => Promise<void>}
+ * Makes the player's open game this tab's.
+ * @type {(next: State) => void}
  */
-async function refresh() {
-  /** @type {State} */
-  const state = await call("play/state");
-  game = state.game;
-  if (game) {
+function showGame(next) {
+  game = next.game;
+  if (game && next.player !== null) {
     openedAt = Date.now() - 1000 * game.seconds;
-    board.open(game.board_skeleton);
-    const practice = game.is_practice ? ", practice" : "";
-    byId("title").textContent = `${LEVELS[game.difficulty]}, board ${game.board_id}${practice}`;
-    tick();
+    board.open(next.player, game.board_skeleton);
+    byId("title").textContent = `${LEVELS[game.difficulty]}, board ${game.board_id}${game.is_practice ? ", practice" : ""}`;
+  } else {
+    board.reset();
+    byId("title").textContent = "Choose a level. The clock starts then.";
   }
+  byId("timer").textContent = "";
+  tick();
+}
+
+/** @type {(next: State) => void} */
+function showPlayer(next) {
+  state = next;
+  showAccount(state.display_name, state.user);
   byId("submit").toggleAttribute("disabled", !game);
-
-  const { user, display_name: name } = state;
-  byId("player").textContent = user
-    ? `${name}: ${user.points_total} points from ${user.games_total} ${user.games_total === 1 ? "game" : "games"}.`
-    : `You play as ${name ?? "a guest"}. An account adds up your points.`;
-  byId("logout").hidden = !user;
-  byId("account").hidden = Boolean(user);
-  // The game goes on without them.
-  await showLeaderboards(name).catch(() => {});
-}
-
-/** @type {(name: string | null) => Promise<void>} */
-async function showLeaderboards(name) {
-  /** @type {[Solution[], User[]]} */
-  const [solutions, users] = await Promise.all([call("check/leaderboard"), call("check/leaderboard?of=users&count=5")]);
-  /** @type {(cells: (string | number)[]) => HTMLElement} */
-  const row = (cells) => {
-    const made = element("tr", "");
-    made.append(...cells.map((cell) => element("td", cell)));
-    made.classList.toggle("own", cells[0] === name);
-    return made;
-  };
-  byId("users").replaceChildren(...users.map((it) => row([it.username, it.games_total, it.points_total])));
-  byId("solutions").replaceChildren(...solutions.map((it) => {
-    const made = row([it.display_name, LEVELS[it.difficulty], clock(it.solution_duration_secs), it.score]);
-    const replay = made.appendChild(element("td", "")).appendChild(element("button", "Play"));
-    replay.ariaLabel = `Play board ${it.board_id}`;
-    replay.addEventListener("click", () => start(`play/replay?board_id=${it.board_id}`));
-    return made;
+  const others = state.unfinished.filter(({ board_id }) => board_id !== game?.board_id);
+  /** @type {(game: Game) => number} */
+  const hasEntries = ({ board_skeleton }) => Number(Boolean(saved.find(state.player ?? 0, board_skeleton)));
+  others.sort((a, b) => hasEntries(b) - hasEntries(a)).splice(MOST_OFFERED);
+  byId("unfinished").hidden = others.length === 0;
+  byId("unfinished-games").replaceChildren(...others.map(({ board_id, difficulty }) => {
+    const button = element("button", `Resume ${LEVELS[difficulty]}, board ${board_id}`);
+    button.addEventListener("click", () => replay(board_id));
+    return button;
   }));
+  // The game does not wait for them.
+  showLeaderboards(state.display_name, replay);
 }
 
-/** @type {() => boolean} */
-const mayLeave = () => board.history.length === 0 || confirm("Leave this game?");
+/**
+ * Takes the player and the open game from the server. Only at the page's start can its games be older than
+ * this version.
+ * @type {(isStart?: boolean) => Promise<void>}
+ */
+async function refresh(isStart = false) {
+  /** @type {State} */
+  const next = await call("play/overview");
+  // Another tab may have gone on saving as the guest, up to a logout.
+  for (const { player, guest, unfinished } of [state, next]) {
+    if (player !== null) saved.claim(player, guest, isStart ? unfinished.map((it) => it.board_skeleton) : []);
+  }
+  showGame(next);
+  showPlayer(next);
+}
 
-/** @type {(route: string) => Promise<void>} */
-const start = (route) => attempt("message", async () => {
-  if (!mayLeave()) return;
+const start = exchange("message", async (/** @type {string} */ route) => {
   await call(route);
   await refresh();
   board.move(0, 0);
+  if (board.isSolved()) submit();
 });
 
-/** @type {() => Promise<void>} */
-const submit = () => attempt("message", async () => {
-  if (!game) return byId("message").textContent ?? "";
-  const { board_id, board_skeleton, is_practice: wasPractice } = game;
-  const form = { board_id: String(board_id), board_skeleton, solved_board: board.text() };
+/** @type {(id: number) => Promise<void>} */
+const replay = (id) => start(`play/replay?board_id=${id}`);
+
+/**
+ * The request names the player, so it can never score for whoever else has the cookie by now.
+ * @type {(played: Game) => Promise<import("./leaderboards.js").Solution>}
+ */
+async function send({ board_id, board_skeleton }) {
+  const form = { player: String(board.player), board_id: String(board_id), board_skeleton, solved_board: board.text() };
+  try {
+    return await call("play/submit", form);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.status === 401)) throw error;
+    const advice = state.user ? ` Log in as ${state.user.username} to resume it.` : "";
+    await refresh();
+    throw new Error(`Your session has ended, so this game was not scored.${advice}`, { cause: error });
+  }
+}
+
+const submit = exchange("message", async () => {
+  const [played, player] = [game, board.player];
+  if (!played) return byId("message").textContent ?? "";
   if (!board.isSolved()) throw new Error(`Some ${board.text().includes(".") ? "cells are still empty" : "digits clash"}.`);
-  /** @type {Solution} */
-  const { score, solution_duration_secs: seconds } = await call("play/submit", form).catch(async () => {
-    // Another tab may have opened another game, or a reply was lost. The server has kept this board's clock.
-    await call(`play/replay?board_id=${board_id}`);
-    return call("play/submit", form);
-  });
-  game = null;
-  board.close();
-  await refresh().catch(() => {});
-  if (!score && !wasPractice) return "Solved. Your score for this board was already recorded.";
-  byId("timer").textContent = clock(seconds);
-  return `Solved in ${clock(seconds)}. ${score ? `You scored ${score}.` : "Practice scores nothing."}`;
+  const { score, solution_duration_secs: seconds } = await send(played);
+  const wasRecorded = !score && !played.is_practice;
+  saved.forget(player, played.board_skeleton);
+  const solved = game === played ? "Solved" : `Solved board ${played.board_id}`;
+  if (game === played) {
+    game = null;
+    board.close();
+    if (!wasRecorded) byId("timer").textContent = clock(seconds);
+  }
+  // The score stands even if this fails.
+  call("play/overview").then(showPlayer, () => showPlayer({ ...state, unfinished: [] }));
+  if (wasRecorded) return `${solved}. Your score for this board was already recorded.`;
+  return `${solved} in ${clock(seconds)}. ${score ? `You scored ${score}.` : "Practice scores nothing."}`;
 });
 
-/** @type {(digit: number, isNote?: boolean) => void} */
-function enter(digit, isNote = false) {
+/**
+ * Changes the board. What was said about it before no longer holds.
+ * @type {(change: () => void) => void}
+ */
+function play(change) {
   if (!game) return;
-  board.enter(digit, isNote || byId("notes").ariaPressed === "true");
-  byId("message").textContent = "";
+  change();
+  say("message", "");
   if (board.isSolved()) submit();
 }
+
+/** @type {(digit: number, isNote?: boolean) => void} */
+const enter = (digit, isNote = false) => play(() => board.enter(digit, isNote || byId("notes").ariaPressed === "true"));
+
+/** @type {() => void} */
+const undo = () => play(() => board.undo());
 
 /** @type {() => void} */
 function toggleNotes() {
@@ -165,7 +158,7 @@ const keys = {
   Delete: () => enter(0),
   Enter: submit,
   n: toggleNotes,
-  u: () => board.undo(),
+  u: undo,
 };
 
 /** @type {(event: KeyboardEvent) => (() => void) | undefined} */
@@ -192,35 +185,16 @@ for (const button of document.querySelectorAll("[data-difficulty]")) {
 }
 byId("notes").addEventListener("click", toggleNotes);
 byId("erase").addEventListener("click", () => enter(0));
-byId("undo").addEventListener("click", () => board.undo());
+byId("undo").addEventListener("click", undo);
 byId("submit").addEventListener("click", submit);
-
-byId("account").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  attempt("account-message", async () => {
-    const fields = { username: form.username.value.trim(), password: form.password.value };
-    await call(`auth/${event.submitter?.getAttribute("value") ?? "login"}`, fields);
-    form.reset();
-    await refresh();
-  });
-});
-byId("logout").addEventListener("click", () => attempt("account-message", async () => {
-  if (!mayLeave()) return;
-  await call("auth/logout", {});
-  await resume();
-}));
-
-/**
- * Goes on with the open game, or else starts an easy one.
- * @type {() => Promise<void>}
- */
-async function resume() {
-  await refresh();
-  if (game) return;
-  await call("play/new?difficulty=1");
-  await refresh();
+for (const group of ["digits", "tools"]) {
+  // After a click, Enter is to submit. A button that was reached by the keyboard keeps the focus.
+  byId(group).addEventListener("click", (event) => event.detail > 0 && board.focus());
 }
 
+watchAccount(async () => {
+  say("message", "");
+  await refresh();
+});
 setInterval(tick, 250);
-attempt("message", resume);
+exchange("message", refresh)(true);

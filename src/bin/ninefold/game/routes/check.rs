@@ -1,9 +1,10 @@
-//! `/check`.
+//! `/check`. These routes only read, and do not count as a session's activity.
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 
 use super::Shared;
+use super::cookie::Visitor;
 use super::fields::Fields;
 use crate::game::Refusal;
 
@@ -28,6 +29,17 @@ pub(super) async fn leaderboard(game: Shared, fields: Fields) -> Result<Response
         })
     });
     rows.await
+}
+
+pub(super) async fn standing(
+    game: Shared,
+    Visitor(token): Visitor,
+) -> Result<impl IntoResponse, Refusal> {
+    let standing = game.store.read(move |db| {
+        let session = db.session(token.as_ref())?;
+        Ok(session.map(|session| db.standing(&session)).transpose()?.unwrap_or_default())
+    });
+    standing.await.map(Json)
 }
 
 pub(super) async fn active_users(game: Shared) -> Result<Json<i64>, Refusal> {

@@ -22,31 +22,44 @@ type Shared = axum::extract::State<Arc<Game>>;
 
 const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
+const SCRIPTS: [(&str, &str); 7] = [
+    ("/account.js", include_str!("../page/account.js")),
+    ("/board.js", include_str!("../page/board.js")),
+    ("/game.js", include_str!("../page/game.js")),
+    ("/leaderboards.js", include_str!("../page/leaderboards.js")),
+    ("/saved.js", include_str!("../page/saved.js")),
+    ("/server.js", include_str!("../page/server.js")),
+    ("/text.js", include_str!("../page/text.js")),
+];
+
 pub(super) fn all(game: Game) -> Router {
     let game = Arc::new(game);
     let api = Router::new()
         .route("/play/new", get(play::new))
         .route("/play/replay", get(play::replay))
         .route("/play/state", get(play::state))
+        .route("/play/overview", get(play::overview))
         .route("/play/submit", post(play::submit))
-        .route("/check/leaderboard", get(check::leaderboard))
-        .route("/check/active_users", get(check::active_users))
         .route("/auth/new", post(auth::new))
         .route("/auth/login", post(auth::login))
         .route("/auth/logout", post(auth::logout))
         .route("/auth/user_data", get(auth::user_data))
-        .layer(middleware::from_fn_with_state(game.clone(), admit));
+        .layer(middleware::from_fn_with_state(game.clone(), note_activity))
+        .route("/check/leaderboard", get(check::leaderboard))
+        .route("/check/standing", get(check::standing))
+        .route("/check/active_users", get(check::active_users))
+        .layer(middleware::from_fn(refuse_other_sites));
     let file = |kind: &'static str, text: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], text) })
     };
-    Router::new()
+    let with_script = |routes: Router<_>, (path, text)| {
+        routes.route(path, file("text/javascript; charset=utf-8", text))
+    };
+    SCRIPTS
+        .into_iter()
+        .fold(Router::new(), with_script)
         .route("/", file("text/html; charset=utf-8", include_str!("../page/index.html")))
         .route("/game.css", file("text/css; charset=utf-8", include_str!("../page/game.css")))
-        .route("/game.js", file("text/javascript; charset=utf-8", include_str!("../page/game.js")))
-        .route(
-            "/board.js",
-            file("text/javascript; charset=utf-8", include_str!("../page/board.js")),
-        )
         .nest("/api/v1", api)
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "There is no such route."))
         .method_not_allowed_fallback(async || {
@@ -57,17 +70,20 @@ pub(super) fn all(game: Game) -> Router {
         .with_state(game)
 }
 
-/// Turns away what another site's page has sent, and notes that the session has been seen.
-async fn admit(
+/// The cookie is SameSite, but a forged request without it would get a new one in its place.
+async fn refuse_other_sites(request: Request, next: Next) -> Result<Response, Refusal> {
+    if request.headers().get("sec-fetch-site").is_some_and(|site| site == "cross-site") {
+        return Err(Refusal::new(StatusCode::FORBIDDEN, "Other sites may not call this server."));
+    }
+    Ok(next.run(request).await)
+}
+
+async fn note_activity(
     game: Shared,
     Visitor(token): Visitor,
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    // The cookie is SameSite, but a forged request without it would get a new one in its place.
-    if request.headers().get("sec-fetch-site").is_some_and(|site| site == "cross-site") {
-        return Err(Refusal::new(StatusCode::FORBIDDEN, "Other sites may not call this server."));
-    }
     if let Some(token) = token {
         let own = token.clone();
         if game

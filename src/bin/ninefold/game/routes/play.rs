@@ -4,6 +4,7 @@ use axum::Json;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use ninefold::{Generator, Solver, Symmetry};
+use serde_json::{Value, json};
 
 use super::Shared;
 use super::cookie::{self, Visitor};
@@ -11,7 +12,7 @@ use super::fields::Fields;
 use crate::game::Refusal;
 use crate::game::store::Db;
 use crate::game::store::games::Board;
-use crate::game::store::sessions::Token;
+use crate::game::store::sessions::{Session, Token};
 
 pub(super) async fn new(
     game: Shared,
@@ -50,21 +51,35 @@ async fn open(
     Ok((StatusCode::CREATED, cookie::set(Some(token), &headers), Json(board)))
 }
 
-/// Who the visitor is, and the open game. It is what a page needs after a reload.
-pub(super) async fn state(
+/// Who the visitor is, and the open game.
+pub(super) async fn state(game: Shared, Visitor(token): Visitor) -> Result<Json<Value>, Refusal> {
+    game.store.read(move |db| state_of(db, db.session(token.as_ref())?.as_ref())).await.map(Json)
+}
+
+/// The same with the player's numbers and unfinished games. It is what a page needs after a reload.
+pub(super) async fn overview(
     game: Shared,
     Visitor(token): Visitor,
-) -> Result<impl IntoResponse, Refusal> {
-    let state = game.store.read(move |db| {
+) -> Result<Json<Value>, Refusal> {
+    let overview = game.store.read(move |db| {
         let session = db.session(token.as_ref())?;
         let session = session.as_ref();
-        Ok(serde_json::json!({
-            "display_name": session.map(|session| &session.display_name),
-            "user": session.and_then(|session| session.user_id).map(|id| db.user(id)).transpose()?,
-            "game": session.map(|session| db.current_game(session)).transpose()?,
-        }))
+        let mut overview = state_of(db, session)?;
+        overview["player"] = json!(session.map(Session::player));
+        overview["guest"] = json!(session.map(Session::guest));
+        overview["unfinished"] =
+            json!(session.map_or(Ok(Vec::new()), |it| db.unfinished_games(it))?);
+        Ok(overview)
     });
-    state.await.map(Json)
+    overview.await.map(Json)
+}
+
+fn state_of(db: &Db<'_>, session: Option<&Session>) -> Result<Value, Refusal> {
+    Ok(json!({
+        "display_name": session.map(|session| &session.display_name),
+        "user": session.and_then(|session| session.user_id).map(|id| db.user(id)).transpose()?,
+        "game": session.map(|session| db.game(session, session.open_board_id)).transpose()?,
+    }))
 }
 
 pub(super) async fn submit(
@@ -84,8 +99,9 @@ pub(super) async fn submit(
         Board { board_id: board_id(&fields)?, board_skeleton: board("board_skeleton")? },
         board("solved_board")?,
     );
+    let player = fields.optional("player", "a whole number", |text| text.parse().ok())?;
     game.store
-        .write(move |db| db.submit(db.session(token.as_ref())?, &claimed, &solved))
+        .write(move |db| db.submit(db.session(token.as_ref())?, player, &claimed, &solved))
         .await
         .map(Json)
 }

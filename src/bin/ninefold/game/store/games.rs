@@ -28,6 +28,20 @@ pub struct OpenGame {
     full_board: String,
 }
 
+impl OpenGame {
+    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+        let (board_id, board_skeleton, difficulty, seconds, is_practice, full_board) =
+            row.try_into()?;
+        Ok(Self {
+            board: Board { board_id, board_skeleton },
+            difficulty,
+            seconds,
+            is_practice,
+            full_board,
+        })
+    }
+}
+
 #[derive(Serialize)]
 pub struct Solution {
     /// `None` for practice, which is not stored.
@@ -42,7 +56,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
+    pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         Ok(Self {
             id: row.get("id")?,
             display_name: row.get("display_name")?,
@@ -94,40 +108,53 @@ impl Db<'_> {
         Ok(Board { board_id, board_skeleton })
     }
 
-    pub fn current_game(&self, session: &Session) -> rusqlite::Result<Option<OpenGame>> {
+    /// The player's game on a board, if the player has seen it.
+    pub fn game(
+        &self,
+        session: &Session,
+        board_id: Option<i64>,
+    ) -> rusqlite::Result<Option<OpenGame>> {
         self.find(
             "SELECT id, skeleton, difficulty, max(0, ? - opened_at) / 1000, is_scored, full_board
              FROM sudoku_boards JOIN plays ON board_id = id WHERE id = ? AND player = ?",
-            params![self.now, session.open_board_id, session.player()],
-            |row| {
-                let (board_id, board_skeleton, difficulty, seconds, is_practice, full_board) =
-                    row.try_into()?;
-                Ok(OpenGame {
-                    board: Board { board_id, board_skeleton },
-                    difficulty,
-                    seconds,
-                    is_practice,
-                    full_board,
-                })
-            },
+            params![self.now, board_id, session.player()],
+            OpenGame::from_row,
+        )
+    }
+
+    /// The last games that the player has begun and not scored, the latest first.
+    pub fn unfinished_games(&self, session: &Session) -> rusqlite::Result<Vec<OpenGame>> {
+        self.all(
+            "SELECT id, skeleton, difficulty, max(0, ? - opened_at) / 1000, is_scored, full_board
+             FROM sudoku_boards JOIN plays ON board_id = id WHERE player = ? AND NOT is_scored
+             ORDER BY opened_at DESC LIMIT 50",
+            [self.now, session.player()],
+            OpenGame::from_row,
         )
     }
 
     /// Ends the open game, if `solved` solves it. Its difficulty and its time are the server's own.
+    ///
+    /// A request that names its `player` may end any game of that player, and none of another. A guest who
+    /// has logged in since is still that player.
     pub fn submit(
         &self,
         session: Option<Session>,
+        player: Option<i64>,
         claimed: &Board,
         solved: &str,
     ) -> Result<Solution, Refusal> {
+        let is_own =
+            |player| session.as_ref().is_some_and(|it| [it.player(), it.guest()].contains(&player));
+        if !player.is_none_or(is_own) {
+            return Err(Refusal::new(StatusCode::UNAUTHORIZED, "That player's session has ended."));
+        }
         let refuse = |reason: &str| Err(Refusal::new(StatusCode::PRECONDITION_FAILED, reason));
-        let game =
-            session.as_ref().map(|session| self.current_game(session)).transpose()?.flatten();
-        let Some((session, OpenGame { board, difficulty, seconds, is_practice, full_board })) =
-            session.zip(game)
-        else {
-            return refuse("No game is open.");
-        };
+        let Some(session) = session else { return refuse("No game is open.") };
+        let board_id =
+            if player.is_some() { Some(claimed.board_id) } else { session.open_board_id };
+        let Some(game) = self.game(&session, board_id)? else { return refuse("No game is open.") };
+        let OpenGame { board, difficulty, seconds, is_practice, full_board } = game;
         if (claimed.board_id, &claimed.board_skeleton) != (board.board_id, &board.board_skeleton) {
             return refuse("That is not the board of the open game.");
         }
@@ -135,7 +162,10 @@ impl Db<'_> {
             return refuse("That is not the solution.");
         }
 
-        self.execute("UPDATE sessions SET open_board_id = NULL WHERE id = ?", [session.id])?;
+        self.execute(
+            "UPDATE sessions SET open_board_id = NULL WHERE id = ? AND open_board_id = ?",
+            [session.id, board.board_id],
+        )?;
         let (Board { board_id, board_skeleton: skeleton }, seconds) = (board, seconds.max(1));
         let (mut id, score) = (None, if is_practice { 0 } else { score(difficulty, seconds) });
         let time =

@@ -3,6 +3,7 @@
 pub(super) mod games;
 mod schema;
 pub(super) mod sessions;
+mod standing;
 pub(super) mod users;
 
 use std::path::Path;

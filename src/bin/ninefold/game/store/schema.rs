@@ -8,7 +8,7 @@ use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, TransactionBehavior};
 
 /// Script n turns version n - 1 into version n. A released script never changes.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("1.sql")];
+pub(super) const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql")];
 
 const APPLICATION_ID: [u8; 4] = *b"9fld";
 
@@ -32,6 +32,8 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection> {
 
     // An absolute path is never taken for a URI or for `:memory:`.
     let mut database = Connection::open(std::path::absolute(path)?)?;
+    // On macOS, a plain sync leaves the data in the drive's cache.
+    database.pragma_update(None, "fullfsync", true)?;
     // After a crash, the newest version number may be in the log alone.
     database.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let upgrade = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -65,6 +67,14 @@ fn steps_from<'a>(version: i32, migrations: &'a [&'a str]) -> Result<&'a [&'a st
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_commit_is_synced_all_the_way() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = open(&folder.path().join("game.db"), MIGRATIONS).unwrap();
+        let setting = |name| database.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
+        assert_eq!(["synchronous", "fullfsync"].map(setting), [Ok(2), Ok(1)]);
+    }
 
     #[test]
     fn a_migration_keeps_the_data_and_one_that_fails_changes_nothing() {

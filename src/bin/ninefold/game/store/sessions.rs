@@ -36,15 +36,20 @@ pub struct Session {
     pub(super) id: i64,
     pub user_id: Option<i64>,
     pub display_name: String,
-    pub(super) open_board_id: Option<i64>,
+    pub open_board_id: Option<i64>,
     /// Whether it is time to note that it has been seen.
     pub is_stale: bool,
 }
 
 impl Session {
     /// Its key in the table `plays`.
-    pub(super) fn player(&self) -> i64 {
-        self.user_id.unwrap_or(-self.id)
+    pub fn player(&self) -> i64 {
+        self.user_id.unwrap_or(self.guest())
+    }
+
+    /// Its key before anyone logged in.
+    pub fn guest(&self) -> i64 {
+        -self.id
     }
 }
 
@@ -107,9 +112,9 @@ impl Db<'_> {
         self.execute(
             "INSERT INTO plays SELECT ?1, board_id, opened_at, is_scored FROM plays WHERE player = ?2
              ON CONFLICT DO UPDATE SET opened_at = min(opened_at, excluded.opened_at), is_scored = max(is_scored, excluded.is_scored)",
-            [user_id, -session.id],
+            [user_id, session.guest()],
         )?;
-        self.execute("DELETE FROM plays WHERE player = ?", [-session.id])?;
+        self.execute("DELETE FROM plays WHERE player = ?", [session.guest()])?;
         let open_board_id =
             session.open_board_id.filter(|_| session.user_id.is_none_or(|id| id == user_id));
         self.execute(

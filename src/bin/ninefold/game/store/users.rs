@@ -17,7 +17,7 @@ pub struct User {
 }
 
 impl User {
-    fn from_row(row: &Row<'_>) -> Result<Self> {
+    pub(super) fn from_row(row: &Row<'_>) -> Result<Self> {
         Ok(Self {
             username: row.get("username")?,
             created_at: row.get("created_at")?,

@@ -1,5 +1,10 @@
 //! `bench`, `report` and `diff`, with honest and faulty contestants.
 
+mod culprits;
+mod kinds;
+mod outsiders;
+mod stored;
+
 use std::process::Command;
 
 use crate::support::*;
@@ -41,6 +46,20 @@ fn assert_fails(folder: &Folder, run: &Run, status: &str, detail: &str) {
         "{}",
         run.out
     );
+}
+
+/// Makes `lib.so`.
+fn build_library(folder: &Folder) {
+    let source = format!("{ROOT}/tests/cases/faulty-library.c");
+    let mut compiler = Command::new("cc");
+    compiler.args(["-O1", "-shared", "-fPIC", &source, "-o"]).arg(folder.path("lib.so"));
+    assert!(compiler.status().unwrap().success());
+}
+
+fn rows_of(folder: &Folder, contestant: &str) -> Vec<Row> {
+    let mut rows = table(&folder.read("run/puzzles.csv"));
+    rows.retain(|row| row["contestant"] == contestant);
+    rows
 }
 
 fn is_running(folder: &Folder, pid_file: &str) -> bool {
@@ -140,7 +159,7 @@ fn a_faulty_engine_is_a_row_and_the_run_goes_on() {
         ("\"$SOLVE\" solve --mode first", "wrong", "it claimed that the solution is unique"),
         ("\"$SOLVE\" solve | tr 12 21", "wrong", "its solution ignores the clues"),
         ("\"$SOLVE\" solve | tr 1 2", "wrong", "its solution breaks the rules"),
-        ("sed s/.*/42/", "wrong", "neither a solution of 81 digits nor a verdict"),
+        ("sed s/.*/42/", "wrong", "is neither a solution nor a verdict"),
         ("\"$SOLVE\" solve; echo done", "wrong", "it wrote 6 lines for 5 puzzles"),
         ("yes", "wrong", "far more than one answer"),
         ("cat /dev/zero", "wrong", "far more than one answer"),
@@ -174,7 +193,7 @@ fn an_engine_that_hangs_or_forks_leaves_no_process_behind() {
         let folder = lab();
         let run = bench(
             &folder,
-            "--mode unique --timeout 2s",
+            "--mode unique --timeout 1s",
             &["--engine", &format!("x=sleep 600 & echo $! > pid; {ending}")],
         );
         assert_fails(&folder, &run, status, status);
@@ -197,16 +216,7 @@ fn an_interrupt_ends_the_engine_too() {
 #[test]
 fn a_library_is_checked_and_its_crash_is_only_a_row() {
     let folder = lab();
-    let source = format!("{ROOT}/tests/cases/faulty-library.c");
-    assert!(
-        Command::new("cc")
-            .args(["-O1", "-shared", "-fPIC", &source, "-o"])
-            .arg(folder.path("lib.so"))
-            .status()
-            .unwrap()
-            .success()
-    );
-
+    build_library(&folder);
     let run = bench(&folder, "-j 2 --library x=lib.so:solve --library y=lib.so:chatters", &[]);
     assert_eq!(run.status, 0, "{}", run.out);
     assert!(
@@ -217,13 +227,13 @@ fn a_library_is_checked_and_its_crash_is_only_a_row() {
     for (symbol, status, detail) in [
         ("crashes", "crashed", "SIGSEGV"),
         ("missing", "crashed", "undefined symbol"),
-        ("hangs", "timeout", "a pass took over 2s"),
+        ("hangs", "timeout", "a pass took over 1s"),
         ("spoils", "wrong", "its solution breaks the rules"),
         ("always_unique", "wrong", "it claimed that the solution is unique"),
     ] {
         let run = bench(
             &folder,
-            &format!("--force --mode unique --timeout 2s --library x=lib.so:{symbol}"),
+            &format!("--force --mode unique --timeout 1s --library x=lib.so:{symbol}"),
             &[],
         );
         assert_fails(&folder, &run, status, detail);
@@ -280,73 +290,19 @@ fn wrong_usage_is_exit_2_before_anything_runs() {
         ("--library x=lib.so:solve", "cannot read the library"),
         ("--scatter auto,dlx", "no contestant is named"),
         ("set.txt", "given twice"),
+        ("-s none", "there is no contestant"),
+        ("--fail-above 5%", "needs a --baseline"),
+        ("--baseline auto --fail-above 5%", "a contestant beside the baseline"),
+        ("--baseline dlx", "no contestant is named"),
+        ("--limit 5", "needs --mode count"),
+        ("--counts-only auto", "no --engine or --library is named"),
+        ("--engine x=cat --counts-only x", "--engine-count"),
+        ("--engine x={in} --engine-flushes x", "works on files"),
+        ("--engine x=cat --engine-blank x=5", "other than 1 to 9"),
     ] {
         let folder = lab();
         let run = bench(&folder, flags, &[]);
         assert!(run.status == 2 && run.err.contains(cause), "{flags}: {}", run.err);
         assert_eq!(folder.names(), ["set.txt"]);
-    }
-}
-
-/// A copy of the stored run of format version 1, with `edit` applied to one file.
-fn stored_run(folder: &Folder, name: &str, file: &str, edit: impl Fn(String) -> String) {
-    std::fs::create_dir(folder.path(name)).unwrap();
-    for each in ["meta.json", "samples.csv", "puzzles.csv"] {
-        let text = std::fs::read_to_string(format!("{ROOT}/tests/cases/bench-v1/{each}")).unwrap();
-        std::fs::write(folder.path(name).join(each), if each == file { edit(text) } else { text })
-            .unwrap();
-    }
-}
-
-#[test]
-fn diff_fails_on_a_slowdown_only_when_asked_to() {
-    let folder = lab();
-    stored_run(&folder, "old", "", |text| text);
-    // Solving a tenth of the puzzles in the same time is ten times as slow.
-    stored_run(&folder, "slow", "samples.csv", |text| {
-        let slow = |row: &str| {
-            row.split(',')
-                .enumerate()
-                .map(|(index, cell)| if index == 6 { &cell[..cell.len() - 1] } else { cell })
-                .collect::<Vec<_>>()
-                .join(",")
-        };
-        text.lines()
-            .map(|row| if row.contains(",dlx,throughput,") { slow(row) } else { row.into() } + "\n")
-            .collect()
-    });
-    assert_eq!(folder.run("diff old old --fail-above 5%").status, 0);
-    assert_eq!(folder.run("diff slow old --fail-above 5%").status, 0);
-    assert_eq!(folder.run("diff old slow").status, 0);
-    let run = folder.run("diff old slow --fail-above 5%");
-    assert!(
-        run.status == 1
-            && run.out.lines().all(|line| line.contains("dlx") == line.contains("REGRESSION")),
-        "{}",
-        run.out
-    );
-    assert_eq!(folder.run("diff old slow --fail-above 0.05").status, 2);
-}
-
-#[test]
-fn a_damaged_or_newer_folder_is_refused_with_the_place() {
-    type Edit = fn(String) -> String;
-    let cut: Edit = |text| text.lines().take(6).map(|line| format!("{line}\n")).collect();
-    let cases: [(&str, Edit, &str); 5] = [
-        (
-            "meta.json",
-            |text| text.replace("\"format_version\": 1", "\"format_version\": 99"),
-            "format version 99",
-        ),
-        ("meta.json", |_| "[]".into(), "no format_version"),
-        ("samples.csv", |text| text.replacen(",dlx,", ",other,", 1), "samples.csv: line "),
-        ("samples.csv", cut, "is incomplete"),
-        ("puzzles.csv", cut, "is incomplete"),
-    ];
-    for (file, edit, cause) in cases {
-        let folder = lab();
-        stored_run(&folder, "run", file, edit);
-        let run = folder.run("report run");
-        assert!(run.status == 2 && run.err.contains(cause), "{}", run.err);
     }
 }

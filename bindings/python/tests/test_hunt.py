@@ -1,0 +1,118 @@
+import os
+import signal
+import threading
+
+import ninefold
+import numpy as np
+import pytest
+from ninefold import hunt
+
+EMPTY = "." * 81
+
+
+@pytest.fixture(scope="module")
+def loose():
+    return ninefold.generate(300, seed=5, clues=29)
+
+
+def saved(path, texts):
+    path.write_text("".join(line + "\n" for line in texts))
+    return path
+
+
+def test_a_redundant_clue_is_one_whose_loss_leaves_one_solution(loose):
+    puzzle = loose[0]
+    without = np.where(np.eye(81, dtype=bool), 0, puzzle)
+    expected = (ninefold.solve(without).status == "unique") & (puzzle > 0)
+    assert expected.any() and (hunt.redundant(loose)[0] == expected).all()
+    assert (hunt.redundant(puzzle.reshape(9, 9)) == expected.reshape(9, 9)).all()
+
+
+@pytest.mark.parametrize(
+    ("args", "call"),
+    [
+        ("minimize --seed 4", lambda it: hunt.minimize(it, seed=4)),
+        ("expand", hunt.expand),
+        ("minimize --all", lambda it: np.concatenate([hunt.all_minimal(row) for row in it])),
+        ("near --remove 2", lambda it: hunt.near(it, remove=2)),
+        (
+            "search --for hardest --rounds 1",
+            lambda it: hunt.search(it, "hardest", rounds=1).puzzles,
+        ),
+    ],
+)
+def test_each_call_gives_what_the_command_does(command, loose, tmp_path, args, call):
+    path = saved(tmp_path / "puzzles.txt", ninefold.to_text(loose[:4]))
+    expected = [line for line in command("hunt", *args.split(), path) if line]
+    assert expected and ninefold.to_text(call(loose[:4])) == expected
+
+
+@pytest.mark.parametrize("scale", ["depth", "backdoor", "guesses"])
+def test_the_scales_are_the_commands(command, loose, tmp_path, scale):
+    texts = [*ninefold.to_text(loose[:40]), EMPTY]
+    measured = ninefold.rate(texts, scale=scale)
+    expected = command("rate", "--scale", scale, saved(tmp_path / "puzzles.txt", texts))
+    assert measured.rating[:-1].tolist() == [float(it) for it in expected[:-1]]
+    assert measured.status[-1] == "multiple" and np.isnan(measured.rating[-1])
+    assert ninefold.rate(texts[0], scale=scale).rating == measured.rating[0]
+    with pytest.raises(ValueError, match=f"the scale {scale} takes classic 9x9 clues, not 4x4"):
+        ninefold.rate("." * 16, scale=scale)
+
+
+def test_a_bad_puzzle_raises_or_is_left_out_with_a_warning(loose):
+    texts = [ninefold.to_text(loose[0]), EMPTY, "12345"]
+    with pytest.raises(ValueError, match="row 1: it has more than one solution"):
+        hunt.expand(texts[:2])
+    with pytest.warns(UserWarning, match="row 1: it has more than one solution; row 2: ") as caught:
+        minimal = hunt.minimize(texts, errors="warn")
+    assert caught[0].filename == __file__
+    assert (minimal[0] == hunt.minimize(texts[0])).all() and not minimal[1:].any()
+    with pytest.warns(UserWarning, match="row 0"):
+        assert (hunt.near(texts[::-1], errors="warn") == hunt.near(texts[0])).all()
+    with pytest.raises(ValueError, match="hunting takes classic 9x9 clues, not 4x4"):
+        hunt.near("." * 16)
+
+
+def test_too_large_a_request_is_refused(loose):
+    with pytest.raises(ValueError, match=r"row 0: its neighbourhood has about .* see max_bases"):
+        hunt.near(loose[:2], remove=5, add=5)
+    full = ninefold.solve(loose[0]).grids
+    with pytest.raises(ValueError, match="81 redundant clues"):
+        hunt.all_minimal(full)
+    assert hunt.all_minimal(full, limit=3).shape == (3, 81)
+
+
+def test_known_puzzles_are_left_out_in_any_orientation(loose, tmp_path):
+    forms = hunt.near(loose[0])
+    known = ninefold.shuffle(forms[10:], seed=1)
+    for catalogue in [known, saved(tmp_path / "known.txt", ninefold.to_text(known))]:
+        assert (hunt.near(loose[0], known=catalogue) == forms[:10]).all()
+
+
+def test_a_seed_with_several_solutions_can_be_completed(loose):
+    puzzle = hunt.minimize(loose[0])
+    reduced = puzzle.copy()
+    reduced[np.flatnonzero(puzzle)[0]] = 0
+    forms = hunt.near(reduced, remove=0, any_seed=True)
+    assert (forms == ninefold.canon(puzzle)).all(axis=1).any()
+
+
+def test_ctrl_c_keeps_the_finds(loose):
+    threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.warns(UserWarning, match="interrupted"):
+        found = hunt.search(loose[:5], "slowest", strategy="bitboard", time=600, keep=4)
+    assert ninefold.solve(found.puzzles, strategy="bitboard").nodes.tolist() == list(found.scores)
+    assert len(found.scores) == 4
+
+
+def test_patterns(loose):
+    marks = loose[0] > 0
+    text = "".join("x" if mark else "." for mark in marks)
+    made = ninefold.generate(3, seed=1, pattern=text)
+    assert ((made > 0) == marks).all()
+    assert (ninefold.generate(3, seed=1, pattern=marks) == made).all()
+    form = ninefold.canon(text, pattern=True)
+    assert form.sum() == 29
+    assert (ninefold.canon(ninefold.shuffle(made, seed=2), pattern=True) == form).all()
+    with pytest.warns(UserWarning, match="pattern=True"):
+        ninefold.canon([text])

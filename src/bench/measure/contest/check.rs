@@ -1,0 +1,107 @@
+//! The first phase: everyone answers each puzzle once, and the verdicts are settled.
+
+use std::time::Duration;
+
+use super::{Contest, Slot};
+use crate::bench::measure::contestant::Reply;
+use crate::bench::measure::culprits::answer_in_pieces;
+use crate::bench::measure::judge::Verdicts;
+use crate::bench::run::*;
+
+/// Without a budget of its own, a puzzle of a pass that has failed gets this share of the pass's timeout.
+const BUDGETS_PER_TIMEOUT: u32 = 10;
+
+impl Contest<'_> {
+    pub fn check(&mut self, corpus: usize) {
+        let modes = self.run.meta.settings.modes.clone();
+        // The index of a sample, and its replies.
+        let mut answers = Vec::new();
+        for &mode in &modes {
+            for entry in self.line_up(corpus, mode, |_| true) {
+                let sample = self.run.samples.len();
+                answers.extend(self.first_replies(entry).map(|replies| (sample, replies)));
+            }
+        }
+        for is_count in [false, true] {
+            let is_alike = |mode: Task| (mode == Task::Count) == is_count;
+            if modes.iter().copied().any(is_alike) {
+                let alike =
+                    answers.iter().filter(|(it, _)| is_alike(self.run.samples[*it].entry.mode));
+                let alike: Vec<&[Reply]> = alike.map(|(_, replies)| &replies[..]).collect();
+                let pass = self.pass(corpus, if is_count { Task::Count } else { Task::Unique });
+                self.verdicts.insert((corpus, is_count), Verdicts::settle(pass, &alike));
+            }
+        }
+
+        for (sample, replies) in answers {
+            let entry = self.run.samples[sample].entry;
+            let verdicts = &self.verdicts[&(corpus, entry.mode == Task::Count)];
+            let result = |(index, reply): (usize, &Reply)| PuzzleResult {
+                claim: reply.claim,
+                is_correct: verdicts.can_check(index, reply).then_some(true),
+                counts: reply.counts,
+                time_ns: None,
+                detail: reply.detail.clone(),
+            };
+            self.run
+                .series
+                .push(Series { entry, results: replies.iter().enumerate().map(result).collect() });
+            self.judge(sample, replies.iter().enumerate());
+        }
+    }
+
+    /// Records one sample. If that fails, the replies tell which puzzles are to blame.
+    fn first_replies(&mut self, entry: Entry) -> Option<Vec<Reply>> {
+        let slot = Slot { entry, phase: Phase::Check, threads: 1, round: 1 };
+        let (pass, trivial) =
+            (self.pass(entry.corpus, entry.mode), self.trivial[entry.corpus].clone());
+        let own_budget = self.run.meta.settings.puzzle_timeout_ns.map(Duration::from_nanos);
+        let budget = own_budget.unwrap_or(pass.timeout / BUDGETS_PER_TIMEOUT);
+
+        let mut in_pieces = None;
+        let whole = self.sample(slot, |runner| {
+            if own_budget.is_some() {
+                match answer_in_pieces(runner, pass, budget, trivial.as_ref()) {
+                    Err(failure) => return Some(Err(failure)),
+                    Ok(replies) if replies.iter().all(|it| it.claim.is_finished()) => {}
+                    Ok(replies) => {
+                        in_pieces = Some(replies);
+                        return Some(Err(pass.timed_out()));
+                    }
+                }
+            }
+            let result = runner.check(pass);
+            if result.as_ref().is_err_and(|failure| failure.fault != Fault::Wrong) {
+                in_pieces = answer_in_pieces(runner, pass, budget, trivial.as_ref()).ok();
+            }
+            Some(result)
+        });
+        if let Some(replies) = &in_pieces {
+            let failure = self.run.samples.last()?.failure.clone()?;
+            self.run.samples.last_mut()?.failure =
+                Some(self.explain(failure, entry.corpus, replies));
+        }
+        whole.or(in_pieces)
+    }
+
+    /// The failure of a pass, in terms of the replies that it gave in pieces.
+    fn explain(&self, failure: Failure, corpus: usize, replies: &[Reply]) -> Failure {
+        let finished = replies.iter().filter(|reply| reply.claim.is_finished()).count();
+        let mut progress = format!("it finished {finished} of {} puzzles", replies.len());
+        if replies.iter().any(|reply| reply.claim == Claim::Skipped) {
+            progress += " within --timeout";
+        }
+        let first = |claim| replies.iter().position(|reply| reply.claim == claim);
+        let (fault, culprit) = match (first(Claim::Crashed), first(Claim::Timeout)) {
+            (Some(index), _) => (Fault::Crashed, index),
+            (None, Some(index)) => (Fault::Timeout, index),
+            (None, None) if failure.fault == Fault::Timeout => {
+                return failure
+                    .and("no one puzzle is to blame, so raise --timeout or lower --puzzles");
+            }
+            (None, None) => return failure.and("no puzzle does that alone"),
+        };
+        let why = replies[culprit].detail.as_deref().unwrap_or_default();
+        fault.because(format!("{progress}; for {}, {why}", self.run.name_puzzle(corpus, culprit)))
+    }
+}

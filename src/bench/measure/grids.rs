@@ -1,0 +1,158 @@
+//! The puzzles of a corpus, of whichever kind they are.
+
+use std::ops::Range;
+
+use crate::format::{Format, push_line, push_sudoku};
+#[cfg(unix)]
+use crate::grid::Symbols;
+use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Shape, Sudoku};
+
+/// They all have one shape.
+#[derive(Clone)]
+pub(super) enum Grids {
+    Classic(Vec<Sudoku>),
+    Other {
+        grids: Vec<Grid>,
+        /// Whether they are written as pencilmarks. Some of them may be plain clues all the same.
+        has_marks: bool,
+    },
+}
+
+/// What an outside solver can be given. Each takes those before it too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Takes {
+    /// Clues in a 9x9 grid with boxes.
+    #[default]
+    Classic,
+    /// The candidates of such a grid.
+    Pencilmarks,
+    All,
+}
+
+/// What is the matter with a full grid that was given as a solution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Solution {
+    Right,
+    IgnoresClues,
+    BreaksRules,
+}
+
+impl Grids {
+    pub fn of(grids: Vec<Grid>) -> Self {
+        match grids.iter().map(Grid::to_sudoku).collect() {
+            Some(sudokus) => Self::Classic(sudokus),
+            None => Self::Other { has_marks: grids.iter().any(Grid::has_pencilmarks), grids },
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Classic(sudokus) => sudokus.len(),
+            Self::Other { grids, .. } => grids.len(),
+        }
+    }
+
+    /// The puzzles that are not classic clues.
+    pub fn others(&self) -> &[Grid] {
+        match self {
+            Self::Classic(_) => &[],
+            Self::Other { grids, .. } => grids,
+        }
+    }
+
+    pub fn shape(&self) -> &Shape {
+        self.others().first().map_or(Shape::classic(), Grid::shape)
+    }
+
+    #[cfg(unix)]
+    pub fn symbols(&self) -> &Symbols {
+        self.others().first().map_or(Symbols::digits(), Grid::symbols)
+    }
+
+    /// The least that a solver must take.
+    #[cfg(unix)]
+    pub fn need(&self) -> Takes {
+        match self {
+            Self::Classic(_) => Takes::Classic,
+            _ if self.shape().is_classic() => Takes::Pencilmarks,
+            _ => Takes::All,
+        }
+    }
+
+    /// Such as `16x16` or `9x9 pencilmark`.
+    pub fn kind(&self) -> String {
+        let has_marks = matches!(self, Self::Other { has_marks: true, .. });
+        format!("{}{}", self.shape(), if has_marks { " pencilmark" } else { "" })
+    }
+
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+        let indices = indices.into_iter();
+        match self {
+            Self::Classic(sudokus) => Self::Classic(indices.map(|it| sudokus[it]).collect()),
+            Self::Other { grids, has_marks } => Self::Other {
+                grids: indices.map(|it| grids[it].clone()).collect(),
+                has_marks: *has_marks,
+            },
+        }
+    }
+
+    /// Replaces each by a random isomorph.
+    pub fn transform(&mut self, random: &mut Random) {
+        match self {
+            Self::Classic(sudokus) => {
+                sudokus
+                    .iter_mut()
+                    .for_each(|it| *it = ClassicIsomorphism::random(random).apply(it));
+            }
+            Self::Other { grids, .. } => {
+                for grid in grids {
+                    let isomorphism = Isomorphism::of_shape(grid.shape(), random);
+                    *grid = grid.with_values(&isomorphism.apply_to_values(&grid.written_values()));
+                }
+            }
+        }
+    }
+
+    pub fn clues(&self, index: usize) -> usize {
+        match self {
+            Self::Classic(sudokus) => sudokus[index].clues(),
+            Self::Other { grids, .. } => grids[index].clues(),
+        }
+    }
+
+    /// One line for each, with `.` for a blank.
+    pub fn lines(&self, range: Range<usize>) -> Vec<u8> {
+        let mut text = Vec::new();
+        for index in range {
+            match self {
+                Self::Classic(sudokus) => push_sudoku(&mut text, &sudokus[index], Format::Line),
+                Self::Other { grids, has_marks } => {
+                    let grid = &grids[index];
+                    let values = if *has_marks { grid.marks() } else { grid.written_values() };
+                    push_line(&mut text, grid.symbols(), &values);
+                }
+            }
+        }
+        text
+    }
+
+    /// Judges `values`, one for each cell, as the solution of the puzzle at `index`.
+    pub fn judge(&self, index: usize, values: &[u8]) -> Solution {
+        let (solves, obeys_rules) = match self {
+            Self::Classic(sudokus) => {
+                let grid = values.try_into().map_or(Sudoku::EMPTY, Sudoku);
+                let solves = grid.solves(&sudokus[index]);
+                (solves, solves || grid.solves(&Sudoku::EMPTY))
+            }
+            Self::Other { grids, .. } => {
+                let grid = grids[index].with_values(values);
+                (grid.solves(&grids[index]), grid.solves(&grid))
+            }
+        };
+        match (solves, obeys_rules) {
+            (true, _) => Solution::Right,
+            (false, true) => Solution::IgnoresClues,
+            (false, false) => Solution::BreaksRules,
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! `ninefold hunt search`.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use ninefold::hunt::{Ascent, Climb};
+use ninefold::internal::read_seeds;
+use ninefold::{Options, Solver};
+
+use crate::cli::batch::Run;
+use crate::cli::exit::{self, Finished};
+use crate::cli::flags::{BatchFlags, InputFlags, at_least_one, positive_duration, strategy_names};
+use crate::cli::output::Outputs;
+use crate::cli::progress::{Progress, counted};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+/// The bar's length, since a climb may go by time or by rounds.
+const BAR_STEPS: u64 = 1000;
+
+/// Climb from some puzzles to better ones, by moving one clue at a time
+///
+/// It writes the best that it has found, best first, also after Ctrl-C. They are minimal, and no two are
+/// isomorphs. To go on, give it that file.
+#[derive(clap::Args)]
+#[command(
+    mut_arg("shard", |shard| shard.hide(true)),
+    after_help = "\
+Examples:
+  ninefold hunt search --for hardest puzzles.txt --time 10m -o hard.txt
+  ninefold hunt search --for slowest -s dlx puzzles.txt --rounds 50 --keep 20"
+)]
+pub(super) struct Args {
+    /// What to look for
+    #[arg(long = "for", value_enum, value_name = "AIM")]
+    aim: Aim,
+
+    /// The strategy whose slowest puzzles are wanted [default: lanes]
+    #[arg(short, long, value_parser = strategy_names())]
+    strategy: Option<String>,
+
+    /// Stop after this long, such as 90s or 10m [default: 1m, unless --rounds is given]
+    #[arg(long, value_name = "TIME", value_parser = positive_duration)]
+    time: Option<Duration>,
+
+    /// Stop after N rounds, each of which looks at the neighbours of 64 puzzles
+    #[arg(long, value_name = "N")]
+    rounds: Option<u64>,
+
+    /// The same seed and --rounds give the same puzzles, on any number of threads
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// How many puzzles to write
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = at_least_one)]
+    keep: u64,
+
+    #[command(flatten)]
+    batch: BatchFlags,
+
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Aim {
+    /// Puzzles that resist trial and error
+    Hardest,
+    /// Puzzles with few clues
+    FewestClues,
+    /// Puzzles on which a strategy needs the most nodes
+    Slowest,
+}
+
+pub(super) fn run(args: Args) -> Result<Finished> {
+    ensure!(
+        args.batch.shard.is_none(),
+        "a search cannot be split; give each machine its own --seed, or its own puzzles"
+    );
+    let time = args.time.or(args.rounds.is_none().then_some(DEFAULT_TIME));
+    let climb = args.climb()?.time(time);
+    let mut run = Run::new(&args.batch, args.input.hints()?)?;
+    let path = Some(args.batch.run.output_path());
+    let mut outputs = Outputs::open([("the puzzles", path)], None, &[&run.inputs])?;
+    let (start, counts) = run.stream_with(read_seeds, &mut outputs)?;
+    ensure!(!start.is_empty(), "there is no puzzle with exactly one solution to start from");
+
+    let (threads, quiet) = (args.batch.run.threads(), args.batch.run.quiet);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let interrupt = exit::Interrupt::catch();
+    let (progress, began) = (Progress::up_to(Some(BAR_STEPS), quiet), Instant::now());
+    let mut climbing_since = began;
+    let report = |ascent: &Ascent| {
+        if ascent.rounds() == 0 {
+            climbing_since = Instant::now();
+        }
+        let by_time = time.map_or(0.0, |time| climbing_since.elapsed().div_duration_f64(time));
+        let by_rounds = args.rounds.map_or(0.0, |all| ascent.rounds() as f64 / all.max(1) as f64);
+        let step = (by_time.max(by_rounds) * BAR_STEPS as f64) as u64;
+        progress.set_state(step, format!("round {}, best {}", ascent.rounds(), args.best(ascent)));
+    };
+    let ascent = pool.install(|| climb.cancel(interrupt.handle()).run(&start, report));
+    progress.clear();
+
+    let lines: String = ascent.best().map(|(puzzle, _)| format!("{puzzle}\n")).collect();
+    outputs.write(&progress, [lines.as_bytes()], "");
+    outputs.commit()?;
+    if !quiet {
+        exit::tell(&format!(
+            "{} scored in {:.2?} ({}, seed {}, {})\n{} written, {}\n{}",
+            counted(ascent.scored(), "puzzle"),
+            began.elapsed(),
+            counted(ascent.rounds(), "round"),
+            args.seed,
+            counted(threads as u64, "thread"),
+            counted(ascent.best().len() as u64, "puzzle"),
+            args.range(&ascent),
+            counts.skipped,
+        ));
+    }
+    if ascent.is_exhausted() {
+        exit::tell(
+            "ninefold: the search ended early, because no new neighbour is left; give it more puzzles to start from\n",
+        );
+    }
+    interrupt.end_if_caught();
+    Ok(Finished::clean_if(counts.all_answered()))
+}
+
+impl Args {
+    fn climb(&self) -> Result<Climb> {
+        ensure!(
+            self.strategy.is_none() || self.aim == Aim::Slowest,
+            "only --for slowest takes a strategy"
+        );
+        let climb = match self.aim {
+            Aim::Hardest => Climb::hardest(),
+            Aim::FewestClues => Climb::fewest_clues(),
+            Aim::Slowest => {
+                let strategy = self.strategy.as_deref().unwrap_or("lanes");
+                Climb::slowest(&Solver::new(&Options::new().strategy(strategy))?)
+            }
+        };
+        Ok(climb
+            .seed(self.seed)
+            .rounds(self.rounds)
+            .keep(self.keep.try_into().unwrap_or(usize::MAX)))
+    }
+
+    fn best(&self, ascent: &Ascent) -> String {
+        self.in_words(ascent.best().next().map_or(0, |(_, score)| score))
+    }
+
+    fn range(&self, ascent: &Ascent) -> String {
+        let last = ascent.best().next_back().map_or(0, |(_, score)| score);
+        format!("from {} to {}", self.best(ascent), self.in_words(last))
+    }
+
+    fn in_words(&self, score: u64) -> String {
+        match self.aim {
+            Aim::Hardest => format!("score {score} (depth {} or more)", score / 1000),
+            Aim::FewestClues => counted(score, "clue"),
+            Aim::Slowest => counted(score, "node"),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+// Logging in and out, and making an account.
+
+import { call, exchange, say } from "./server.js";
+import { byId, counted } from "./text.js";
+
+/** @typedef {import("./leaderboards.js").User} User */
+
+const form = /** @type {HTMLFormElement} */ (byId("account"));
+const choices = [...byId("account-choices").querySelectorAll("button")];
+
+/**
+ * The player says first what the form is for, so Enter can do only that.
+ * @type {(choice?: HTMLButtonElement) => void}
+ */
+function choose(choice) {
+  const isNew = choice?.value === "new";
+  for (const button of choices) button.ariaPressed = String(button === choice);
+  form.hidden = !choice;
+  form.dataset.route = `auth/${choice?.value}`;
+  form.password.autocomplete = isNew ? "new-password" : "current-password";
+  byId("password-rule").hidden = !isNew;
+  byId("account-submit").textContent = isNew ? "Create my account" : "Log me in";
+  say("account-message", "");
+  if (choice) form.username.focus();
+}
+
+/** @type {(name: string | null, user: User | null) => void} */
+export function showAccount(name, user) {
+  byId("player").textContent = user
+    ? `${name}: ${counted(user.points_total, "point")} from ${counted(user.games_total, "game")}.`
+    : `You play as ${name ?? "a guest"}. An account adds up your points.`;
+  byId("logout").hidden = !user;
+  byId("account-choices").hidden = Boolean(user);
+}
+
+/**
+ * `changed` runs after each login or logout.
+ * @type {(changed: () => Promise<void>) => void}
+ */
+export function watchAccount(changed) {
+  const enter = exchange("account-message", async () => {
+    await call(String(form.dataset.route), { username: form.username.value.trim(), password: form.password.value });
+    form.reset();
+    choose();
+    await changed();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    enter();
+  });
+  for (const button of choices) button.addEventListener("click", () => choose(button));
+  byId("logout").addEventListener("click", exchange("account-message", async () => {
+    await call("auth/logout", {});
+    await changed();
+  }));
+}

@@ -1,0 +1,1 @@
+CREATE INDEX solutions_by_player ON sudoku_solutions (display_name);
