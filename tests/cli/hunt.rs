@@ -150,9 +150,8 @@ fn a_search_is_repeatable_and_goes_on_from_its_own_file() {
 #[test]
 fn ctrl_c_ends_a_search_with_its_file_written() {
     let folder = Folder::with(&[("start.txt", &lines(&[PUZZLE]))]);
-    let mut running = Running::start(
-        folder.command("hunt search --for hardest start.txt --time 1h --keep 5 -j 2 -o best.txt"),
-    );
+    let args = "hunt search --for hardest start.txt --time 1h --keep 5 -j 2 -o best.txt";
+    let mut running = Running::start(folder.interruptible(args));
     // After half a second of its own time, it is well into the climb.
     let stat = format!("/proc/{}/stat", running.0.id());
     let ticks = || {

@@ -104,6 +104,15 @@ impl Folder {
         command
     }
 
+    /// As `command`, but on Linux it hears Ctrl-C even if the tests, started with `&`, ignore it.
+    #[cfg(unix)]
+    pub fn interruptible(&self, args: &str) -> Command {
+        let reset = if cfg!(target_os = "linux") { "env --default-signal" } else { "" };
+        let mut command = self.shell(&format!(r#"exec {reset} "$0" "$@""#));
+        command.args(args.split_whitespace());
+        command
+    }
+
     pub fn run(&self, args: &str) -> Run {
         finish(self.command(args), "")
     }

@@ -97,7 +97,15 @@ def test_a_seed_with_several_solutions_can_be_completed(loose):
     assert (forms == ninefold.canon(puzzle)).all(axis=1).any()
 
 
-def test_ctrl_c_keeps_the_finds(loose):
+@pytest.fixture
+def interruptible():
+    """Python ignores Ctrl-C if it is started with `&`."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_keeps_the_finds(loose, interruptible):
     threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.warns(UserWarning, match="interrupted"):
         found = hunt.search(loose[:5], "slowest", strategy="bitboard", time=600, keep=4)

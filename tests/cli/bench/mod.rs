@@ -204,7 +204,7 @@ fn an_engine_that_hangs_or_forks_leaves_no_process_behind() {
 #[test]
 fn an_interrupt_ends_the_engine_too() {
     let folder = lab();
-    let mut command = folder.command(QUICK);
+    let mut command = folder.interruptible(QUICK);
     command.args(["--engine", "x=sleep 600 & echo $! > new; mv new pid; wait"]);
     let mut running = Running::start(command);
     wait_until(|| folder.path("pid").exists());
