@@ -13,7 +13,7 @@ pub use crate::format::{
 };
 pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, units_of};
 pub use crate::human::Rater;
-use crate::hunt::{HuntError, Hunter};
+use crate::hunt::{HuntError, Hunter, uniquely_solved};
 pub use crate::jobs::{
     Answer, CanonJob, ConvertJob, Counts, GradeJob, Graded, HooksJob, HuntJob, Job, NearJob,
     Outlet, Output, Predictions, Printing, RateJob, ShuffleJob, Signature, SolveJob, TraceJob,
@@ -87,7 +87,8 @@ pub fn for_patterns(hints: Hints) -> Hints {
 
 /// [`Hunter::redundant`] for many puzzles that are known to have one solution, each as a grid of those clues.
 pub fn redundant_clues(hunter: &mut Hunter, puzzles: &[Sudoku]) -> Result<Vec<Sudoku>, HuntError> {
-    let cells = hunter.redundant_in(puzzles)?.into_iter();
+    let outcomes = hunter.solve_all(puzzles)?;
+    let cells = hunter.redundant_in(uniquely_solved(puzzles, &outcomes))?.into_iter();
     Ok(cells.zip(puzzles).map(|(cells, puzzle)| cells.part_of(puzzle)).collect())
 }
 

@@ -77,8 +77,8 @@ impl Hunter {
 
     /// The clues of which any one can go, and leave the solution unique. A *minimal* puzzle has none.
     pub fn redundant(&mut self, puzzle: &Sudoku) -> Result<Vec<Pos>, HuntError> {
-        self.solution(puzzle)?;
-        let cells = self.redundant_in(&[*puzzle])?[0];
+        let solution = self.solution(puzzle)?;
+        let cells = self.redundant_in([(puzzle, &solution)])?[0];
         Ok(cells.map(|cell| Shape::classic().pos(cell)).collect())
     }
 
@@ -163,6 +163,14 @@ impl std::fmt::Debug for Hunter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Hunter").finish_non_exhaustive()
     }
+}
+
+/// Those of `puzzles` that have one solution, each with it. `outcomes` are from [`Hunter::solve_all`].
+pub(crate) fn uniquely_solved<'a>(
+    puzzles: &'a [Sudoku],
+    outcomes: &'a [Outcome],
+) -> impl Iterator<Item = (&'a Sudoku, &'a Sudoku)> + Clone {
+    puzzles.iter().zip(outcomes).filter_map(|(puzzle, outcome)| Some((puzzle, outcome.solution()?)))
 }
 
 /// [`Hunter::expand`] for a puzzle that is known to have a solution.

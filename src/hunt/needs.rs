@@ -28,13 +28,13 @@ impl Hunter {
         Ok(tests.redundant)
     }
 
-    /// The redundant clues of each puzzle.
-    pub(crate) fn redundant_in(&mut self, puzzles: &[Sudoku]) -> Result<Vec<CellSet>, Interrupted> {
-        let outcomes = self.solve_all(puzzles)?;
-        self.redundant_among(puzzles.iter().zip(&outcomes).map(|(puzzle, outcome)| {
-            let needed =
-                outcome.solution().map(|solution| clues_that_stop_a_swap(puzzle, solution));
-            (*puzzle, CellSet::of_clues(puzzle) - needed.unwrap_or_default())
+    /// The redundant clues of each puzzle, which comes with its only solution.
+    pub(crate) fn redundant_in<'a>(
+        &mut self,
+        solved: impl IntoIterator<Item = (&'a Sudoku, &'a Sudoku)>,
+    ) -> Result<Vec<CellSet>, Interrupted> {
+        self.redundant_among(solved.into_iter().map(|(puzzle, solution)| {
+            (*puzzle, CellSet::of_clues(puzzle) - clues_that_stop_a_swap(puzzle, solution))
         }))
     }
 

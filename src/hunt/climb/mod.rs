@@ -21,9 +21,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::aim::Aim;
 use self::pool::{Entry, Pool};
-use super::Hunter;
+use super::{Hunter, uniquely_solved};
 use crate::grid::Sudoku;
-use crate::solver::{Cancel, Interrupted, Solver, Status};
+use crate::solver::{Cancel, Interrupted, Solver};
 
 /// The starting puzzles are scored in groups of this size, and so many groups between two reports.
 const STARTS_PER_GROUP: usize = 64;
@@ -142,9 +142,9 @@ impl Climb {
 
     fn add_starts(&self, puzzles: &[Sudoku], ascent: &mut Ascent) -> Result<(), Interrupted> {
         let score = |scout: &mut Scout, group: &[Sudoku]| {
-            let mut outcomes = scout.hunter.solve_all(group)?.into_iter();
-            let mut unique = group.to_vec();
-            unique.retain(|_| outcomes.next().is_some_and(|it| it.status() == Status::Unique));
+            let outcomes = scout.hunter.solve_all(group)?;
+            let unique: Vec<Sudoku> =
+                uniquely_solved(group, &outcomes).map(|(puzzle, _)| *puzzle).collect();
             let minimal = scout.hunter.minimize_each(&unique, self.seed)?;
             Ok((group.len() - unique.len(), scout.entries(minimal, None, &ascent.pool)?))
         };

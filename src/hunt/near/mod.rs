@@ -15,7 +15,7 @@ use self::census::{Counting, Listing};
 use self::minimal::MinimalityTests;
 use super::cells::CellSet;
 use super::needs::Question;
-use super::{HuntError, Hunter};
+use super::{HuntError, Hunter, uniquely_solved};
 use crate::grid::{Sudoku, values_in};
 use crate::solver::{Interrupted, Status};
 
@@ -146,11 +146,12 @@ impl Hunter {
         bases: &[Base],
         vicinity: &Vicinity,
     ) -> Result<Vec<Sudoku>, Interrupted> {
-        let mut puzzles: Vec<Sudoku> = bases.iter().map(|base| base.puzzle).collect();
-        let mut outcomes = self.solve_all(&puzzles)?.into_iter();
-        puzzles.retain(|_| outcomes.next().is_some_and(|it| it.status() == Status::Unique));
+        let all: Vec<Sudoku> = bases.iter().map(|base| base.puzzle).collect();
+        let outcomes = self.solve_all(&all)?;
+        let solved = uniquely_solved(&all, &outcomes);
+        let mut puzzles: Vec<Sudoku> = solved.clone().map(|(puzzle, _)| *puzzle).collect();
         if vicinity.is_minimal {
-            let mut redundant = self.redundant_in(&puzzles)?.into_iter();
+            let mut redundant = self.redundant_in(solved)?.into_iter();
             puzzles.retain(|_| redundant.next().is_some_and(CellSet::is_empty));
         }
         Ok(puzzles)

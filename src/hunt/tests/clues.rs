@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::{Oracle, clues, puzzles, with};
 use crate::corpus::canonical;
 use crate::grid::Sudoku;
-use crate::hunt::{HuntError, Hunter, Vicinity};
+use crate::hunt::{HuntError, Hunter, Vicinity, uniquely_solved};
 use crate::solver::Cancel;
 
 #[test]
@@ -33,7 +33,9 @@ fn a_minimized_puzzle_agrees_with_the_oracle_and_not_with_its_neighbours_in_a_ba
 #[test]
 fn knowing_that_some_clues_are_needed_does_not_change_which_others_go() {
     let (mut hunter, all) = (Hunter::new(), puzzles(20, 28..=40));
-    let questions = all.iter().copied().zip(hunter.redundant_in(&all).unwrap()).collect();
+    let outcomes = hunter.solve_all(&all).unwrap();
+    let redundant = hunter.redundant_in(uniquely_solved(&all, &outcomes)).unwrap();
+    let questions = all.iter().copied().zip(redundant).collect();
     assert_eq!(hunter.drop_redundant(questions, 3), hunter.minimize_each(&all, 3));
 }
 

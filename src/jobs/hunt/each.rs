@@ -6,7 +6,7 @@ use super::seeds::classic;
 use crate::batch::{Batch, Error, Turn};
 use crate::format::{Chunk, Format, Records};
 use crate::grid::{Shape, Sudoku};
-use crate::hunt::{CellSet, Hunter, with_singles};
+use crate::hunt::{CellSet, Hunter, uniquely_solved, with_singles};
 use crate::jobs::answers::{Results, flush_if_large, refuse, verdict};
 use crate::jobs::counts::Counts;
 use crate::jobs::job::{Job, Outlet};
@@ -77,13 +77,13 @@ impl Worker<'_, '_, '_> {
         all: &[Sudoku],
     ) -> Result<ControlFlow<()>, Interrupted> {
         let outcomes = self.hunter.solve_all(all)?;
-        let unique = all.iter().zip(&outcomes).filter(|(_, it)| it.status() == Status::Unique);
-        let mut puzzles: Vec<Sudoku> = unique.map(|(puzzle, _)| *puzzle).collect();
+        let solved = uniquely_solved(all, &outcomes);
+        let mut puzzles: Vec<Sudoku> = solved.clone().map(|(puzzle, _)| *puzzle).collect();
         let mut redundant = vec![CellSet::NONE; puzzles.len()];
         match self.job {
             HuntJob::Expand => puzzles.iter_mut().for_each(|it| *it = with_singles(it)),
             HuntJob::Minimize { seed } => puzzles = self.hunter.minimize_each(&puzzles, seed)?,
-            _ => redundant = self.hunter.redundant_in(&puzzles)?,
+            _ => redundant = self.hunter.redundant_in(solved)?,
         }
 
         let mut answers = puzzles.iter().zip(redundant);
