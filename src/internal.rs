@@ -3,15 +3,17 @@
 
 use std::ops::Range;
 
-pub use crate::batch::{Batch, Error as BatchError, Skipped};
+pub use crate::batch::{Batch, Error as BatchError, Inspector, Skipped};
 pub use crate::corpus::audit::{Checked, objection};
-pub use crate::corpus::{Forms, Grader, wilson_interval};
-pub use crate::format::{
-    Chunk, Chunker, Encoder, Foreign, Format, HAS_PARQUET, Heading, Input, Layout, Packer, ReadAt,
-    ReadError, Records, Refusal, Replies, RowWriter, parse_one, push_json, push_line, push_sudoku,
-    push_text_cell, push_values, read_at, text_length,
+pub use crate::corpus::{
+    Example, Forms, Grader, OPENING_PUZZLES, RulesInspector, other_rules, wilson_interval,
 };
-pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, units_of};
+pub use crate::format::{
+    Chunk, Chunker, ColumnChoices, Content, Encoder, Foreign, Format, HAS_PARQUET, Heading, Input,
+    Layout, OtherRules, Packer, ReadAt, ReadError, Records, Refusal, Replies, RowWriter, parse_one,
+    push_json, push_line, push_sudoku, push_text_cell, push_values, read_at, text_length,
+};
+pub use crate::grid::{CELLS, ClassicIsomorphism, Isomorphism, Random, is_zero_based, units_of};
 pub use crate::human::Rater;
 use crate::hunt::{HuntError, Hunter, uniquely_solved};
 pub use crate::jobs::{
@@ -143,7 +145,12 @@ pub fn learn(
 pub fn check(
     audit: &mut Audit,
     batch: Batch<'_>,
-    take: &mut (dyn FnMut(Vec<Checked<'_>>) -> Result<(), String> + Send),
+    take: &mut (dyn FnMut(Vec<Checked<'_>>) -> std::io::Result<()> + Send),
 ) -> Result<Skipped, BatchError> {
     audit.run(batch, take).map(|()| audit.skipped.clone())
+}
+
+/// The 9x9 with plain boxes.
+pub fn classic_shape() -> &'static Shape {
+    Shape::classic()
 }

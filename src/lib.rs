@@ -52,7 +52,9 @@ pub use corpus::{
     Audit, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, Grade, GradeResult,
     Pattern, Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
 };
-pub use format::{Gaps, Hints, InputFormat, OutputFormat, ParseError, ParseErrorKind};
+pub use format::{
+    Gaps, Hints, InputFormat, OutputFormat, ParseError, ParseErrorKind, TextEncoding,
+};
 pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
 pub use hooks::Hooks;
 pub use human::{Candidate, Link, RateError, Rating, Step, Trace, Unit, rate};

@@ -23,6 +23,18 @@ pub struct Batch<'a> {
     pub cancel: Option<Cancel>,
     /// Whether a record may take so long that even the first few should be shared among the threads.
     pub has_slow_records: bool,
+    /// What looks at the inputs before any worker does.
+    pub inspector: Option<Box<dyn Inspector + 'a>>,
+}
+
+/// Sees each chunk in order, be it in the shard or not. It works under the lock, so it should only look
+/// at the opening of an input.
+pub trait Inspector: Send {
+    /// An error ends the batch before a worker gets `chunk`.
+    fn see(&mut self, chunk: &Chunk) -> Result<(), Error>;
+
+    /// Hears that the input of the last chunk has no more. It may hear that twice.
+    fn end_input(&mut self) -> Result<(), Error>;
 }
 
 /// A chunk and its records.
@@ -50,6 +62,7 @@ impl<'a> Batch<'a> {
             threads,
             cancel: None,
             has_slow_records: false,
+            inspector: None,
         }
     }
 
@@ -98,7 +111,14 @@ impl<'a> Batch<'a> {
                 was_cancelled = cancel.as_ref().is_some_and(Cancel::is_cancelled);
                 if was_cancelled { Err(io::ErrorKind::Interrupted.into()) } else { sink(output) }
             });
-        if was_cancelled { Err(Error::Cancelled) } else { result }
+        match result {
+            _ if was_cancelled => Err(Error::Cancelled),
+            // A worker may refuse a record as the reader would.
+            Err(Error::Stopped(error)) => {
+                Err(error.downcast().map_or_else(Error::Stopped, Error::Read))
+            }
+            result => result,
+        }
     }
 }
 
@@ -171,17 +191,23 @@ impl Source for Inputs<'_, '_> {
                 && chunker.next(records, chunk)?
             {
                 chunk.input_number = self.opened - 1;
+                if let Some(inspector) = &mut self.batch.inspector {
+                    inspector.see(chunk)?;
+                    if chunker.is_exhausted() {
+                        inspector.end_input()?;
+                    }
+                }
                 self.note_neighbours(chunk);
                 if chunk.part.start <= chunk.end() && chunk.offset < chunk.part.end {
                     return Ok(true);
                 }
-            } else if let Some(input) = self.batch.inputs.next().transpose()? {
-                (self.opened, self.is_before_shard) =
-                    (self.opened + 1, input.part.start == u64::MAX);
-                self.current = Some((self.batch.chunker)(input, self.batch.hints.clone()));
-            } else {
-                break;
+                continue;
             }
+            self.batch.inspector.as_mut().map_or(Ok(()), |inspector| inspector.end_input())?;
+            let Some(input) = self.batch.inputs.next().transpose()? else { break };
+            self.opened += 1;
+            self.is_before_shard = input.part.start == u64::MAX;
+            self.current = Some((self.batch.chunker)(input, self.batch.hints.clone()));
         }
         Ok(false)
     }

@@ -5,7 +5,7 @@ pub(crate) mod pipeline;
 mod skipped;
 mod turns;
 
-pub use inputs::Batch;
+pub use inputs::{Batch, Inspector};
 pub(crate) use inputs::{Neighbours, Next, Parsed};
 pub use pipeline::Error;
 pub(crate) use pipeline::Unsuited;

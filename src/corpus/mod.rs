@@ -4,9 +4,11 @@
 
 pub(crate) mod audit;
 mod canon;
+mod classes;
 mod generate;
 mod grade;
 mod pattern;
+mod rules;
 
 pub use audit::{Audit, Finding, FindingKind};
 pub(crate) use canon::Minlex;
@@ -14,6 +16,7 @@ pub use canon::{Forms, canonical, canonical_grid};
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
 pub use grade::{Grade, GradeResult, Grader, Score, wilson_interval};
 pub use pattern::Pattern;
+pub use rules::{Example, OPENING_PUZZLES, RulesInspector, other_rules};
 
 use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Sudoku};
 

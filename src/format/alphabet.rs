@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use super::error::Cause;
-use super::text::{self, BLANKS, MAX_LINE, PATTERN_MARKS, SEPARATORS, span_in, trimmed};
+use super::text::{
+    self, BLANKS, Census, FEWEST_CELLS, MAX_LINE, PATTERN_MARKS, SEPARATORS, characters,
+    looks_like_puzzle, number, span_in, trimmed, words,
+};
 use crate::grid::Symbols;
 
 /// In the table, beside 0 for a blank and the values.
@@ -12,6 +15,25 @@ const STRANGE: u8 = 255;
 
 /// What a spreadsheet writes, after a `#`, in place of a value that it has lost.
 const SPREADSHEET_ERRORS: [&str; 7] = ["NAME?", "N/A", "VALUE!", "REF!", "NUM!", "DIV/0!", "NULL!"];
+
+/// Whether the `#` before `rest` belongs to a record: it stands in place of the first cell, or before
+/// the number of a puzzle. Before a whole puzzle, it comments that out.
+fn is_record_after_hash(rest: &[u8]) -> bool {
+    let lacks_one_cell =
+        |count: usize| count + 1 >= FEWEST_CELLS && (count + 1).isqrt().pow(2) == count + 1;
+    let is_packed_puzzle = |word: &[u8]| word.len() + 1 >= FEWEST_CELLS && looks_like_puzzle(word);
+    let mut words = words(rest);
+    let touching = words.next().filter(|word| span_in(rest, word).start == 0);
+    match touching {
+        Some(word) if is_packed_puzzle(word) => lacks_one_cell(characters(word).count()),
+        Some(word) if number(word).is_some() && words.any(is_packed_puzzle) => true,
+        Some(_) => false,
+        None => {
+            let census = Census::of(rest);
+            census.one_cell_words == census.all && lacks_one_cell(census.all)
+        }
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Alphabet {
@@ -102,6 +124,7 @@ impl Alphabet {
         let content = trimmed(line);
         match content.strip_prefix(b"\"").unwrap_or(content) {
             _ if line.len() > MAX_LINE => false,
+            [b'#', rest @ ..] if is_record_after_hash(rest) => false,
             // Three backticks fence a paste in Markdown.
             [b'#', b' ', ..] | [b'`', b'`', b'`', ..] => true,
             [b'#', rest @ ..] => {

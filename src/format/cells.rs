@@ -53,6 +53,8 @@ impl Cells {
     /// nothing unless all of them are, with rising digits, in a 9x9.
     pub fn extend_by_candidates(&mut self, alphabet: &Alphabet, texts: &[&[u8]]) -> bool {
         let is_list = |list: &&[u8]| {
+            // A `.sdx` file marks a digit that the player has placed.
+            let list = list.strip_prefix(b"u").unwrap_or(list);
             !list.is_empty()
                 && list.iter().all(|digit| (b'1'..=b'9').contains(digit))
                 && list.is_sorted_by(|a, b| a < b)
@@ -164,7 +166,7 @@ fn has_number_beside(alphabet: &Alphabet, text: &[u8]) -> bool {
 }
 
 /// Whether the rows of a puzzle have equally many cells. A bracket or a line end ends a row if there
-/// are as many as the puzzle has rows. A second kind of delimiter, as in `1,2;3,4`, always does.
+/// are as many as the puzzle has rows, or if most rows are whole. A second kind of delimiter, as in `1,2;3,4`, always does.
 fn has_even_rows(alphabet: &Alphabet, text: &[u8]) -> bool {
     let count = |fence: &u8| memchr::memchr_iter(*fence, text).count();
     let mut fences: Vec<u8> = DELIMITERS.into_iter().filter(|fence| count(fence) > 0).collect();
@@ -179,9 +181,11 @@ fn has_even_rows(alphabet: &Alphabet, text: &[u8]) -> bool {
         _ => alphabet.words(row).count(),
     };
     let rows = text.split(|&byte| byte == row_end).map(length).filter(|&length| length > 0);
-    !text.contains(&row_end)
-        || (rows.clone().count() != alphabet.size && !DELIMITERS.contains(&row_end))
-        || rows.clone().min() == rows.max()
+    let whole_rows = rows.clone().filter(|&length| length == alphabet.size).count();
+    let is_in_rows = DELIMITERS.contains(&row_end)
+        || rows.clone().count() == alphabet.size
+        || whole_rows * 2 > alphabet.size;
+    !text.contains(&row_end) || !is_in_rows || rows.clone().min() == rows.max()
 }
 
 /// The fields between the delimiters or the bars of `text`, each cut down to its one word or to

@@ -78,6 +78,7 @@ impl Chunk {
         sink.part = within(part.start)..within(part.end);
         sink.is_strict = self.is_strict;
         parse_pieces(&*self.layout, self.text(), &self.pieces, &mut sink);
+        sink.note_comments(self.first_line);
     }
 
     /// Where it ends in the input's text.
@@ -97,14 +98,14 @@ impl Chunk {
     }
 
     /// The text of a record, for one row of a table. A valid grid in rows is put on one line.
-    pub(crate) fn text_as_row(
-        &self,
-        records: &Records,
+    pub(crate) fn text_as_row<'a>(
+        &'a self,
+        records: &'a Records,
         record: &Record,
         index: Option<usize>,
-    ) -> Cow<'_, [u8]> {
+    ) -> Cow<'a, [u8]> {
         let Some(index) = index.filter(|_| record.format == Format::Grid) else {
-            return self.text()[record.span.clone()].into();
+            return records.text_of(self.text(), record).into();
         };
         let mut line = Vec::new();
         self.layout.notation().push_grid(&mut line, &records.values(index), Format::Line);

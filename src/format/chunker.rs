@@ -202,6 +202,11 @@ impl<'a> Chunker<'a> {
         Ok(chunk.len > 0 || self.failure.is_some())
     }
 
+    /// Whether it is known that no record follows the last chunk.
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.is_at_end && self.carry.is_empty()
+    }
+
     /// The line and the column after `text`, which follows what has been passed.
     fn place_after(&self, text: &[u8]) -> (u64, usize) {
         (self.line + count_lines(text), self.column_after(text))

@@ -143,6 +143,8 @@ pub(super) struct Choice<K> {
     pub puzzles: K,
     /// The likeliest first.
     pub solutions: Vec<K>,
+    /// Every column that holds grids of any kind.
+    pub grids: Vec<K>,
     /// Whether another column holds puzzles too.
     pub has_rival: bool,
     pub has_sound_puzzle: bool,
@@ -206,6 +208,7 @@ pub(super) fn choose<K: Clone>(
         notation,
         puzzles: puzzles.key.clone(),
         solutions: solutions.iter().map(|it| it.key.clone()).collect(),
+        grids: all.iter().filter(|it| it.has_grids()).map(|it| it.key.clone()).collect(),
         has_rival: others.clone().any(|it| it.content == Content::Puzzles),
         has_sound_puzzle: puzzles.fit.is_some(),
         is_exact: puzzles.is_exact,

@@ -76,38 +76,74 @@ fn read_row(reader: &mut Reader, text: &[u8], widest: usize) -> Row<'static> {
 }
 
 /// A dash alone is a blank of a grid, and no spreadsheet runs it.
-pub(super) fn is_formula(text: &[u8]) -> bool {
+fn is_formula(text: &[u8]) -> bool {
     matches!(text, [b'\t' | b'\r' | b'\n', ..])
         || (matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..])
             && text.trim_ascii() != b"-")
 }
+
+/// Which of a user's cells get an apostrophe, so that a spreadsheet does not run them.
+#[derive(Clone, Copy)]
+pub(super) enum Guard {
+    /// Every formula but a signed number. This is for text that enters a table for the first time.
+    Formulas,
+    /// Only a formula that could call a function or a link. This is for the cells of a CSV or TSV
+    /// file, which other programs expect back as they were.
+    Calls,
+    /// No cell. This is for a row that is only on its way to a writer.
+    Nothing,
+}
+
+impl Guard {
+    pub fn applies_to(self, cell: &[u8]) -> bool {
+        let is_number = || {
+            let text = String::from_utf8_lossy(cell).trim().replacen(',', ".", 1);
+            text.parse().is_ok_and(f64::is_finite)
+        };
+        match (self, cell.trim_ascii_start()) {
+            (Self::Formulas, _) => is_formula(cell) && !is_number(),
+            (Self::Calls, [b'=', ..]) => true,
+            (Self::Calls, [b'+' | b'-' | b'@', rest @ ..]) => {
+                memchr::memchr3(b'(', b'|', b'!', rest).is_some()
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A number of cells that got an apostrophe.
+pub type Guarded = u64;
 
 /// `text` with an apostrophe in front, if a spreadsheet would run it as a formula.
 pub fn defused(text: &str) -> Cow<'_, str> {
     if is_formula(text.as_bytes()) { format!("'{text}").into() } else { text.into() }
 }
 
-/// Appends `text` as one cell, with an apostrophe before a formula, and quoted as needed.
+/// Appends `text` as one cell of a report, with an apostrophe before a formula, and quoted as needed.
 pub fn push_text_cell(out: &mut Vec<u8>, text: &str) {
     push_cell(out, defused(text).as_bytes(), b',', false);
 }
 
-/// The same for a row of the user's own cells, whose signed numbers and encoding stay as they are.
+/// Appends a row of the user's own cells, whose encoding stays as it is.
 pub(super) fn push_row(
     out: &mut Vec<u8>,
     cells: impl IntoIterator<Item = impl AsRef<[u8]>>,
     delimiter: u8,
-) {
-    let is_number = |cell: &[u8]| {
-        let text = String::from_utf8_lossy(cell).trim().replacen(',', ".", 1);
-        text.parse().is_ok_and(f64::is_finite)
-    };
+    guard: Guard,
+) -> Guarded {
+    let (start, mut guarded) = (out.len(), 0);
     for (index, cell) in cells.into_iter().enumerate() {
-        let cell = cell.as_ref();
+        let (cell, is_guarded) = (cell.as_ref(), guard.applies_to(cell.as_ref()));
         out.extend((index > 0).then_some(delimiter));
-        push_cell(out, cell, delimiter, is_formula(cell) && !is_number(cell));
+        push_cell(out, cell, delimiter, is_guarded);
+        guarded += u64::from(is_guarded);
+    }
+    // An empty line would be no row.
+    if out.len() == start {
+        push_quoted(out, b"");
     }
     out.push(b'\n');
+    guarded
 }
 
 fn push_cell(out: &mut Vec<u8>, cell: &[u8], delimiter: u8, is_formula: bool) {

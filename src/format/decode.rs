@@ -1,8 +1,8 @@
-//! From the bytes of a file to UTF-8 text: archives, binary files and UTF-16 are known by their content.
+//! From the bytes of a file to text. Archives and binary files are known by their content.
 
 use std::io::{self, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::binary::{Lines, Seekable, opener};
@@ -15,8 +15,8 @@ type Reader<'a> = Box<dyn Read + Send + 'a>;
 /// Enough to tell every kind apart. No record is as short, so waiting for them delays no answer.
 const OPENING: u64 = 8;
 
-/// About how many bytes of text a file of `size` bytes holds. Only an archive, UTF-16 or a binary
-/// file is read through for that.
+/// About how many bytes of text a file of `size` bytes holds. Only an archive, a binary file or text
+/// in another encoding than UTF-8 is read through for that.
 pub fn text_length(file: std::fs::File, size: u64, hints: &Hints) -> io::Result<u64> {
     let seekable = read_at(&file).map(|read_at| Seekable::new(read_at, size));
     match decoded(Box::new(file), seekable, hints)? {
@@ -34,8 +34,8 @@ pub(super) enum Stored {
     Binary(Lines),
 }
 
-/// `reader` as text. Latin-1 passes as it is: it can only matter outside the puzzles. `file` has
-/// the same bytes. An error holds a [`Refusal`] if they are of a kind that is not read.
+/// `reader` as text. Without a byte order mark or an encoding in `hints`, its bytes pass as they are.
+/// `file` has the same bytes. An error holds a [`Refusal`] if they are of a kind that is not read.
 pub(super) fn decoded<'a>(
     reader: Reader<'a>,
     file: Option<Seekable>,
@@ -56,28 +56,40 @@ pub(super) fn decoded<'a>(
         let file = file.filter(|_| !is_archive).map_or_else(|| Seekable::copy_of(reader), Ok)?;
         return open(file, hints).map(|(text, lines)| (text as Reader<'a>, Stored::Binary(lines)));
     }
-    let refuse = |kind| Err(foreign(kind));
-    let without_mark = match opening[..] {
-        [b'P', b'K', 3, 4, ..] => return refuse(Foreign::Zip),
-        [0xfd, b'7', b'z', b'X', ..] => return refuse(Foreign::Xz),
-        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => return refuse(Foreign::Bzip2),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return refuse(Foreign::Utf32),
-        [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-        [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    };
-    let stored = match Encoding::for_bom(&opening).map(|(encoding, _)| encoding).or(without_mark) {
-        _ if is_archive => Stored::Encoded,
-        None => Stored::Plain,
-        Some(encoding) if encoding == UTF_8 => Stored::WithMark,
-        Some(_) => Stored::Encoded,
+    if let Some(kind) = foreign_kind(&opening) {
+        return Err(refusal(kind));
+    }
+    let named = hints.encoding.map(|it| it.0).filter(|&it| it != UTF_8);
+    let stored = match encoding_rs::Encoding::for_bom(&opening) {
+        None if !is_archive && named.is_none() => Stored::Plain,
+        Some((marked, _)) if !is_archive && marked == UTF_8 => Stored::WithMark,
+        _ => Stored::Encoded,
     };
     let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(without_mark).utf8_passthru(true).strip_bom(true);
-    Ok((Box::new(builder.build(reader)), stored))
+    builder.encoding(named).bom_override(true).utf8_passthru(true).strip_bom(true);
+    Ok((Box::new(OnlyText { text: builder.build(reader), start: Vec::new() }), stored))
 }
 
-fn foreign(kind: Foreign) -> io::Error {
+/// The kind of a file that starts with `start`, if it is one that is known and not read.
+fn foreign_kind(start: &[u8]) -> Option<Foreign> {
+    /// Where a tar archive names its format, after the name and the size of its first file.
+    const TAR_MARK: usize = 257;
+
+    Some(match start {
+        [b'P', b'K', 3, 4, ..] => Foreign::Zip,
+        [0xfd, b'7', b'z', b'X', ..] => Foreign::Xz,
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => Foreign::Bzip2,
+        [0x04, 0x22, 0x4d, 0x18, ..] | [0x02, 0x21, 0x4c, 0x18, ..] => Foreign::Lz4,
+        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..]
+        | [b'F', b'E', b'A', b'1', 0, ..]
+        | [0xff, 0xff, 0xff, 0xff, ..] => Foreign::Arrow,
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Foreign::Utf32,
+        _ if start.get(TAR_MARK..).is_some_and(|it| it.starts_with(b"ustar")) => Foreign::Tar,
+        _ => return None,
+    })
+}
+
+fn refusal(kind: Foreign) -> io::Error {
     io::Error::other(Refusal::Foreign(kind))
 }
 
@@ -90,20 +102,46 @@ fn peek(mut reader: Reader<'_>) -> io::Result<(Vec<u8>, Reader<'_>)> {
     Ok((opening.clone(), Box::new(Cursor::new(opening).chain(rest))))
 }
 
+/// Fails on a binary file. Such a file may hold puzzles, but to read it as text would lose some.
+struct OnlyText<R> {
+    text: R,
+    /// The bytes so far, up to the length that is looked at.
+    start: Vec<u8>,
+}
+
+impl<R: Read> Read for OnlyText<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        /// The header of a binary file has zero bytes within this length.
+        const LOOKED_AT: usize = 512;
+        /// Text may have one by accident, which only breaks its record.
+        const MOST_ZEROS: usize = 1;
+
+        let count = self.text.read(buffer)?;
+        let room = LOOKED_AT - self.start.len();
+        self.start.extend_from_slice(&buffer[..count.min(room)]);
+        if room == 0 || memchr::memchr_iter(0, &self.start).count() <= MOST_ZEROS {
+            return Ok(count);
+        }
+        let room = LOOKED_AT - self.start.len();
+        self.text.by_ref().take(room as u64).read_to_end(&mut self.start)?;
+        Err(refusal(foreign_kind(&self.start).unwrap_or(Foreign::Binary)))
+    }
+}
+
 /// Says what kind of archive failed.
 struct Archive<R>(&'static str, R);
 
 impl<R: Read> Read for Archive<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // Both libraries tell their errors apart only by their words.
-        self.1.read(buffer).map_err(|error| match &*error.to_string() {
-            _ if error.raw_os_error().is_some() => error,
-            "Frame requires too much memory for decoding" => foreign(Foreign::LongZstd),
-            "invalid gzip header" => foreign(Foreign::PaddedGzip),
-            cause => {
-                let message = format!("the {} archive is cut short or corrupt: {cause}", self.0);
-                io::Error::new(error.kind(), message)
+        self.1.read(buffer).map_err(|error| {
+            if error.raw_os_error().is_some() {
+                return error;
             }
+            let kind = self.0;
+            let message = format!(
+                "the {kind} archive is cut short or corrupt, or only {kind} itself can unpack it: {error}"
+            );
+            io::Error::new(error.kind(), message)
         })
     }
 }

@@ -125,6 +125,10 @@ pub enum Refusal {
     TwoSizes(usize),
     #[error("its array has the shape ({0}), and grids have one such as (N, 81) or (N, 9, 9)")]
     ArrayShape(String),
+    #[error(
+        "its array looks like one grid with an axis for the digits, as one-hot; save the digits themselves"
+    )]
+    OneHot,
     #[error("its array holds {0}, and not integers, floats of 32 or 64 bits, or strings")]
     ArrayType(String),
     #[error("its symbols could be {} or {}", .0[0], .0[1])]
@@ -169,6 +173,32 @@ pub enum Refusal {
     SymbolCount { size: usize, symbols: usize },
     #[error("it holds no numbers, and so no puzzle")]
     NoNumbers,
+    #[error("it has no record, so there is nothing to compare with")]
+    Empty,
+    #[error(
+        "the record or its header has bytes that are not UTF-8, which this job or output cannot take"
+    )]
+    NotText,
+    #[error(
+        "its column {column:?} depends on the grid and cannot be transformed with it: it holds {evidence}"
+    )]
+    Stale { column: String, evidence: String },
+    #[error("its column {0:?} holds the puzzles, so it cannot be left out")]
+    DropsPuzzles(String),
+    #[error(transparent)]
+    OtherRules(OtherRules),
+}
+
+/// The rules that a set of puzzles plainly follows, in place of those that it was read with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum OtherRules {
+    #[error("its first puzzles have one solution each only if the diagonals count too")]
+    Diagonals,
+    #[error("its first grids break the boxes, and fit boxes of {rows} rows and {columns} columns")]
+    Boxes { rows: usize, columns: usize },
+    #[error("its first grids obey the rows and columns but break the boxes, as a jigsaw's do")]
+    Regions,
 }
 
 impl Refusal {
@@ -197,10 +227,14 @@ pub enum Foreign {
     Xz,
     #[error("it is a bzip2 archive")]
     Bzip2,
-    #[error("it is a zstd archive with a long window, which takes too much memory")]
-    LongZstd,
-    #[error("it is a gzip archive with other bytes after its end")]
-    PaddedGzip,
+    #[error("it is an lz4 archive")]
+    Lz4,
+    #[error("it is a tar archive; unpack it, and name its files")]
+    Tar,
+    #[error("it is an Arrow or Feather file; save it as Parquet or CSV")]
+    Arrow,
+    #[error("it has zero bytes, so it is a binary file, or UTF-16 without a byte order mark")]
+    Binary,
     #[error("it is a zip archive or a workbook; unpack it, or save it as CSV")]
     Zip,
     #[error("it is a Parquet file, and this build lacks the feature parquet")]

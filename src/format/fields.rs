@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::binary::Schema;
 use super::error::Refusal;
-use super::json_text::contents;
+use super::json_text::{contents, push_string};
 use super::json_types::Type;
+use super::text::FEWEST_CELLS;
 
 /// What the column of puzzles is called where the input gives it no name.
 pub(super) const PUZZLE: &str = "puzzle";
@@ -57,11 +58,14 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Whether `text` is a number as JSON writes it. A run of digits as long as a 4x4 grid is none.
+/// Whether `text` is a number that is written in just the same way once it has been read, as `12e3`,
+/// `1.10` and `007` are not. A run of digits as long as a 4x4 grid is none.
 pub(super) fn is_plain_number(text: &[u8]) -> bool {
-    let is_long = text.len() > 15 && text.iter().all(u8::is_ascii_digit);
-    let is_bare = matches!(text, [b'-' | b'0'..=b'9', ..]) && text[text.len() - 1].is_ascii_digit();
-    is_bare && !is_long && text.len() <= 25 && serde_json::from_slice::<f64>(text).is_ok()
+    let (Ok(number), [b'-' | b'0'..=b'9', ..]) = (str::from_utf8(text), text) else { return false };
+    match number.parse::<i64>() {
+        Ok(integer) => text.len() < FEWEST_CELLS && itoa::Buffer::new().format(integer) == number,
+        Err(_) => number.parse().is_ok_and(|it: f64| it.is_finite() && format!("{it:?}") == number),
+    }
 }
 
 pub struct Field<'a> {
@@ -95,6 +99,43 @@ impl Added {
     }
 }
 
+/// The name of a column, and its value in one record.
+pub(super) type Member<'a> = (&'a str, Value<'a>);
+
+/// A record's `own` columns and then the `added` ones. One that it has already takes that one's place.
+pub(super) fn with_added<'a>(
+    own: impl Iterator<Item = Member<'a>> + Clone,
+    added: &'a [Added],
+) -> impl Iterator<Item = Member<'a>> {
+    let names = own.clone().map(|(name, _)| name);
+    let new = added.iter().filter(move |it| !names.clone().any(|name| name == it.name));
+    let newest = |(name, value): Member<'a>| {
+        (name, added.iter().find(|it| it.name == name).map_or(value, Added::as_value))
+    };
+    own.map(newest).chain(new.map(|it| (it.name, it.as_value())))
+}
+
+/// Appends a JSON object on one line, and its line feed.
+pub(super) fn push_object<'a>(out: &mut Vec<u8>, members: impl Iterator<Item = Member<'a>>) {
+    out.push(b'{');
+    for (index, (name, value)) in members.enumerate() {
+        if index > 0 {
+            out.extend(b", ");
+        }
+        push_string(out, name.as_bytes());
+        out.extend(b": ");
+        match value {
+            Value::Text(text) => push_string(out, &text),
+            // No JSON string has a line end in it, so this changes no value.
+            Value::Json(json) if memchr::memchr2(b'\n', b'\r', json.as_bytes()).is_some() => {
+                out.extend(json.lines().map(str::trim).collect::<Vec<_>>().join(" ").bytes())
+            }
+            Value::Json(json) => out.extend_from_slice(json.as_bytes()),
+        }
+    }
+    out.extend(b"}\n");
+}
+
 /// How a layout finds one of its columns again.
 #[derive(Clone)]
 pub struct ColumnKey {
@@ -107,6 +148,11 @@ pub struct ColumnKey {
 pub trait Columns: Send + Sync {
     /// In their order. For JSON, those that the first records have at their top.
     fn names(&self) -> Vec<String>;
+
+    /// The names as the input spells them, which need not be in UTF-8.
+    fn written_names(&self) -> Vec<Vec<u8>> {
+        self.names().into_iter().map(String::into_bytes).collect()
+    }
 
     /// Adds the columns of a record, be it valid or not.
     fn fields<'a>(&'a self, own: &'a [u8], fields: &mut Vec<Field<'a>>);

@@ -1,5 +1,6 @@
 //! Text that holds puzzles in a form that is not read. It is recognised only to tell the true cause.
 
+use super::cells;
 use super::error::{Foreign, Refusal};
 use super::layout::{Opening, SAMPLE_RECORDS};
 use super::text::{Census, LARGEST_SIZE, is_one_cell, number, trimmed, words};
@@ -59,9 +60,15 @@ pub(super) fn unreadable(opening: &Opening<'_>) -> Option<Foreign> {
     let first_number = |row: &&[u8]| words(row).next().and_then(number);
     let is_next =
         |a: &&[u8], b: &&[u8]| first_number(a).is_some_and(|a| a.checked_add(1) == first_number(b));
-    let framed = rows
-        .iter()
-        .filter(|row| row.starts_with(b"|") && !row.contains(&b'.') && !row.contains(&b'0'));
+    // With a bar between all cells, the blanks can be counted.
+    let has_own_fields =
+        |row: &[u8]| cells::fields(opening.alphabet, row).is_some_and(|fields| fields.len() > 3);
+    let framed = rows.iter().filter(|row| {
+        row.starts_with(b"|")
+            && !row.contains(&b'.')
+            && !row.contains(&b'0')
+            && !has_own_fields(row)
+    });
     let lengths = framed.map(|row| words(row).count());
     if lines.iter().any(is_solo_id) {
         Some(Foreign::SoloIds)

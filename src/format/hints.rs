@@ -1,10 +1,12 @@
 //! What the user has said about an input.
 
-use super::error::{Gaps, InputFormat, Refusal};
+use std::str::FromStr;
+
+use super::error::{Gaps, InputFormat, ParseError, ParseErrorKind, Refusal};
 use crate::grid::{Shape, Symbols};
 
 /// What you know about an input. The rest is recognised: lines, grids, tables, JSON, JSON Lines,
-/// Parquet and NumPy arrays, from 4x4 to 64x64, in UTF-8 or UTF-16, and in gzip or zstd archives. The
+/// Parquet and NumPy arrays, from 4x4 to 64x64, in UTF-8 or with a byte order mark, and in gzip or zstd archives. The
 /// manual's page on formats has examples.
 ///
 /// ```
@@ -28,6 +30,8 @@ pub struct Hints {
     pub solution_column: Option<String>,
     /// Where the grids of a sheet stand.
     pub gaps: Option<Gaps>,
+    /// The encoding of text without a byte order mark, if it is not UTF-8.
+    pub encoding: Option<TextEncoding>,
     /// Whether text that would be skipped is an invalid record.
     pub is_strict: bool,
     /// Whether the input has patterns, in which `x` and `*` stand for a clue. They are read as 1.
@@ -69,5 +73,28 @@ impl Hints {
             None => Shape::of_order(rows).map_err(|_| Refusal::TooLarge(size))?,
         };
         Ok(if self.has_diagonals { shape.with_diagonals() } else { shape })
+    }
+}
+
+/// The encoding of a text. It parses from a label of the WHATWG Encoding Standard.
+///
+/// ```
+/// let mut hints = ninefold::Hints::default();
+/// hints.encoding = Some("windows-1252".parse()?);
+/// # Ok::<(), ninefold::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextEncoding(pub(super) &'static encoding_rs::Encoding);
+
+impl FromStr for TextEncoding {
+    type Err = ParseError;
+
+    fn from_str(label: &str) -> Result<Self, ParseError> {
+        encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(|| {
+            let why = format!(
+                "no encoding is called {label:?}; some are latin1, windows-1251, shift_jis and utf-16le"
+            );
+            ParseError::new(ParseErrorKind::Syntax, why)
+        })
     }
 }

@@ -9,14 +9,31 @@ use super::error::Cause;
 use super::text::characters;
 use super::text::trimmed;
 
-/// The grid and the deleted candidates, if `line` is of this kind.
+/// The grid and the deleted candidates, if `line` is of this kind. A grid with a placed digit shows
+/// that without the fields before it.
 pub(super) fn fields(line: &[u8]) -> Option<[&[u8]; 2]> {
     let line = trimmed(line);
-    let mut fields =
-        line.strip_prefix(b"\"").unwrap_or(line).strip_prefix(b":")?.split(|&byte| byte == b':');
-    let technique = fields.next()?.get(..4)?;
-    let grid = fields.nth(1).filter(|_| technique.iter().all(u8::is_ascii_digit))?;
+    if !line.starts_with(b":") && !line.starts_with(b"\":") && !line.contains(&b'+') {
+        return None;
+    }
+    let mut fields = line.split(|&byte| byte == b':').map(trim_quotes);
+    let first = fields.next()?;
+    let grid = if first.is_empty() {
+        let technique = fields.next()?.get(..4)?;
+        fields.nth(1).filter(|_| technique.iter().all(u8::is_ascii_digit))?
+    } else {
+        let is_cell = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'+');
+        let is_placed = |piece: &[u8]| matches!(piece, [b'1'..=b'9', ..]);
+        let mut after_signs = first.split(|&byte| byte == b'+').skip(1).peekable();
+        let has_placed_digits = after_signs.peek().is_some() && after_signs.all(is_placed);
+        Some(first).filter(|_| has_placed_digits && first.iter().all(is_cell))?
+    };
     Some([grid, fields.next().unwrap_or_default()])
+}
+
+fn trim_quotes(field: &[u8]) -> &[u8] {
+    let field = field.strip_prefix(b"\"").unwrap_or(field);
+    field.strip_suffix(b"\"").unwrap_or(field)
 }
 
 /// With deleted candidates, `cells` gets pencilmarks.

@@ -36,7 +36,7 @@ fn parts(json: &str, bracket: char) -> impl Iterator<Item = &str> {
 
 /// The length of the value that `json` starts with.
 #[inline]
-fn value_length(json: &[u8]) -> Option<usize> {
+pub(super) fn value_length(json: &[u8]) -> Option<usize> {
     match json.first()? {
         b'"' => string_length(json),
         b'[' | b'{' => {

@@ -1,48 +1,35 @@
 //! JSON values that keep their text, so that what is written back has every digit and every key.
 
 use std::borrow::Cow;
-use std::{fmt, io};
+use std::io;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde::ser::{Serialize, Serializer};
+use serde::de::IgnoredAny;
+use serde::ser::Serialize;
 use serde_json::ser::Formatter;
-use serde_json::value::RawValue;
 
-/// An object's keys and values, in their order.
-#[derive(Default)]
-pub(super) struct Object<'a>(pub Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Object<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
+/// Fails unless `text` is one JSON value. It may hold `NaN` and `Infinity`, which Python writes.
+pub(super) fn check(text: &str) -> Result<(), serde_json::Error> {
+    let parse = |text: &[u8]| serde_json::from_slice::<IgnoredAny>(text).map(drop);
+    parse(text.as_bytes()).or_else(|_| parse(&with_finite_numbers(text.as_bytes())))
 }
 
-impl<'a> Visitor<'a> for Object<'a> {
-    type Value = Self;
+pub(super) fn is_sound(text: &str) -> bool {
+    check(text).is_ok()
+}
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
+/// `json` with a number of the same length in place of each `NaN` and `Infinity`, for a strict parser
+/// to check. A word that is cut off by the end of the text counts too.
+pub(super) fn with_finite_numbers(json: &[u8]) -> Vec<u8> {
+    let mut plain = json.to_vec();
+    for at in memchr::memchr2_iter(b'N', b'I', json) {
+        let word: &[u8] = if json[at] == b'N' { b"NaN" } else { b"Infinity" };
+        let end = json.len().min(at + word.len());
+        let is_value = at == 0 || b":[,- \t\r\n".contains(&json[at - 1]);
+        if is_value && word.starts_with(&json[at..end]) {
+            plain[at..end].fill(b'1');
         }
-        Ok(self)
     }
-}
-
-impl Serialize for Object<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-/// The items of `value`, or none if it is no array.
-pub(super) fn items(value: &str) -> Vec<&str> {
-    let items: Vec<&RawValue> = serde_json::from_str(value).unwrap_or_default();
-    items.into_iter().map(RawValue::get).collect()
+    plain
 }
 
 /// The contents of a string, or any other value as it is written.

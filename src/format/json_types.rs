@@ -11,10 +11,21 @@ pub enum Type {
     Unknown,
     Boolean,
     Integer,
+    /// Integers, of which some are too long for a float.
+    LongInteger,
     Float,
     Text,
     List(Box<Type>),
     Object(Vec<(String, Type)>),
+}
+
+/// What the numbers of an input are to its user.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numbers {
+    /// As in JSON, where `1` and `1.0` are the same.
+    AreValues,
+    /// As in a CSV file, where they may be two ids.
+    AreText,
 }
 
 impl Type {
@@ -24,40 +35,55 @@ impl Type {
     const MOST_INNER_KEYS: usize = 256;
 
     /// Widens it to hold `row`, which is sound JSON. Too many keys make it text.
-    pub(super) fn admit(&mut self, row: &str) {
-        self.admit_at(row, 0);
+    pub(super) fn admit(&mut self, row: &str, numbers: Numbers) {
+        self.admit_at(row, 0, numbers);
     }
 
-    fn admit_at(&mut self, json: &str, depth: usize) {
+    fn admit_at(&mut self, json: &str, depth: usize, numbers: Numbers) {
         let own = match json.as_bytes().first() {
             None | Some(b'n') => return,
-            Some(b'[') if depth < Self::DEEPEST => return self.admit_list(json, depth),
-            Some(b'{') if depth < Self::DEEPEST => return self.admit_object(json, depth),
+            Some(b'[') if depth < Self::DEEPEST => return self.admit_list(json, depth, numbers),
+            Some(b'{') if depth < Self::DEEPEST => return self.admit_object(json, depth, numbers),
             Some(b'"' | b'[' | b'{') => Self::Text,
             Some(b't' | b'f') => Self::Boolean,
-            _ if json.parse::<i64>().is_ok() => Self::Integer,
-            _ if json.contains(['.', 'e', 'E']) => Self::Float,
-            // A float would lose its last digits.
-            _ => Self::Text,
+            _ => Self::of_number(json),
         };
         *self = match (&*self, own) {
-            (Self::Integer, Self::Float) | (Self::Float, Self::Integer) => Self::Float,
+            (Self::Integer | Self::LongInteger, Self::LongInteger)
+            | (Self::LongInteger, Self::Integer) => Self::LongInteger,
+            (Self::Integer, Self::Float) | (Self::Float, Self::Integer)
+                if numbers == Numbers::AreValues =>
+            {
+                Self::Float
+            }
             (known, own) if *known == own || *known == Self::Unknown => own,
             _ => Self::Text,
         };
     }
 
-    fn admit_list(&mut self, json: &str, depth: usize) {
+    fn of_number(json: &str) -> Self {
+        match json.parse::<i64>() {
+            Ok(integer) if integer.unsigned_abs() >> f64::MANTISSA_DIGITS == 0 => Self::Integer,
+            Ok(_) => Self::LongInteger,
+            Err(_) if json.contains(['.', 'e', 'E', 'N', 'I']) => Self::Float,
+            // A float would lose its last digits.
+            Err(_) => Self::Text,
+        }
+    }
+
+    fn admit_list(&mut self, json: &str, depth: usize, numbers: Numbers) {
         if *self == Self::Unknown {
             *self = Self::List(Box::default());
         }
         match self {
-            Self::List(item) => items(json).for_each(|value| item.admit_at(value, depth + 1)),
+            Self::List(item) => {
+                items(json).for_each(|value| item.admit_at(value, depth + 1, numbers))
+            }
             _ => *self = Self::Text,
         }
     }
 
-    fn admit_object(&mut self, json: &str, depth: usize) {
+    fn admit_object(&mut self, json: &str, depth: usize, numbers: Numbers) {
         if *self == Self::Unknown {
             *self = Self::Object(Vec::new());
         }
@@ -70,7 +96,7 @@ impl Type {
                 known.push((key.into(), Self::Unknown));
                 known.len() - 1
             });
-            known[index].1.admit_at(value, depth + 1);
+            known[index].1.admit_at(value, depth + 1, numbers);
             if known.len() > if depth == 0 { MOST_COLUMNS } else { Self::MOST_INNER_KEYS } {
                 return *self = Self::Text;
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::alphabet::Alphabet;
 use super::binary::Lines;
 use super::changes::Change;
-use super::csv_cell::push_row;
+use super::csv_cell::{Guard, Guarded, push_row};
 use super::error::{Cause, Refusal};
 use super::fields::{Added, Columns, OnlyPuzzles};
 use super::hints::Hints;
@@ -118,6 +118,8 @@ impl Piece {
 pub(super) enum PieceKind {
     /// For [`Layout::parse`].
     Records,
+    /// A value of a JSON document, and the key that it stands under.
+    Keyed(String),
     /// A record on one line of text.
     Line,
     /// Lines outside the layout's records. Any that looks like a record is one.
@@ -155,6 +157,11 @@ pub trait Layout: Send + Sync {
     /// Adds the records of one of the cutter's pieces.
     fn parse(&self, text: &[u8], sink: &mut Sink<'_>);
 
+    /// Adds the record `own`, whose `key` stands outside its text.
+    fn parse_keyed(&self, _key: &str, own: &[u8], sink: &mut Sink<'_>) {
+        self.parse(own, sink);
+    }
+
     /// The form that is most like it.
     fn form(&self) -> OutputFormat {
         OutputFormat::Line
@@ -185,29 +192,40 @@ pub trait Layout: Send + Sync {
         self.notation().solution_beside(own).filter(|_| !own.contains(&b'\n')).map(Cow::from)
     }
 
-    /// The line above the records as [`Layout::push_record`] writes them, with `added` columns.
-    fn header(&self, added: &[Added]) -> Option<Vec<u8>> {
-        let mut line = Vec::new();
+    /// Which of its cells get an apostrophe when they are written to a table.
+    fn guard(&self) -> Guard {
+        Guard::Formulas
+    }
+
+    /// The form that [`Layout::push_record`] writes, with `added` columns.
+    fn written_form(&self, added: &[Added]) -> OutputFormat {
+        if added.is_empty() { OutputFormat::Line } else { OutputFormat::Csv }
+    }
+
+    /// Appends the line that stands above those records, if there is one.
+    fn push_header(&self, out: &mut Vec<u8>, added: &[Added]) -> Guarded {
+        if added.is_empty() {
+            return 0;
+        }
         let names = added.iter().map(|added| added.name);
-        push_row(&mut line, ["input"].into_iter().chain(names), b',');
-        (!added.is_empty()).then_some(line)
+        push_row(out, ["input"].into_iter().chain(names), b',', self.guard())
     }
 
     /// Appends a record, the `added` columns if there are any, and a line feed.
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
         if added.is_empty() {
             out.extend_from_slice(own);
             out.push(b'\n');
-        } else {
-            let values = added.iter().map(|added| added.value.as_bytes());
-            self.notation().push_row(out, [own].into_iter().chain(values), b',');
+            return 0;
         }
+        let values = added.iter().map(|added| added.value.as_bytes());
+        self.notation().push_row(out, [own].into_iter().chain(values), b',', self.guard())
     }
 
-    /// A valid record that is not a grid in rows, with all its grids changed. `puzzle` is the values
-    /// of its puzzle. A solution that cannot be read stays as it is.
-    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        self.notation().changed(own, puzzle, change)
+    /// A valid record that is not a grid in rows, with all its grids changed. It fails if the record
+    /// holds something else that the change would make untrue.
+    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
+        change.of_line(self.notation(), own)
     }
 }
 
@@ -230,6 +248,7 @@ pub(super) fn parse_pieces(
         let own = &text[span.clone()];
         match kind {
             PieceKind::Records => layout.parse(own, sink),
+            PieceKind::Keyed(key) => layout.parse_keyed(key, own, sink),
             PieceKind::Line => sink.push_line(own),
             PieceKind::Skipped => sink.skip(own),
             PieceKind::Broken(cause) => sink.push(own, Format::Grid, Err(cause.clone())),

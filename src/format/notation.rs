@@ -3,6 +3,7 @@
 use super::alphabet::Alphabet;
 use super::cells::{self, Cells, Split};
 use super::error::Cause;
+use super::finder::{Cell, grids_in, span_of, values_of};
 use super::hodoku;
 use super::text::{
     FEWEST_CELLS, MAX_LINE, characters, is_verdict, looks_like_puzzle, span_in, spreadsheet_number,
@@ -101,8 +102,26 @@ impl Notation {
         alphabet.words(text).filter(is_grid).find(|&word| word != puzzle)
     }
 
+    /// What a line's parts are called as columns.
+    pub(super) const LINE_PARTS: [&'static str; 4] = ["id", "puzzle", "solution", "note"];
+
+    /// What stands before a line's grids, the two grids, and what stands after them. An invalid line is
+    /// all puzzle.
+    pub(super) fn parts_of_line<'t>(&self, line: &'t [u8]) -> [&'t [u8]; 4] {
+        let Some(puzzle) = self.puzzle_in(line) else { return [b"", line, b"", b""] };
+        let solution = self.solution_beside(line);
+        let spans = [puzzle, solution.unwrap_or(puzzle)].map(|grid| span_in(line, grid));
+        let is_filler = |byte: &u8| b" \t\r,;:|#".contains(byte);
+        let trim = |text: &'t [u8]| {
+            let start = text.iter().position(|it| !is_filler(it)).unwrap_or(text.len());
+            &text[start..text.iter().rposition(|it| !is_filler(it)).map_or(start, |last| last + 1)]
+        };
+        let (start, end) = (spans[0].start.min(spans[1].start), spans[0].end.max(spans[1].end));
+        [trim(&line[..start]), puzzle, solution.unwrap_or_default(), trim(&line[end..])]
+    }
+
     /// The part of a sound line that is its puzzle.
-    pub(super) fn puzzle_in<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
+    fn puzzle_in<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
         let is_sound =
             hodoku::fields(text).is_none() && self.read(text, &mut Cells::default()).is_ok();
         is_sound.then(|| locate(&self.alphabet, text).ok())?.map(|(part, _)| part)
@@ -219,6 +238,9 @@ pub(super) fn locate<'t>(
     if let Some(puzzle) = puzzle {
         return Ok(puzzle);
     }
+    if let Some(puzzle) = puzzle_in_prose(alphabet, text)? {
+        return Ok(puzzle);
+    }
     match (full, broken) {
         (Some(_), Some(cause)) => Err(cause),
         (Some((part, split)), None) => {
@@ -239,6 +261,26 @@ pub(super) fn locate<'t>(
         // Reading it tells what is wrong.
         (None, _) => Ok((text, whole?)),
     }
+}
+
+/// The one puzzle that stands in the prose or the markup of several lines, as in a prompt.
+fn puzzle_in_prose<'t>(
+    alphabet: &Alphabet,
+    text: &'t [u8],
+) -> Result<Option<(&'t [u8], Split<'t>)>, Cause> {
+    if !text.contains(&b'\n') {
+        return Ok(None);
+    }
+    let is_puzzle = |grid: &Vec<Cell<'_>>| {
+        grid.iter().any(|&(_, value)| value == 0) && grid.iter().any(|&(_, value)| value != 0)
+    };
+    let mut puzzles = grids_in(alphabet, text).into_iter().filter(is_puzzle);
+    let Some(first) = puzzles.next() else { return Ok(None) };
+    if puzzles.any(|other| values_of(&other) != values_of(&first)) {
+        return Err(Cause::TwoPuzzles);
+    }
+    let texts = first.iter().map(|(cell, _)| cell.trim_ascii()).collect();
+    Ok(Some((&text[span_of(text, &first)], Split { texts, is_packed: false })))
 }
 
 /// The parts of `text` that could each be a puzzle: a long word, a run of words that are one cell

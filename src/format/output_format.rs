@@ -1,4 +1,4 @@
-//! The names of the forms that can be written.
+//! The forms that can be written, and what a file's name says about its form.
 
 use std::fmt;
 use std::path::Path;
@@ -19,6 +19,8 @@ pub enum OutputFormat {
     Tsv,
     /// A JSON object on each line.
     Jsonl,
+    /// One JSON array of objects.
+    Json,
     /// A NumPy array of `uint8`, with a row for each puzzle and 0 for a blank.
     Npy,
     /// A Parquet file. It needs the feature `parquet`.
@@ -28,13 +30,12 @@ pub enum OutputFormat {
 impl OutputFormat {
     /// The form that a file's name asks for, such as `train.csv` or `train.csv.gz`.
     pub fn of_name(path: impl AsRef<Path>) -> Option<Self> {
-        let name = path.as_ref().file_name()?.to_string_lossy().to_lowercase();
-        let mut extensions = name.rsplit('.').take(name.matches('.').count());
-        Some(match extensions.find(|it| !["gz", "zst", "zstd"].contains(it))? {
+        Some(match &*extension_of(path.as_ref())? {
             "txt" | "sdm" => Self::Line,
             "csv" => Self::Csv,
             "tsv" => Self::Tsv,
-            "jsonl" | "ndjson" | "json" => Self::Jsonl,
+            "jsonl" | "ndjson" => Self::Jsonl,
+            "json" => Self::Json,
             "npy" => Self::Npy,
             "parquet" | "pq" => Self::Parquet,
             _ => return None,
@@ -42,8 +43,8 @@ impl OutputFormat {
     }
 
     /// Whether it has room for more than the puzzles.
-    pub(crate) fn has_columns(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Parquet)
+    pub fn has_columns(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet)
     }
 
     /// Whether it is no text.
@@ -63,5 +64,98 @@ impl OutputFormat {
 impl fmt::Display for OutputFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The extensions of kinds of file that hold no plain text, and are no [`OutputFormat`].
+const OTHER_KINDS: [&str; 42] = [
+    "xlsx",
+    "xlsm",
+    "xls",
+    "ods",
+    "docx",
+    "pdf",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "svg",
+    "html",
+    "htm",
+    "xml",
+    "yaml",
+    "yml",
+    "toml",
+    "npz",
+    "pkl",
+    "pickle",
+    "pt",
+    "pth",
+    "safetensors",
+    "h5",
+    "hdf5",
+    "mat",
+    "tfrecord",
+    "feather",
+    "arrow",
+    "ipc",
+    "orc",
+    "avro",
+    "db",
+    "sqlite",
+    "zip",
+    "tar",
+    "tgz",
+    "7z",
+    "xz",
+    "bz2",
+    "lz4",
+    "br",
+];
+
+/// The last extension in lower case, apart from those that ask for compression.
+fn extension_of(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let mut extensions = name.rsplit('.').take(name.matches('.').count());
+    extensions.find(|it| !["gz", "zst", "zstd"].contains(it)).map(String::from)
+}
+
+/// What an output holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// Text in no particular form.
+    Text,
+    /// Records in a form.
+    Form(OutputFormat),
+    /// A web page.
+    Html,
+    /// A drawing.
+    Svg,
+}
+
+impl Content {
+    /// Fails with the reason if the name of `path` says that it holds something else.
+    pub fn check_name(self, path: &Path) -> Result<(), String> {
+        let extension = extension_of(path).unwrap_or_default();
+        let is_true = match (OutputFormat::of_name(path), self) {
+            // Any text may stand in a `.txt` file.
+            (Some(OutputFormat::Line), Self::Form(own)) => !own.is_binary(),
+            (Some(OutputFormat::Line), _) => true,
+            (Some(named), own) => own == Self::Form(named),
+            (None, Self::Html) if extension.starts_with("htm") => true,
+            (None, Self::Svg) if extension == "svg" => true,
+            (None, _) => !OTHER_KINDS.contains(&&*extension),
+        };
+        let own = match self {
+            _ if is_true => return Ok(()),
+            Self::Text
+            | Self::Form(OutputFormat::Line | OutputFormat::Grid | OutputFormat::Pretty) => {
+                "plain text".into()
+            }
+            Self::Form(form) => form.to_string(),
+            Self::Html => "html".into(),
+            Self::Svg => "svg".into(),
+        };
+        Err(format!("its name says {extension}, and this output is {own}"))
     }
 }

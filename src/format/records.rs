@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use super::cells::Cells;
 use super::error::{Cause, ParseError};
 use super::notation::Notation;
-use super::text::{MAX_LINE, count_lines, span_in};
+use super::text::{FEWEST_CELLS, MAX_LINE, count_lines, lines, span_in};
 use super::write::Format;
 use crate::grid::{CELLS, Grid, Sudoku};
 
@@ -22,6 +22,8 @@ pub struct Record {
     /// The format that answers it in kind.
     pub format: Format,
     is_valid: bool,
+    /// From 1, its number among the records that are kept with another text. Otherwise 0.
+    rewritten: u32,
 }
 
 /// What is wrong with a record.
@@ -65,6 +67,15 @@ impl Fault {
     }
 }
 
+/// The numbers of the lines of a chunk that are no records, and that a summary tells of.
+#[derive(Clone, Default)]
+pub struct SkippedLines {
+    /// Text that is no header or comment.
+    pub text: Vec<u64>,
+    /// Comments that hold a whole puzzle.
+    pub puzzles: Vec<u64>,
+}
+
 /// The records of one chunk. The puzzles lie side by side, as a strategy takes them: as [`Sudoku`]
 /// if they are all plain 9x9 clues, and otherwise all as [`Grid`].
 #[derive(Default)]
@@ -73,7 +84,8 @@ pub struct Records {
     sudokus: Vec<Sudoku>,
     grids: Vec<Grid>,
     faults: Vec<Fault>,
-    skipped: Vec<u64>,
+    skipped: SkippedLines,
+    rewritten: Vec<Vec<u8>>,
 }
 
 impl Records {
@@ -87,9 +99,18 @@ impl Records {
         &self.grids
     }
 
-    /// The lines of text that are no record, header or comment.
-    pub fn skipped(&self) -> &[u64] {
+    /// The lines that are no records.
+    pub fn skipped(&self) -> &SkippedLines {
         &self.skipped
+    }
+
+    /// The text of `record`, which is one of these. `text` is that of their chunk.
+    #[inline]
+    pub(crate) fn text_of<'a>(&'a self, text: &'a [u8], record: &Record) -> &'a [u8] {
+        match record.rewritten.checked_sub(1) {
+            Some(index) => &self.rewritten[index as usize],
+            None => &text[record.span.clone()],
+        }
     }
 
     /// Whether there is no record, valid or not.
@@ -206,7 +227,9 @@ impl<'a> Sink<'a> {
         records.sudokus.clear();
         records.grids.clear();
         records.faults.clear();
-        records.skipped.clear();
+        records.rewritten.clear();
+        records.skipped.text.clear();
+        records.skipped.puzzles.clear();
         let (part, cells) = (0..usize::MAX, Cells::default());
         Self { records, notation, text, place: 0, line, part, is_strict: false, cells }
     }
@@ -228,7 +251,13 @@ impl<'a> Sink<'a> {
         let is_wanted = self.advance(own);
         if is_wanted {
             let span = span_in(self.text, own);
-            self.records.records.push(Record { line: self.line, span, format, is_valid });
+            self.records.records.push(Record {
+                line: self.line,
+                span,
+                format,
+                is_valid,
+                rewritten: 0,
+            });
         }
         is_wanted
     }
@@ -249,7 +278,8 @@ impl<'a> Sink<'a> {
                 if part.contains(&place) {
                     sudokus.push(puzzle);
                     let span = place..place + CELLS;
-                    records.push(Record { line, span, format: Format::Line, is_valid: true });
+                    let format = Format::Line;
+                    records.push(Record { line, span, format, is_valid: true, rewritten: 0 });
                 }
                 place += rest.len() - after.len();
                 line += 1;
@@ -302,6 +332,16 @@ impl<'a> Sink<'a> {
         grids.push(grid);
     }
 
+    /// Adds the record `own` as [`Sink::push`] does, and keeps `text` for jobs to see in its place.
+    pub(super) fn push_rewritten(&mut self, own: &[u8], text: Vec<u8>, result: Result<(), Cause>) {
+        let count = self.records.records.len();
+        self.push(own, Format::Line, result);
+        if let Some(record) = self.records.records.get_mut(count) {
+            self.records.rewritten.push(text);
+            record.rewritten = self.records.rewritten.len() as u32;
+        }
+    }
+
     /// Adds the record `own`, of which the slice `faulty` is at fault.
     pub(super) fn push_fault(&mut self, own: &[u8], format: Format, faulty: &[u8], cause: Cause) {
         if self.push_bare(own, format, false) {
@@ -321,7 +361,31 @@ impl<'a> Sink<'a> {
         if self.is_strict {
             self.push(own, Format::Line, Err(Cause::Text));
         } else if self.advance(own) {
-            self.records.skipped.push(self.line);
+            self.records.skipped.text.push(self.line);
+        }
+    }
+
+    /// Notes the puzzles that are commented out between the records, once all of those have been added.
+    pub(super) fn note_comments(mut self, first_line: u64) {
+        self.advance(&self.text[self.text.len()..]);
+        if self.line - first_line <= self.records.records.len() as u64 {
+            return;
+        }
+        let mut gaps = Vec::new();
+        let mut start = 0;
+        for record in &self.records.records {
+            gaps.push(&self.text[start..record.span.start.max(start)]);
+            start = record.span.end;
+        }
+        gaps.push(&self.text[start..]);
+        (self.place, self.line) = (0, first_line);
+        for line in gaps.into_iter().filter(|gap| gap.len() > FEWEST_CELLS).flat_map(lines) {
+            if self.notation.alphabet.is_comment(line)
+                && self.notation.read_any(line, &mut self.cells).is_ok()
+                && self.advance(line)
+            {
+                self.records.skipped.puzzles.push(self.line);
+            }
         }
     }
 }

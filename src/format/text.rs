@@ -75,6 +75,11 @@ pub(super) fn is_empty(line: &[u8]) -> bool {
     line.len() <= MAX_LINE && trimmed(line).iter().all(is_filler)
 }
 
+/// Whether `line` is how a table of one column writes a row that has no value.
+pub(super) fn is_empty_cell(line: &[u8]) -> bool {
+    line == b"\"\""
+}
+
 /// Whether `line` is what `solve` prints in place of a grid. A spreadsheet may have padded it.
 pub(super) fn is_verdict(line: &[u8]) -> bool {
     let verdicts = ["NO SOLUTION", "MULTIPLE SOLUTIONS", "INVALID", "LIMIT REACHED"];
@@ -211,7 +216,9 @@ pub(super) fn looks_like_puzzle(text: &[u8]) -> bool {
     let fields = delimiters + 1;
     let is_small_grid = text.contains(&b'\n') && census.cells * 4 >= FEWEST_CELLS * 3;
     let has_many_fields = fields.max(census.one_cell_words) * 4 >= FEWEST_CELLS * 3;
+    let has_spaces_for_blanks = text.len() > LARGEST_SIZE && census.cells >= FEWEST_CELLS;
     let is_long = census.cells >= MANY_CELLS
+        || (has_spaces_for_blanks && census.cells == census.all)
         || is_small_grid
         || (has_many_fields && census.one_cell_words > 1);
     (census.is_mostly_cells() && is_long && text.iter().any(u8::is_ascii_alphanumeric))

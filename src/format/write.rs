@@ -1,6 +1,9 @@
 //! Writing a grid.
 
-use super::notation::Notation;
+use super::cells::Cells;
+use super::csv_cell::{Guard, Guarded, push_row};
+use super::notation::{Notation, locate};
+use super::text::{FEWEST_CELLS, span_in};
 use crate::grid::{Shape, Sudoku, Symbols};
 
 /// How a grid is laid out.
@@ -36,6 +39,47 @@ pub fn push_sudoku(out: &mut Vec<u8>, grid: &Sudoku, format: Format) {
 }
 
 impl Notation {
+    /// Appends a row of a table. A grid that starts with a dash may be taken for a formula, and the usual
+    /// apostrophe would add to its cells. So such a grid is written with dots.
+    pub(super) fn push_row<T: AsRef<[u8]>>(
+        &self,
+        out: &mut Vec<u8>,
+        cells: impl IntoIterator<Item = T>,
+        delimiter: u8,
+        guard: Guard,
+    ) -> Guarded {
+        /// A cell, or else what replaces it.
+        struct Safe<T>(T, Option<Vec<u8>>);
+
+        impl<T: AsRef<[u8]>> AsRef<[u8]> for Safe<T> {
+            fn as_ref(&self) -> &[u8] {
+                self.1.as_deref().unwrap_or(self.0.as_ref())
+            }
+        }
+
+        let safe = |cell: T| {
+            let is_at_risk = cell.as_ref().len() >= FEWEST_CELLS && guard.applies_to(cell.as_ref());
+            let dotted = is_at_risk.then(|| self.with_dots(cell.as_ref().trim_ascii_start()));
+            Safe(cell, dotted.flatten())
+        };
+        push_row(out, cells.into_iter().map(safe), delimiter, guard)
+    }
+
+    /// `text` with a dot for each blank of its grid, if it has one.
+    fn with_dots(&self, text: &[u8]) -> Option<Vec<u8>> {
+        let (text, mut read) = (self.alphabet.simplify(text), Cells::default());
+        self.read_any(&text, &mut read).ok()?;
+        let (mut out, mut copied) = (Vec::new(), 0);
+        let cells = locate(&self.alphabet, &text).ok()?.1.texts.into_iter().zip(read.values);
+        for (blank, _) in cells.filter(|&(_, value)| value == 0) {
+            out.extend_from_slice(&text[copied..span_in(&text, blank).start]);
+            out.push(b'.');
+            copied = span_in(&text, blank).end;
+        }
+        out.extend_from_slice(&text[copied..]);
+        Some(out)
+    }
+
     /// Appends the grid of `values` in this input's symbols, and its final line feed.
     #[inline]
     pub fn push_grid(&self, out: &mut Vec<u8>, values: &[u8], format: Format) {

@@ -57,6 +57,11 @@ impl Isomorphism {
         Some(moves)
     }
 
+    /// For each cell of the image, the cell that it comes from.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = usize> {
+        self.source.iter().map(|&cell| cell.into())
+    }
+
     /// The image of a grid's values, or of its pencilmarks' places.
     pub fn apply_to_values(&self, values: &[u8]) -> Vec<u8> {
         let places = values.len() / self.source.len();

@@ -1,13 +1,16 @@
 //! What a worker has to say about its records, and the wording of an answer.
 
+use std::io;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
 use super::counts::Counts;
-use crate::batch::{Reusable, Turn};
-use crate::format::{Fault, Format, Heading};
+use crate::batch::{Reusable, Turn, Unsuited};
+use crate::format::{
+    Added, Chunk, Fault, Format, Heading, ReadError, Record, Records, Refusal, RowWriter,
+};
 use crate::grid::CELLS;
 use crate::solver::{Outcome, Status};
 
@@ -26,7 +29,7 @@ pub(crate) struct Results {
     /// Their input, once its layout is known. It outlasts a flush too.
     pub file: Option<Arc<str>>,
     /// Why the batch cannot go on from here.
-    pub refusal: Option<String>,
+    pub refusal: Option<io::Error>,
 }
 
 /// What an input must have in common with the others to share an output with them.
@@ -113,6 +116,20 @@ impl Results {
         self.answers.push(b'\n');
     }
 
+    /// Appends a record's own columns and the `added` ones. An invalid record has no `index`.
+    pub fn push_row(
+        &mut self,
+        rows: &RowWriter<'_>,
+        (chunk, records): (&Chunk, &Records),
+        (record, index): (&Record, Option<usize>),
+        added: &[Added],
+    ) -> Result<(), Objection> {
+        let own = chunk.text_as_row(records, record, index);
+        let guarded = rows.push(&mut self.answers, &own, None, added);
+        self.counts.guarded += guarded.map_err(Objection::to(record))?;
+        Ok(())
+    }
+
     pub fn note_fault(&mut self, file: &str, fault: &Fault) {
         self.counts.invalid += 1;
         self.messages += &fault.message(file);
@@ -134,12 +151,41 @@ pub(crate) fn flush_if_large(turn: &mut Turn<'_, '_, Results>) -> ControlFlow<()
     }
 }
 
+/// Why a job cannot go on with an input.
+pub(crate) enum Objection {
+    /// To the input as a whole.
+    Unsuited(String),
+    /// To the record on a line.
+    Record(u64, Refusal),
+}
+
+impl Objection {
+    pub fn to(record: &Record) -> impl FnOnce(Refusal) -> Self {
+        |why| Self::Record(record.line, why)
+    }
+
+    pub fn in_file(self, file: &str) -> io::Error {
+        match self {
+            Self::Unsuited(why) => Unsuited(format!("{file}: {why}")).into(),
+            Self::Record(line, why) => {
+                io::Error::other(ReadError::Refused { name: file.into(), line: Some(line), why })
+            }
+        }
+    }
+}
+
+impl From<String> for Objection {
+    fn from(why: String) -> Self {
+        Self::Unsuited(why)
+    }
+}
+
 /// Ends the batch at this point, because the job cannot take what is in `file`.
 pub(crate) fn refuse(
     turn: &mut Turn<'_, '_, Results>,
     file: &str,
-    why: impl std::fmt::Display,
+    why: impl Into<Objection>,
 ) -> ControlFlow<()> {
-    turn.output.refusal = Some(format!("{file}: {why}"));
+    turn.output.refusal = Some(why.into().in_file(file));
     turn.flush()
 }

@@ -23,7 +23,7 @@ pub struct CanonJob {
     pub is_unique: bool,
     /// Whether the input's own columns go before the form.
     pub appends: bool,
-    /// An array, or Parquet if it appends.
+    /// An array, or a form with columns if it appends.
     pub form: Option<OutputFormat>,
 }
 
@@ -96,8 +96,11 @@ impl Job for CanonJob {
                     let start = results.answers.len();
                     match content {
                         _ if self.appends => {
-                            let own = chunk.text_as_row(records, record, index);
-                            rows.push(&mut results.answers, &own, None, &added);
+                            let pushed =
+                                results.push_row(&rows, (chunk, records), (record, index), &added);
+                            if let Err(why) = pushed {
+                                return refuse(turn, &chunk.input_name, why);
+                            }
                         }
                         Err(_) => results.push_line("INVALID"),
                         // An array is made from lines in the input's symbols.

@@ -12,6 +12,8 @@ pub struct Counts {
     pub(crate) unsearched: u64,
     /// Records that were written, where some may not be.
     pub kept: u64,
+    /// The cells of the input that got an apostrophe, so that no spreadsheet runs them.
+    pub guarded: u64,
     /// The lines that were no records.
     pub skipped: Skipped,
     strategies: Vec<&'static str>,
@@ -63,6 +65,7 @@ impl Counts {
         self.invalid += other.invalid;
         self.unsearched += other.unsearched;
         self.kept += other.kept;
+        self.guarded += other.guarded;
         self.skipped.add(&other.skipped);
         other.strategies.iter().for_each(|name| self.note_strategy(name));
     }

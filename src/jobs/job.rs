@@ -5,11 +5,14 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::answers::Results;
+use super::answers::{Results, refuse};
 use super::counts::Counts;
 use super::joiner::Joiner;
 use crate::batch::{Batch, Error, Neighbours, Next, Parsed, Turn};
-use crate::format::{Chunk, Format, Heading, Layout, Records, for_titles};
+use crate::format::{Chunk, Encoding, Format, Heading, Layout, Records, for_titles};
+
+const LATE_HEADER: &str = "a table's header for these records depends on all of them, so shards of it \
+    could not be joined; write the shards as jsonl, and convert those";
 
 /// A stretch of a job's results.
 pub struct Output<'a> {
@@ -90,7 +93,12 @@ impl Batch<'_> {
                 if !records.is_empty() || job.takes_every_chunk() {
                     turn.output.heading = job.heading(&chunk.layout);
                     turn.output.file = chunk.has_own_layout.then(|| chunk.input_name.clone());
-                    let _ = worker(chunk, records, turn);
+                    let encoding = turn.output.heading.encoding.as_ref();
+                    let is_split = chunk.part != (0..u64::MAX);
+                    let _ = match is_split && encoding.is_some_and(Encoding::has_late_header) {
+                        true => refuse(turn, &chunk.input_name, LATE_HEADER.to_owned()),
+                        false => worker(chunk, records, turn),
+                    };
                 }
             }
         };

@@ -24,7 +24,7 @@ pub(super) struct Joiner {
 impl Joiner {
     pub fn write(&mut self, results: &mut Results, sink: Outlet<'_>) -> io::Result<()> {
         if let Some(why) = results.refusal.take() {
-            return Err(Unsuited(why).into());
+            return Err(why);
         }
         if let Some((file, text)) = results.file.as_ref().zip(results.heading.signature.clone()) {
             let signature = Signature::new(file, text);
@@ -40,6 +40,7 @@ impl Joiner {
         }
         if results.heading.line != self.heading.line {
             lead.extend(results.heading.line.iter().flatten());
+            self.counts.guarded += results.heading.guarded;
         }
         self.heading.clone_from(&results.heading);
         let mut emit = |answers: &[u8]| sink(Output::only(answers, &self.counts));
@@ -56,9 +57,11 @@ impl Joiner {
         sink(Output { answers, csv, messages, counts: &self.counts })
     }
 
-    pub fn finish(self, sink: Outlet<'_>) -> io::Result<Counts> {
+    pub fn finish(mut self, sink: Outlet<'_>) -> io::Result<Counts> {
         if let Some(encoder) = self.encoder {
-            encoder.finish(&mut |answers| sink(Output::only(answers, &self.counts)))?;
+            let guarded =
+                encoder.finish(&mut |answers| sink(Output::only(answers, &self.counts)))?;
+            self.counts.guarded += guarded;
         }
         Ok(self.counts)
     }

@@ -58,8 +58,11 @@ impl Job for RateJob {
                     }
                     match status {
                         _ if self.appends => {
-                            let own = chunk.text_as_row(records, record, content.ok());
-                            rows.push(&mut results.answers, &own, None, &added);
+                            let row = (record, content.ok());
+                            if let Err(why) = results.push_row(&rows, (chunk, records), row, &added)
+                            {
+                                return refuse(turn, &chunk.input_name, why);
+                            }
                         }
                         Ok(Status::Unique) => {
                             for added in &added[1..] {

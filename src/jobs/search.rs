@@ -30,7 +30,7 @@ pub struct Printing {
     pub answer: Option<Answer>,
     /// `None` answers each record in the form that it came in.
     pub format: Option<Format>,
-    /// An array of solutions on lines, or Parquet for [`Answer::Appended`].
+    /// An array of solutions on lines, or a form with columns for [`Answer::Appended`].
     pub form: Option<OutputFormat>,
     /// Whether to write the per-puzzle CSV.
     pub csv: bool,
@@ -101,7 +101,7 @@ impl Worker<'_> {
         let Self { printing, goal, chunk, records, .. } = *self;
         let (file, notation) = (&chunk.input_name, chunk.layout.notation());
         if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver)) {
-            return refuse(turn, file, unsupported);
+            return refuse(turn, file, unsupported.to_string());
         }
         if printing.answer == Some(Answer::All) {
             // This tells, at the speed of a batch, which puzzles have solutions to list.
@@ -119,14 +119,16 @@ impl Worker<'_> {
         for (record, content) in records.iter() {
             match printing.answer {
                 Some(Answer::Appended) => {
-                    let own = chunk.text_as_row(records, record, content.ok());
                     let results = match content {
                         Ok(index) => appended(&puzzles[index], notation, &outcomes[index]),
                         Err(_) => vec!["invalid".into()],
                     };
                     let mut added = APPENDED;
                     added.iter_mut().zip(results).for_each(|(added, value)| added.value = value);
-                    rows.push(&mut turn.output.answers, &own, None, &added);
+                    let row = (record, content.ok());
+                    if let Err(why) = turn.output.push_row(&rows, (chunk, records), row, &added) {
+                        return refuse(turn, file, why);
+                    }
                 }
                 Some(answer) => {
                     let solved = content.ok().map(|index| (&puzzles[index], &mut outcomes[index]));

@@ -1,12 +1,13 @@
 //! `trace` as a job.
 
 use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
 
 use super::answers::{Results, flush_if_large};
 use super::counts::Counts;
 use super::job::{Job, Outlet};
 use crate::batch::{Batch, Error, Turn};
-use crate::format::{Chunk, Records, push_json};
+use crate::format::{Chunk, Encoding, Heading, Layout, Records, push_json};
 use crate::human::Trace;
 use crate::solver::Solver;
 
@@ -16,6 +17,8 @@ pub struct TraceJob {
     pub is_by_placement: bool,
     /// A longer path is cut.
     pub most_steps: usize,
+    /// Whether the objects make one JSON array, and do not stand on their own.
+    pub is_array: bool,
 }
 
 impl Job for TraceJob {
@@ -46,5 +49,12 @@ impl Job for TraceJob {
             }
         };
         batch.answer(self, new_worker, sink)
+    }
+
+    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
+        Heading {
+            encoding: self.is_array.then(|| Encoding::of_json_array(layout)),
+            ..Heading::default()
+        }
     }
 }

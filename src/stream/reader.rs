@@ -43,6 +43,15 @@ pub struct StreamSummary {
     pub invalid: u64,
     /// The lines of other text, such as titles.
     pub skipped_lines: u64,
+    /// The comments that hold a whole puzzle.
+    pub commented_out: u64,
+}
+
+impl StreamSummary {
+    fn new(records: u64, invalid: u64, skipped: &Skipped) -> Self {
+        let (skipped_lines, commented_out) = (skipped.lines_of_text(), skipped.commented_out());
+        Self { records, invalid, skipped_lines, commented_out }
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -187,8 +196,7 @@ impl<'a> Reader<'a> {
             .run(self.0, &mut |output| out.write_all(output.answers))
             .and_then(|counts| out.flush().map(|()| counts).map_err(crate::batch::Error::Stopped))
             .map_err(StreamError::new)?;
-        let skipped_lines = counts.skipped.count();
-        Ok(StreamSummary { records: counts.total(), invalid: counts.invalid, skipped_lines })
+        Ok(StreamSummary::new(counts.total(), counts.invalid, &counts.skipped))
     }
 
     /// The records stay where they were parsed: a worker hands in its chunk along with its results.
@@ -214,7 +222,7 @@ impl<'a> Reader<'a> {
             })
         };
         self.0.work(new_worker, &mut take).map_err(StreamError::new)?;
-        Ok(StreamSummary { skipped_lines: skipped.count(), ..summary })
+        Ok(StreamSummary::new(summary.records, summary.invalid, &skipped))
     }
 }
 

@@ -47,6 +47,7 @@ impl fmt::Display for GridRef<'_> {
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub(super) chunk: &'a Chunk,
+    records: &'a Records,
     own: &'a format::Record,
     pub(super) content: Result<GridRef<'a>, &'a Fault>,
 }
@@ -62,7 +63,7 @@ impl<'a> Record<'a> {
                 true => GridRef::Sudoku(&records.sudokus()[index]),
                 false => GridRef::Grid(&records.grids()[index]),
             };
-            (Self { chunk, own, content: content.map(grid) }, content.ok())
+            (Self { chunk, records, own, content: content.map(grid) }, content.ok())
         })
     }
 
@@ -85,7 +86,8 @@ impl<'a> Record<'a> {
         self.content.map_err(Fault::to_error)
     }
 
-    /// The record as it stands in the input.
+    /// The record as it stands in the input. Bytes that are not UTF-8 become U+FFFD here and in the
+    /// columns; [`Hints::encoding`](crate::Hints::encoding) decodes them.
     pub fn text(&self) -> Cow<'a, str> {
         String::from_utf8_lossy(self.bytes())
     }
@@ -102,7 +104,7 @@ impl<'a> Record<'a> {
     }
 
     fn bytes(&self) -> &'a [u8] {
-        &self.chunk.text()[self.own.span.clone()]
+        self.records.text_of(self.chunk.text(), self.own)
     }
 }
 

@@ -5,7 +5,8 @@ Unlike a puzzle, one that makes no sense is no error. Only their number and shap
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,18 @@ from ._texts import text_of
 
 def answers_for(puzzles: Batch, name: str, given: Puzzles) -> Bytes | list[str]:
     """`name` is the argument's."""
+    count, size = len(puzzles.rows), puzzles.size
+    if isinstance(given, Iterator):
+        given = list(given)
+    if count == 1 and _is_chat(given):
+        return [_reply(given)]
+    if isinstance(given, (list, tuple)) and any(map(_is_chat, given)):
+        # NumPy would take the messages of a conversation for an axis.
+        given = [_reply(item) for item in given]
     try:
         array = as_array(given)
     except TypeError as error:
         raise TypeError(str(error).replace("puzzles", name, 1)) from None
-    count, size = len(puzzles.rows), puzzles.size
     is_grid_each = array.size == count * size**2 and array.shape[-1:] in [(size,), (size**2,)]
     kind = array.dtype.kind
     if kind not in "uifOSUT":
@@ -32,7 +40,7 @@ def answers_for(puzzles: Batch, name: str, given: Puzzles) -> Bytes | list[str]:
     if count == array.size == 0:
         return []
     if kind in "OSUT":
-        texts = [_reply(name, item) for item in array.ravel().tolist()]
+        texts = [_reply(item) for item in array.ravel().tolist()]
         if len(texts) == count:
             return texts
         is_row_each = array.size == count * size and array.shape[-1:] == (size,)
@@ -53,11 +61,30 @@ def _values(rows: NDArray[Any], size: int) -> Bytes:
     return np.ascontiguousarray(rows, np.uint8)
 
 
-def _reply(name: str, item: Any) -> str:
+def _is_chat(item: Any) -> bool:
+    """Whether `item` is a message, or a list of messages."""
+    if isinstance(item, (list, tuple)):
+        return bool(item) and all(isinstance(message, Mapping) for message in item)
+    return isinstance(item, Mapping)
+
+
+def _reply(item: Any) -> str:
     """A list of numbers prints as a grid, and a missing value as none."""
     text = text_of(item)
     if text is not None:
         return text
-    if isinstance(item, Mapping):
-        raise TypeError(f"{name} are strings or grids; of a chat message, give its content")
-    return ascii(item.tolist() if hasattr(item, "tolist") else item)
+    value = _plain(item)
+    return json.dumps(value, default=_plain_or_none) if _is_chat(value) else ascii(value)
+
+
+def _plain(item: Any) -> Any:
+    """Arrays, and the message objects of model services, as lists and dicts."""
+    if hasattr(item, "model_dump"):
+        return item.model_dump()
+    return item.tolist() if hasattr(item, "tolist") else item
+
+
+def _plain_or_none(item: Any) -> Any:
+    """What has no form in JSON holds no answer."""
+    value = dict(item) if isinstance(item, Mapping) else _plain(item)
+    return None if value is item else value

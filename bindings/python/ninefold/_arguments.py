@@ -36,6 +36,7 @@ class ReadHints(Rules, total=False):
     solution_column: the same for the solutions that `check` compares.
     gaps: a sheet's empty rows above the first grid, and between two grids.
     strict: whether prose and titles are invalid records.
+    encoding: that of text without a byte order mark, such as "latin1". The default is UTF-8.
     """
 
     input_format: Literal["lines", "grids", "table", "jsonl", "json", "npy", "parquet"] | None
@@ -43,6 +44,7 @@ class ReadHints(Rules, total=False):
     solution_column: str | int | None
     gaps: tuple[int, int] | None
     strict: bool
+    encoding: str | None
 
 
 NO_HINTS = Hints()

@@ -16,6 +16,8 @@ from ._sets import DataSet, set_of
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+Form = Literal["line", "grid", "pretty", "csv", "tsv", "jsonl", "json", "npy", "parquet"]
+
 
 @dataclass
 class Order:
@@ -35,7 +37,7 @@ def convert(
     puzzles: DataSet,
     target: str | os.PathLike[str],
     *,
-    to: Literal["line", "grid", "pretty", "csv", "tsv", "jsonl", "npy", "parquet"] | None = None,
+    to: Form | None = None,
     add: str | Iterable[str] = (),
     where: str | Iterable[str] = (),
     sample: int | None = None,

@@ -59,8 +59,8 @@ def generate(
 ) -> Bytes:
     """Makes `n` puzzles that have one solution each, as an ``(n, cells)`` array.
 
-    seed: it gives the same puzzles as the command's, on any number of threads. One seed gives the
-        same solution grids whatever the other keywords, so give a test set its own.
+    seed: it gives the same puzzles as the command's, on any number of threads. Requests that
+        differ in more than `n` and `start` give independent puzzles.
     clues: a number, or the least and the most. By default the puzzles are minimal.
     symmetry: "half-turn", "quarter-turn", "mirror", "diagonal" or "full".
     pattern: the 9x9 cells that are to hold the clues. In a string, anything but ``.`` and ``0``

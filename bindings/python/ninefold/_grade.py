@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from . import _native
 from ._answers import answers_for
 from ._arguments import Rules, hints_of, one_of, positive_or_none
+from ._batch import Bytes
 from ._inputs import Puzzles, any_batch, valid_batch
 from ._solve import tally
 
@@ -30,18 +31,29 @@ RESULT, BLANKS, BLANKS_RIGHT, CELLS_RIGHT, CLUES_CHANGED = FIGURES = range(5)
 class Graded:
     """The result of `grade`. Its arrays have the puzzles' batch axes, so none for a single one.
 
-    A count is -1 where it is unknown. Invalid puzzles have no part in any share, and a share of
-    nothing is NaN. Indexing gives the grades of some rows, as in ``graded[level == 3].accuracy``.
+    An invalid puzzle has 0 for `blanks_right` and -1 for the other counts. It has no part in any
+    share, and a share of nothing is NaN. Indexing gives the grades of some rows, as in
+    ``graded[level == 3].accuracy``. A single grade is true if it is correct.
+
+    answer: the grid that was read from each prediction, which is all 0 if there is none.
     """
 
     _figures: NDArray[np.int64]
+    answer: Bytes
 
     def _figure(self, column: int) -> Any:
         return self._figures[..., column][()]
 
     def __getitem__(self, rows: Any) -> Graded:
-        places = np.arange(self._figures.size // len(FIGURES)).reshape(self._figures.shape[:-1])
-        return Graded(self._figures.reshape(-1, len(FIGURES))[places[rows]])
+        axes = self._figures.shape[:-1]
+        places = np.arange(math.prod(axes)).reshape(axes)[rows]
+        answers = self.answer.reshape(-1, *self.answer.shape[len(axes) :])
+        return Graded(self._figures.reshape(-1, len(FIGURES))[places], answers[places])
+
+    def __bool__(self) -> bool:
+        if np.ndim(self.correct):
+            raise ValueError("a batch of grades is neither true nor false; use .correct.all()")
+        return bool(self.correct)
 
     @cached_property
     def result(self) -> NDArray[np.str_]:
@@ -63,13 +75,13 @@ class Graded:
 
     @property
     def blanks_right(self) -> NDArray[np.int64]:
-        """Those that the prediction has right."""
+        """The blank cells that the prediction has right, or 0 if it changes a clue."""
         blanks_right: NDArray[np.int64] = self._figure(BLANKS_RIGHT)
         return blanks_right
 
     @property
     def cells_right(self) -> NDArray[np.int64]:
-        """The same among all cells."""
+        """All cells that the prediction has right."""
         cells_right: NDArray[np.int64] = self._figure(CELLS_RIGHT)
         return cells_right
 
@@ -91,10 +103,8 @@ class Graded:
 
     @property
     def blank_accuracy(self) -> float:
-        """The share of blank cells that is right, among the rows that have a count of those."""
-        is_known = self.blanks_right >= 0
-        right, blanks = np.sum(self.blanks_right * is_known), np.sum(self.blanks * is_known)
-        return _share(int(right), int(blanks))
+        """The share of blank cells that is right."""
+        return _share(int(np.sum(self.blanks_right)), int(np.sum(np.maximum(self.blanks, 0))))
 
     def _correct_and_graded(self) -> tuple[int, int]:
         return int(np.sum(self.correct)), int(np.sum(self._figure(RESULT) != INVALID))
@@ -102,7 +112,7 @@ class Graded:
     def __repr__(self) -> str:
         if np.ndim(self.result):
             return f"<Graded: {self.result.size:,} predictions{tally(self.result)}>"
-        if self.blanks_right < 0:
+        if self.blanks < 0:
             return f"<Graded: {self.result}>"
         return f"<Graded: {self.result}, {self.blanks_right} of {self.blanks} blanks right>"
 
@@ -122,9 +132,10 @@ def grade(
 ) -> Graded:
     """Scores one prediction for each puzzle. Any valid completion that keeps the clues is correct.
 
-    predictions: grids, or replies whose last whole grid counts. Anything else is unreadable, as is
-        None or a grid with a value such as 10.
-    solutions: what a wrong prediction's cells are compared with, if its puzzle has several.
+    predictions: grids, replies, chat messages or conversations. Only a reply's final answer counts,
+        and never its reasoning. Anything else is unreadable, as is None or a grid that holds a 10.
+    solutions: what a wrong prediction's cells are compared with, if its puzzle has several. By
+        default it is the nearest solution that is found.
     errors: with "status", a puzzle that cannot be read gets the result invalid.
 
     >>> grade("..4..32.3..41...", "My answer:\\n2 1 4 3\\n4 3 2 1\\n3 2 1 4\\n1 4 2 3")
@@ -140,5 +151,6 @@ def grade(
     answers = answers_for(batch, "predictions", predictions)
     labels = None if solutions is None else answers_for(batch, "solutions", solutions)
     figures = np.empty((len(batch.rows), len(FIGURES)), np.int64)
-    _native.grade(batch, answers, labels, figures, threads)
-    return Graded(figures.reshape(*batch.axes, len(FIGURES)))
+    grids = np.zeros((len(batch.rows), batch.size**2), np.uint8)
+    _native.grade(batch, answers, labels, figures, grids, threads)
+    return Graded(figures.reshape(*batch.axes, len(FIGURES)), batch.shaped(grids))

@@ -53,8 +53,9 @@ def shuffle(
 ) -> Bytes | tuple[Bytes, Bytes]:
     """Gives each puzzle a random isomorphism, and its solution the same one.
 
-    The isomorphism depends only on `seed` and the row, so give each batch a seed of its own. With
-    `copies`, each row is first repeated that often. A jigsaw or diagonal grid is only relabelled.
+    The isomorphism depends only on `seed` and the row's index. With `copies`, each row is first
+    repeated that often. A jigsaw or diagonal grid is only relabelled. Solutions that count from 0
+    stay that way. Puzzles that plainly follow other rules than `rules` raise `ValueError`.
 
     >>> import ninefold
     >>> puzzles = ninefold.generate(100, seed=1)
@@ -75,6 +76,7 @@ def shuffle(
         except ValueError as error:
             raise ValueError(f"solutions: {error}") from None
         require_pairs(*batches)
+    _native.require_own_rules(batches[0], None if solutions is None else batches[1])
     if copies > 1:
         batches = [_repeated(batch, copies) for batch in batches]
 

@@ -50,7 +50,8 @@ def _file(path: Any) -> str | tuple[str, bytes]:
         raise TypeError(f"path is a path or an open file, not {type(path).__name__}")
     content = path.read()
     if isinstance(content, str):
-        content = content.encode(errors="surrogateescape")
+        # The byte order mark overrules the keyword `encoding`.
+        content = content.removeprefix("\ufeff").encode("utf-8-sig", errors="surrogateescape")
     return ascii(getattr(path, "name", "the file")).strip("'"), content
 
 

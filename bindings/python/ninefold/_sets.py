@@ -31,8 +31,9 @@ def other_sets(
     layout: str | None,
     keyword: str = "against",
 ) -> list[tuple[str, Any]]:
-    """The sets of a `keyword` such as ``against``. They have the rules among `hints`."""
+    """The sets of a `keyword` such as ``against``. They share the rules and the encoding."""
     own_hints = {**rules_among(hints), "column": column, "input_format": layout}
+    own_hints["encoding"] = hints.get("encoding")
     hints_of(own_hints, ReadHints)
     if against is None:
         return []

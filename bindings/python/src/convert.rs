@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ninefold::internal::{ConvertJob, Job, Packer};
+use ninefold::internal::{Content, ConvertJob, Job, Packer};
 use ninefold::{Conversion, OutputFormat};
 use pyo3::prelude::*;
 
@@ -29,9 +29,9 @@ pub struct Order {
 impl Order {
     /// `by_name` is the form that the output's name asks for.
     fn conversion(&self, by_name: Option<OutputFormat>) -> PyResult<Conversion> {
-        use OutputFormat::{Csv, Grid, Jsonl, Line, Npy, Parquet, Pretty, Tsv};
+        use OutputFormat::{Csv, Grid, Json, Jsonl, Line, Npy, Parquet, Pretty, Tsv};
 
-        let forms = [Line, Grid, Pretty, Csv, Tsv, Jsonl, Npy, Parquet];
+        let forms = [Line, Grid, Pretty, Csv, Tsv, Jsonl, Json, Npy, Parquet];
         let mut conversion = Conversion::default();
         let to = self.to.as_deref().map(|name| one_called("to", name, &forms));
         conversion.to = to.transpose()?.or(by_name);
@@ -58,7 +58,13 @@ pub fn convert(
     order: Order,
     threads: Option<usize>,
 ) -> PyResult<u64> {
-    let job = ConvertJob::new(order.conversion(OutputFormat::of_name(&target))?);
+    let conversion = order.conversion(OutputFormat::of_name(&target))?;
+    let content = conversion.to.map_or(Content::Text, Content::Form);
+    let name = target.file_name().unwrap_or_default().display();
+    content
+        .check_name(&target)
+        .map_err(|why| value_error(format!("cannot write {name}: {why}")))?;
+    let job = ConvertJob::new(conversion);
     job.check().map_err(value_error)?;
     let source = set.source()?;
     workers::run(py, Effort::ALL_THREADS, threads, |workers| {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ninefold::internal::{BatchError, Foreign, ReadError, Refusal};
+use ninefold::internal::{BatchError, Foreign, OtherRules, ReadError, Refusal};
 use pyo3::PyErr;
 use pyo3::exceptions::{PyOSError, PyValueError};
 
@@ -33,6 +33,13 @@ pub fn with_advice(error: impl Display, why: &Refusal) -> PyErr {
     let advice = match why {
         Refusal::Foreign(Foreign::Xz) => "give lzma.open(path)".into(),
         Refusal::Foreign(Foreign::Bzip2) => "give bz2.open(path)".into(),
+        Refusal::Foreign(Foreign::Binary) => "for UTF-16, give encoding=\"utf-16le\"".into(),
+        Refusal::NotText => "name its encoding, as in encoding=\"latin1\"".into(),
+        Refusal::OtherRules(OtherRules::Diagonals) => "give diagonal=True".into(),
+        Refusal::OtherRules(OtherRules::Boxes { rows, columns }) => {
+            format!("give box={}", pair(*rows, *columns))
+        }
+        Refusal::OtherRules(OtherRules::Regions) => "give its map with regions=".into(),
         Refusal::TwoLayouts([(a, _), (b, _)]) => either("input_format", &quoted(a), &quoted(b)),
         Refusal::Boxes { rows, columns } => {
             either("box", &pair(*rows, *columns), &pair(*columns, *rows))

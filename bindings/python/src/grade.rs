@@ -16,10 +16,11 @@ const RESULTS: [GradeResult; 3] =
 /// The index of the result, and the four counts, which are -1 where they are unknown.
 type Figures = [i64; 5];
 
-const INVALID: Figures = [RESULTS.len() as i64, -1, -1, -1, -1];
+/// No blank is right, so that a reward of `blanks_right / blanks` is 0.
+const INVALID: Figures = [RESULTS.len() as i64, -1, 0, -1, -1];
 
 fn figures_of(grade: &Grade) -> Figures {
-    let result = RESULTS.iter().position(|&it| it == grade.result).unwrap_or(RESULTS.len());
+    let Some(result) = RESULTS.iter().position(|&it| it == grade.result) else { return INVALID };
     [Some(result), grade.blanks, grade.blanks_right, grade.cells_right, grade.clues_changed]
         .map(|figure| figure.map_or(-1, |it| it as i64))
 }
@@ -50,7 +51,7 @@ impl Answers<'_> {
 
 impl Grids<'_> {
     /// Replaces `out` by the grid of `row`, and tells whether there is one.
-    fn read(&self, row: usize, out: &mut Vec<u8>) -> bool {
+    fn read(&self, row: usize, puzzle: &[u8], out: &mut Vec<u8>) -> bool {
         match self {
             Self::Values { values, size } => {
                 let Some(own) = values.chunks_exact(size * size).nth(row) else { return false };
@@ -58,13 +59,13 @@ impl Grids<'_> {
                 usize::from(out.iter().fold(0, |highest, &value| value.max(highest))) <= *size
             }
             Self::Texts(texts, replies) => {
-                texts.get(row).is_some_and(|text| replies.read(text.as_bytes(), out))
+                texts.get(row).is_some_and(|text| replies.read(text.as_bytes(), puzzle, out))
             }
         }
     }
 }
 
-/// Fills a row of `figures` for each puzzle.
+/// Fills a row of `figures` for each puzzle, and a row of `answers` for each prediction that can be read.
 #[pyfunction]
 pub fn grade(
     py: Python<'_>,
@@ -72,6 +73,7 @@ pub fn grade(
     predictions: Answers<'_>,
     labels: Option<Answers<'_>>,
     mut figures: PyReadwriteArray2<'_, i64>,
+    mut answers: PyReadwriteArray2<'_, u8>,
     threads: Option<usize>,
 ) -> PyResult<()> {
     /// Even if all must be solved, so many take about a millisecond.
@@ -85,16 +87,27 @@ pub fn grade(
         false => Effort::Open { threads: rows.len().div_ceil(PIECE) },
     };
     let figures: &mut [Figures] = figures.as_slice_mut()?.as_chunks_mut().0;
-    let pieces = rows.values.chunks(PIECE * rows.width).zip(figures.chunks_mut(PIECE)).enumerate();
+    let cells = rows.cells();
+    let results = figures.chunks_mut(PIECE).zip(answers.as_slice_mut()?.chunks_mut(PIECE * cells));
+    let pieces = rows.values.chunks(PIECE * rows.width).zip(results).enumerate();
     workers::run(py, effort, threads, |workers| {
         workers.share(pieces, || {
             let mut grader = Grader(workers.solver()?);
-            Ok(move |(number, (values, out)): (usize, (&[u8], &mut [Figures]))| {
+            Ok(move |(number, (values, (out, answers))): Piece<'_>| {
                 let (valid, puzzles) = valid_puzzles(rows, values);
-                let row = |index: usize| number * PIECE + valid[index];
-                let prediction = &mut |index, out: &mut Vec<u8>| predictions.read(row(index), out);
+                let read = |grids: &Grids<'_>, index: usize, out: &mut Vec<u8>| {
+                    let puzzle = &values[valid[index] * rows.width..][..rows.width];
+                    grids.read(number * PIECE + valid[index], puzzle, out)
+                };
+                let prediction = &mut |index, out: &mut Vec<u8>| {
+                    let is_read = read(predictions, index, out);
+                    if is_read {
+                        answers[valid[index] * cells..][..cells].copy_from_slice(out);
+                    }
+                    is_read
+                };
                 let label = &mut |index, out: &mut Vec<u8>| {
-                    labels.as_ref().is_some_and(|it| it.read(row(index), out))
+                    labels.as_ref().is_some_and(|labels| read(labels, index, out))
                 };
                 let grades = match puzzles {
                     Puzzles::Classic(puzzles) => grader.of_sudokus(&puzzles, prediction, label),
@@ -107,6 +120,9 @@ pub fn grade(
         })
     })
 }
+
+/// The number of a piece of work, its puzzles, and the places for their figures and their answers.
+type Piece<'a> = (usize, (&'a [u8], (&'a mut [Figures], &'a mut [u8])));
 
 enum Puzzles {
     Classic(Vec<Sudoku>),

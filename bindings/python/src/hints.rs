@@ -15,6 +15,7 @@ impl Hints {
     #[pyo3(signature = (
         *, r#box = None, regions = None, diagonal = false, symbols = None,
         input_format = None, column = None, solution_column = None, gaps = None, strict = false,
+        encoding = None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
@@ -27,6 +28,7 @@ impl Hints {
         solution_column: Option<String>,
         gaps: Option<(usize, usize)>,
         strict: bool,
+        encoding: Option<&str>,
     ) -> PyResult<Self> {
         let shape = match (r#box, regions) {
             (Some(_), Some(_)) => return Err(value_error("give box or regions, not both")),
@@ -42,6 +44,7 @@ impl Hints {
         hints.solution_column = solution_column;
         hints.gaps = gaps.map(|(above, between)| Gaps { above, between });
         hints.is_strict = strict;
+        hints.encoding = encoding.map(str::parse).transpose().map_err(value_error)?;
         let hints = Self(hints);
         hints.size().map(|size| hints.empty_grid(size)).transpose()?;
         Ok(hints)

@@ -1,11 +1,15 @@
 //! `canon` and `shuffle`. Each fills arrays that the caller has made.
 
-use ninefold::internal::{CELLS, ClassicIsomorphism, Forms, Isomorphism, Random};
+use ninefold::Sudoku;
+use ninefold::internal::{
+    CELLS, ClassicIsomorphism, Example, Forms, Isomorphism, OPENING_PUZZLES, Random, Refusal,
+    classic_shape, is_zero_based, other_rules,
+};
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArrayDyn, PyReadwriteArray2};
 use pyo3::prelude::*;
 
-use crate::errors::value_error;
+use crate::errors::{value_error, with_advice};
 use crate::rows::{Batch, Rows, sudoku};
 use crate::workers::{self, Effort};
 
@@ -59,6 +63,36 @@ struct Part<'a> {
     images: &'a mut [u8],
 }
 
+impl<'a> Part<'a> {
+    fn row(&self, index: usize) -> &'a [u8] {
+        &self.own[index * self.rows.width..][..self.rows.width]
+    }
+}
+
+/// Fails if the first puzzles plainly follow other rules. An isomorphism of these would destroy them.
+#[pyfunction]
+pub fn require_own_rules(puzzles: Batch<'_>, labels: Option<Batch<'_>>) -> PyResult<()> {
+    let (puzzles, labels) = (puzzles.rows()?, labels.as_ref().map(Batch::rows).transpose()?);
+    let size = puzzles.empty.size();
+    let mut labels = labels.iter().flat_map(Rows::iter);
+    let opening = puzzles.iter().take(OPENING_PUZZLES).map(|puzzle| {
+        let label = labels.next().map(|label| one_based(label, puzzle, size));
+        (puzzle, label)
+    });
+    let opening: Vec<_> = opening.collect();
+    let examples: Vec<Example<'_>> =
+        opening.iter().map(|(puzzle, label)| (*puzzle, label.as_deref())).collect();
+    match other_rules(puzzles.empty.shape(), &examples).map(Refusal::OtherRules) {
+        Some(why) => Err(with_advice(why.to_string().replacen("its ", "the ", 1), &why)),
+        None => Ok(()),
+    }
+}
+
+fn one_based(label: &[u8], puzzle: &[u8], size: usize) -> Vec<u8> {
+    let offset = u8::from(is_zero_based(label, puzzle, size));
+    label.iter().map(|value| value.saturating_add(offset)).collect()
+}
+
 /// Gives row `i` of every batch the same isomorphism, which comes from stream `i` of `seed`.
 #[pyfunction]
 pub fn shuffle(
@@ -87,9 +121,12 @@ pub fn shuffle(
     let job = |(number, mut parts): (usize, Vec<Part<'_>>)| {
         for index in 0..parts[0].own.len() / first.width {
             let random = &mut Random::new(seed, (number * length + index) as u64);
-            let is_done = match are_classic {
+            let has_zero_based_label = parts.get(1).is_some_and(|labels| {
+                is_zero_based(labels.row(index), parts[0].row(index), first.empty.size())
+            });
+            let is_done = match are_classic && !has_zero_based_label {
                 true => shuffle_classic(&mut parts, index, random),
-                false => shuffle_any(&mut parts, index, random),
+                false => shuffle_any(&mut parts, index, has_zero_based_label, random),
             };
             is_done.ok_or_else(|| value_error("the array changed during the call"))?;
         }
@@ -103,21 +140,30 @@ pub fn shuffle(
 
 type Array<'py> = Bound<'py, PyArrayDyn<u8>>;
 
-/// The short way for one valid pair of contiguous classic grids. `None` for anything else.
+/// The short way for a contiguous classic puzzle and its solution. `None` for anything else.
 #[pyfunction]
 pub fn shuffle_pair<'py>(
     puzzle: &Bound<'py, PyAny>,
     solution: &Bound<'py, PyAny>,
     seed: u64,
 ) -> Option<(Array<'py>, Array<'py>)> {
+    let (puzzle, solution) = (puzzle.cast_exact().ok()?, solution.cast_exact().ok()?);
+    let (clues, digits) = (classic_grid(puzzle)?, classic_grid(solution)?);
+    let example = (&clues.digits()[..], Some(&digits.digits()[..]));
+    if !digits.solves(&clues) || other_rules(classic_shape(), &[example]).is_some() {
+        return None;
+    }
     let change = ClassicIsomorphism::from_word(Random::new(seed, 0).word());
-    let image_of = |grid: &Bound<'py, PyAny>| {
-        let array = grid.cast_exact::<PyArrayDyn<u8>>().ok()?.try_readonly().ok()?;
-        let is_grid = array.is_c_contiguous() && matches!(array.shape(), [CELLS] | [9, 9]);
-        let image = change.apply(sudoku(array.as_slice().ok().filter(|_| is_grid)?)?);
-        PyArray1::from_slice(grid.py(), image.digits()).reshape(array.shape()).ok()
+    let image_of = |grid: &Sudoku, like: &Array<'py>| {
+        PyArray1::from_slice(like.py(), change.apply(grid).digits()).reshape(like.shape()).ok()
     };
-    image_of(puzzle).zip(image_of(solution))
+    image_of(&clues, puzzle).zip(image_of(&digits, solution))
+}
+
+fn classic_grid(array: &Array<'_>) -> Option<Sudoku> {
+    let array = array.try_readonly().ok()?;
+    let is_grid = array.is_c_contiguous() && matches!(array.shape(), [CELLS] | [9, 9]);
+    sudoku(array.as_slice().ok().filter(|_| is_grid)?).copied()
 }
 
 #[inline]
@@ -130,12 +176,23 @@ fn shuffle_classic(parts: &mut [Part<'_>], index: usize, random: &mut Random) ->
     Some(())
 }
 
-fn shuffle_any(parts: &mut [Part<'_>], index: usize, random: &mut Random) -> Option<()> {
+fn shuffle_any(
+    parts: &mut [Part<'_>],
+    index: usize,
+    has_zero_based_label: bool,
+    random: &mut Random,
+) -> Option<()> {
     let change = Isomorphism::of_shape(parts[0].rows.empty.shape(), random);
-    for Part { rows, own, images } in parts {
-        let row =
-            own.chunks(rows.width).nth(index).filter(|row| rows.faulty_cell(row).is_none())?;
-        images.chunks_mut(rows.width).nth(index)?.copy_from_slice(&change.apply_to_values(row));
+    for (part, offset) in parts.iter_mut().zip([0, u8::from(has_zero_based_label)]) {
+        let row: Vec<u8> =
+            part.row(index).iter().map(|value| value.saturating_add(offset)).collect();
+        if part.rows.faulty_cell(&row).is_some() {
+            return None;
+        }
+        let image = part.images.chunks_mut(row.len()).nth(index)?;
+        for (place, value) in image.iter_mut().zip(change.apply_to_values(&row)) {
+            *place = value - offset;
+        }
     }
     Some(())
 }

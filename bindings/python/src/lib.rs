@@ -34,7 +34,7 @@ mod _native {
     #[pymodule_export]
     use crate::hunt::{all_minimal, climb, hunt_each, measure, near};
     #[pymodule_export]
-    use crate::isomorphs::{canon, shuffle, shuffle_pair};
+    use crate::isomorphs::{canon, require_own_rules, shuffle, shuffle_pair};
     #[pymodule_export]
     use crate::read::{parse, parse_plain, read};
     #[pymodule_export]

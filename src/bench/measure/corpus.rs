@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::fingerprint::sha256_of;
 use super::grids::Grids;
 use crate::bench::run::{CorpusInfo, Puzzle};
-use crate::format::{Chunk, Chunker, Hints, Input, ReadError, Records};
-use crate::grid::{Random, Sudoku};
+use crate::corpus::{Example, OPENING_PUZZLES, other_rules};
+use crate::format::{Chunk, Chunker, Hints, Input, OtherRules, ReadError, Records};
+use crate::grid::{Grid, Random, Sudoku};
 use crate::solver::{Mode, Options, Solver};
 
 pub struct Corpus {
@@ -61,6 +62,17 @@ impl Corpus {
         let sha256 = sha256_of((0..count).map(|index| grids.lines(index..index + 1)));
         let info = CorpusInfo { name, kind: grids.kind(), sha256, puzzles: count, measured: count };
         Self { info, grids, lines }
+    }
+
+    /// The rules that its first puzzles plainly follow, if they are not those that it was read with.
+    pub fn other_rules(&self) -> Option<OtherRules> {
+        let opening: Vec<Grid> = match &self.grids {
+            Grids::Classic(all) => all.iter().take(OPENING_PUZZLES).map(|&it| it.into()).collect(),
+            Grids::Other { grids, .. } => grids.iter().take(OPENING_PUZZLES).cloned().collect(),
+        };
+        let values: Vec<Vec<u8>> = opening.iter().map(Grid::written_values).collect();
+        let examples: Vec<Example<'_>> = values.iter().map(|puzzle| (&puzzle[..], None)).collect();
+        other_rules(opening.first()?.shape(), &examples)
     }
 
     pub fn info(&self) -> &CorpusInfo {

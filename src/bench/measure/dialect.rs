@@ -90,7 +90,7 @@ impl AnswerReader<'_> {
         let grid_in = |text: &[u8]| {
             let plain = Sudoku::from_symbols(text).filter(|_| is_classic);
             let mut values = plain.map_or(Vec::new(), |grid| grid.0.into());
-            let is_whole = plain.is_some() || self.finder.read(text, &mut values);
+            let is_whole = plain.is_some() || self.finder.read(text, &[], &mut values);
             (is_whole && !values.contains(&0)).then_some(values)
         };
         fields(line).rev().chain([line]).find_map(grid_in)

@@ -7,6 +7,8 @@ use super::table::Table;
 use super::{changes, charts, units};
 use crate::bench::history::{Figure, History, Point, Track};
 
+const TITLE: &str = "Benchmark history";
+
 pub fn table(history: &History) -> Table {
     let columns =
         ["corpus", "mode", "contestant", "figure", "run", ">value (95%)", ">change", "verdict"];
@@ -92,5 +94,11 @@ pub fn page(history: &History) -> String {
         }
         details { summary { "All figures" } (table(history).to_html()) }
     };
-    document("Benchmark history", body)
+    document(TITLE, body)
+}
+
+/// Whether `text` is a page that [`page`] wrote, in any version.
+pub fn is_page(text: &[u8]) -> bool {
+    let has = |part: String| memchr::memmem::find(text, part.as_bytes()).is_some();
+    has(format!("<title>{TITLE}</title><style>")) && has(format!("</head><body><h1>{TITLE}</h1>"))
 }

@@ -75,6 +75,7 @@ impl Table {
             .collect();
         let width =
             |column: usize| cells.iter().map(|row| row[column].0.width()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..cells[0].len()).map(width).collect();
         let mut text = if as_markdown {
             format!("**{}**\n\n", escape(&self.title))
         } else {
@@ -85,7 +86,7 @@ impl Table {
                 let padding = if as_markdown {
                     String::new()
                 } else {
-                    " ".repeat(width(column) - cell.width())
+                    " ".repeat(widths[column] - cell.width())
                 };
                 if *align == Align::Left { format!("{cell}{padding}") } else { padding + cell }
             };

@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::index::Key;
+use super::keys::{Key, Keyer};
 use super::{Finding, FindingKind};
 use crate::batch::Reusable;
-use crate::corpus::canon::{Forms, relabelled};
-use crate::format::{Chunk, Format, Layout, Records};
+use crate::format::{Chunk, Format, Layout, Records, SkippedLines};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
 use crate::solver::{Outcome, Puzzle, Solver, Status};
 
@@ -18,12 +17,14 @@ pub(super) type Fault = (FindingKind, String);
 #[derive(Default)]
 pub(super) struct Examined {
     pub file: Arc<str>,
+    /// Which of the batch's inputs that is.
+    pub input_number: u64,
     /// `None` until a chunk has been examined.
     pub layout: Option<Arc<dyn Layout>>,
-    /// The chunk, and after it each puzzle on one line.
+    /// The text of each record, and its puzzle on one line.
     pub text: Vec<u8>,
     pub rows: Vec<Row>,
-    pub skipped: Vec<u64>,
+    pub skipped: SkippedLines,
     pub refusal: Option<String>,
 }
 
@@ -34,7 +35,6 @@ pub(super) struct Row {
     pub format: Format,
     /// `None` if it is invalid.
     pub key: Option<Key>,
-    pub has_form: bool,
     pub has_solution: bool,
     pub clues: usize,
     pub faults: Vec<Fault>,
@@ -44,7 +44,6 @@ impl Reusable for Examined {
     fn clear(&mut self) {
         self.text.clear();
         self.rows.clear();
-        self.skipped.clear();
     }
 }
 
@@ -58,8 +57,7 @@ impl Examined {
 
 /// The two types of puzzle, as the audit needs them.
 trait Audited: Puzzle<Solver = Solver> {
-    /// Its key, and whether that comes from its minlex form.
-    fn key(&self, forms: &mut Forms) -> (Key, bool);
+    fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key;
 
     fn push_line(&self, out: &mut Vec<u8>);
 
@@ -68,8 +66,8 @@ trait Audited: Puzzle<Solver = Solver> {
 }
 
 impl Audited for Sudoku {
-    fn key(&self, forms: &mut Forms) -> (Key, bool) {
-        (Key::new(&self.0, &forms.of_sudoku(self).0), true)
+    fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key {
+        keyer.key(Shape::classic(), &self.0, solution)
     }
 
     fn push_line(&self, out: &mut Vec<u8>) {
@@ -86,13 +84,8 @@ impl Audited for Sudoku {
 }
 
 impl Audited for Grid {
-    fn key(&self, forms: &mut Forms) -> (Key, bool) {
-        let values = self.written_values();
-        match forms.of_grid(self) {
-            Some(form) => (Key::new(&values, &form), true),
-            None if self.has_pencilmarks() => (Key::new(&values, &values), false),
-            None => (Key::new(&values, &relabelled(values.clone())), false),
-        }
+    fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key {
+        keyer.key(self.shape(), &self.written_values(), solution)
     }
 
     fn push_line(&self, out: &mut Vec<u8>) {
@@ -131,14 +124,14 @@ pub fn objection(puzzle: &Grid, values: &[u8]) -> Option<String> {
 
 pub(crate) struct Examiner {
     solver: Solver,
-    forms: Forms,
+    keyer: Keyer,
     /// Whether the records are only read and keyed.
     is_of_other_set: bool,
 }
 
 impl Examiner {
-    pub fn new(solver: &Solver, is_of_other_set: bool) -> Self {
-        Self { solver: solver.clone(), forms: Forms::default(), is_of_other_set }
+    pub fn new(solver: &Solver, keyer: &Keyer, is_of_other_set: bool) -> Self {
+        Self { solver: solver.clone(), keyer: keyer.clone(), is_of_other_set }
     }
 
     /// `values` are those of several puzzles.
@@ -153,10 +146,10 @@ impl Examiner {
 
     fn keys<P: Audited>(&mut self, puzzles: &[P]) -> Vec<Key> {
         let outcomes = self.solve(puzzles);
-        let keys = puzzles.iter().map(|puzzle| puzzle.key(&mut self.forms).0);
-        keys.zip(&outcomes)
-            .map(|(key, it)| key.with_solution(it.solution().map(AsRef::as_ref)))
-            .collect()
+        let key = |(puzzle, outcome): (&P, &Outcome<P::Solution>)| {
+            puzzle.key(&mut self.keyer, outcome.solution().map(AsRef::as_ref))
+        };
+        puzzles.iter().zip(&outcomes).map(key).collect()
     }
 
     fn solve<P: Audited>(&mut self, puzzles: &[P]) -> Vec<Outcome<P::Solution>> {
@@ -168,12 +161,12 @@ impl Examiner {
     pub(super) fn examine(&mut self, chunk: &Chunk, records: &Records, out: &mut Examined) {
         out.file = chunk.input_name.clone();
         out.layout = Some(chunk.layout.clone());
-        out.skipped.extend(records.skipped());
-        out.text.extend_from_slice(chunk.text());
+        out.skipped.clone_from(records.skipped());
+        out.input_number = chunk.input_number;
         if records.is_plain() {
-            self.examine_all(records.sudokus(), records, &*chunk.layout, out);
+            self.examine_all(records.sudokus(), records, chunk, out);
         } else {
-            self.examine_all(records.grids(), records, &*chunk.layout, out);
+            self.examine_all(records.grids(), records, chunk, out);
         }
     }
 
@@ -181,7 +174,7 @@ impl Examiner {
         &mut self,
         puzzles: &[P],
         records: &Records,
-        layout: &dyn Layout,
+        chunk: &Chunk,
         out: &mut Examined,
     ) {
         let outcomes = match puzzles.iter().try_for_each(|puzzle| puzzle.suits(&self.solver)) {
@@ -190,13 +183,21 @@ impl Examiner {
             Err(_) if self.is_of_other_set => Vec::new(),
             Err(unsupported) => return out.refusal = Some(format!("{}: {unsupported}", out.file)),
         };
-        let mut values = Vec::new();
+        let (layout, mut values) = (&chunk.layout, Vec::new());
         for (record, content) in records.iter() {
-            let (line, span, format, start) =
-                (record.line, record.span.clone(), record.format, out.text.len());
-            let (puzzle, key, has_form, has_solution, clues, faults) = Default::default();
-            let mut row =
-                Row { line, span, format, puzzle, key, has_form, has_solution, clues, faults };
+            let own_start = out.text.len();
+            out.text.extend_from_slice(records.text_of(chunk.text(), record));
+            let (line, start) = (record.line, out.text.len());
+            let mut row = Row {
+                line,
+                span: own_start..start,
+                puzzle: start..start,
+                format: record.format,
+                key: None,
+                has_solution: false,
+                clues: 0,
+                faults: Vec::new(),
+            };
             match content {
                 Err(fault) => {
                     out.text.extend(fault.excerpt.bytes());
@@ -205,10 +206,13 @@ impl Examiner {
                 Ok(index) => {
                     let puzzle = &puzzles[index];
                     puzzle.push_line(&mut out.text);
-                    let (key, has_form) = puzzle.key(&mut self.forms);
                     let solution = outcomes.get(index).and_then(Outcome::solution);
-                    row.key = Some(key.with_solution(solution.map(AsRef::as_ref)));
-                    row.has_form = has_form;
+                    let key =
+                        *row.key.insert(puzzle.key(&mut self.keyer, solution.map(AsRef::as_ref)));
+                    if key.is_unsettled {
+                        let why = "the grid is so regular that a long search did not settle its isomorphs";
+                        row.faults.push((FindingKind::LimitReached, why.into()));
+                    }
                     row.clues = puzzle.clues();
                     if !self.is_of_other_set {
                         let status = outcomes[index].status();

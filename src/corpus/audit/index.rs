@@ -6,30 +6,9 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt;
-use std::num::NonZero;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Key {
-    class: u128,
-    /// It only has to tell the members of one class apart.
-    puzzle: u64,
-    pub solution: Option<NonZero<u128>>,
-}
-
-impl Key {
-    pub fn new(values: &[u8], form: &[u8]) -> Self {
-        Self { class: xxh3_128(form), puzzle: xxh3_64(values), solution: None }
-    }
-
-    /// There are only 288 full 4x4 grids, so that two sets share some means nothing.
-    pub fn with_solution(self, solution: Option<&[u8]>) -> Self {
-        let solution = solution.filter(|values| values.len() > 16);
-        Self { solution: solution.and_then(|values| NonZero::new(xxh3_128(values))), ..self }
-    }
-}
+use super::keys::Key;
 
 /// The number of a file in the upper 20 bits, and a line in the rest.
 type Place = u64;
@@ -42,8 +21,8 @@ pub(super) struct Index {
     firsts: BTreeMap<u128, (u64, Place)>,
     /// The other puzzles, by half of their class's hash and their own.
     later: BTreeMap<(u64, u64), Place>,
-    /// The first puzzle that has each solution, if those are noted.
-    solutions: BTreeMap<u128, Place>,
+    /// The first solution of each class, if those are noted.
+    solutions: BTreeMap<u128, (u64, Place)>,
 }
 
 /// The first record that has the same puzzle, or else an isomorph.
@@ -64,37 +43,48 @@ impl Index {
     /// Notes a puzzle, and returns what [`Index::find`] would have before.
     pub fn insert(&mut self, key: Key, file: &Arc<str>, line: u64) -> Option<Earlier<'_>> {
         let place = self.place(file, line);
-        let (first, first_place) = match self.firsts.entry(key.class) {
+        let (first, first_place) = match self.firsts.entry(key.puzzle.class) {
             Entry::Vacant(entry) => {
-                entry.insert((key.puzzle, place));
+                entry.insert((key.puzzle.exact, place));
                 return None;
             }
             Entry::Occupied(entry) => *entry.get(),
         };
-        let own = if first == key.puzzle {
+        let own = if first == key.puzzle.exact {
             first_place
         } else {
-            *self.later.entry((key.class as u64, key.puzzle)).or_insert(place)
+            *self.later.entry((key.puzzle.class as u64, key.puzzle.exact)).or_insert(place)
         };
         Some(self.earlier(own != place, if own == place { first_place } else { own }))
     }
 
     pub fn find(&self, key: Key) -> Option<Earlier<'_>> {
-        let &(first, first_place) = self.firsts.get(&key.class)?;
-        let own = self.later.get(&(key.class as u64, key.puzzle));
-        Some(self.earlier(first == key.puzzle || own.is_some(), *own.unwrap_or(&first_place)))
+        let &(first, first_place) = self.firsts.get(&key.puzzle.class)?;
+        let own = self.later.get(&(key.puzzle.class as u64, key.puzzle.exact));
+        Some(self.earlier(first == key.puzzle.exact || own.is_some(), *own.unwrap_or(&first_place)))
     }
 
     pub fn insert_solution(&mut self, key: Key, file: &Arc<str>, line: u64) {
         let place = self.place(file, line);
-        key.solution.map(|solution| self.solutions.entry(solution.get()).or_insert(place));
+        if let Some(solution) = key.solution {
+            self.solutions.entry(solution.class).or_insert((solution.exact, place));
+        }
     }
 
-    /// Words for the first record with the same solution.
+    /// Words for the first record with the same solution, or an isomorph of it.
     pub fn find_solution(&self, key: Key) -> Option<String> {
-        let Earlier { file, line, .. } =
-            self.earlier(false, *self.solutions.get(&key.solution?.get())?);
-        Some(format!("the same solution as {file}:{line}"))
+        let solution = key.solution?;
+        let &(first, place) = self.solutions.get(&solution.class)?;
+        let Earlier { file, line, .. } = self.earlier(false, place);
+        Some(match first == solution.exact {
+            true => format!("the same solution as {file}:{line}"),
+            false => format!("a solution that is an isomorph of that of {file}:{line}"),
+        })
+    }
+
+    /// The number of classes of solutions that have been noted.
+    pub fn solution_classes(&self) -> usize {
+        self.solutions.len()
     }
 
     /// The number of different puzzles.

@@ -5,21 +5,23 @@
 
 mod examine;
 mod index;
+mod keys;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::io::{self, Read};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 pub(crate) use self::examine::Examiner;
 pub use self::examine::objection;
 use self::examine::{Examined, Fault, Row};
 use self::index::Index;
-pub(crate) use self::index::Key;
+use self::keys::different_solutions;
+pub(crate) use self::keys::{Key, Keyer};
 use crate::batch::{Batch, Error, Parsed, Skipped, Turn};
-use crate::format::{Format, Hints, Input, Layout};
+use crate::format::{Format, Hints, Input, Layout, ReadError, Refusal};
 use crate::solver::{Mode, Options, OptionsError, Solver};
 
 /// Finds the faults of a data set, in any form that the command reads.
@@ -40,10 +42,13 @@ use crate::solver::{Mode, Options, OptionsError, Solver};
 pub struct Audit {
     solver: Solver,
     hints: Hints,
+    pub(crate) keyer: Keyer,
     seen: Index,
     others: Index,
-    /// Half the hash of each solution that has been seen. They are only counted.
+    /// The hash of each solution that has been seen. They are only counted.
     solutions: BTreeSet<u64>,
+    /// See [`Audit::same_solutions_by_chance`].
+    by_chance: Option<f64>,
     /// The invalid records of the other sets, which may hide a leak.
     pending: Vec<Finding>,
     pub(crate) skipped: Skipped,
@@ -69,8 +74,9 @@ pub enum FindingKind {
     Leak,
     /// The budget ran out before the verdict.
     LimitReached,
-    /// A puzzle of the set that it is checked against has other clues, but the very same solution. It
-    /// is not looked for in 4x4 grids, which have only 288.
+    /// A puzzle of the set that it is checked against has other clues, but the same solution or an
+    /// isomorph of it. Below 8x8 there are so few classes that only the very same solution counts, and
+    /// at 4x4 not even that.
     SameSolution,
 }
 
@@ -137,6 +143,7 @@ impl fmt::Display for Finding {
 #[expect(missing_docs, reason = "it is for the command alone")]
 pub struct Checked<'a> {
     pub file: &'a Arc<str>,
+    pub line: u64,
     pub layout: &'a Arc<dyn Layout>,
     /// As it stands in the input.
     pub own: &'a [u8],
@@ -148,8 +155,8 @@ pub struct Checked<'a> {
     pub has_solution: bool,
     /// Whether an earlier record has another puzzle with the same solution.
     pub shares_solution: bool,
-    /// Whether every isomorph of it would have been noticed, and not only relabellings.
-    pub has_form: bool,
+    /// Whether its cells can move, so that its isomorphs are more than relabellings.
+    pub has_plain_boxes: bool,
     pub findings: &'a [Finding],
 }
 
@@ -177,7 +184,7 @@ impl Audit {
     /// Reads another set, such as the training set, whose puzzles should not occur in those checked.
     ///
     /// # Errors
-    /// If `data` cannot be read, or its layout cannot be told, or the audit is cancelled.
+    /// If `data` has no record or cannot be read, its layout cannot be told, or the audit is cancelled.
     pub fn against(mut self, name: &str, data: impl Read + Send) -> io::Result<Self> {
         self.learn(self.batch(name, data), |_| {}).map_err(io::Error::other)?;
         Ok(self)
@@ -186,7 +193,7 @@ impl Audit {
     /// The findings on `data`, in its order. Duplicates of what was checked before count too.
     ///
     /// # Errors
-    /// As [`Audit::against`].
+    /// If `data` cannot be read, its layout cannot be told, or the audit is cancelled.
     pub fn check(&mut self, name: &str, data: impl Read + Send) -> io::Result<Vec<Finding>> {
         let mut findings = self.take_pending();
         let batch = self.batch(name, data);
@@ -196,6 +203,12 @@ impl Audit {
         })
         .map_err(io::Error::other)?;
         Ok(findings)
+    }
+
+    /// How many [`FindingKind::SameSolution`] to expect among the puzzles checked so far, if they have
+    /// nothing to do with the other sets. `None` for a shape whose number of solutions is not known.
+    pub fn same_solutions_by_chance(&self) -> Option<f64> {
+        self.by_chance
     }
 
     fn batch<'a>(&self, name: &str, data: impl Read + Send + 'a) -> Batch<'a> {
@@ -214,8 +227,17 @@ impl Audit {
         batch: Batch<'_>,
         done: impl Fn(u64) + Sync,
     ) -> Result<(), Error> {
-        let mut records = 0;
-        examine(batch, &self.solver.clone(), true, |examined| {
+        self.keyer.has_solution_classes = true;
+        let (mut records, mut with_records) = (0, BTreeSet::new());
+        let (name_sender, names) = mpsc::channel();
+        let inputs = batch.inputs.inspect(move |input| {
+            if let Ok(input) = input {
+                name_sender.send(input.name.clone()).expect("the receiver outlives the batch");
+            }
+        });
+        let batch = Batch { inputs: Box::new(inputs), inspector: None, ..batch };
+        examine(batch, (&self.solver.clone(), &self.keyer.clone()), true, |examined| {
+            with_records.extend(examined.rows.first().map(|_| examined.input_number));
             records += examined.rows.len() as u64;
             done(records);
             self.skipped.note(&examined.file, &examined.skipped);
@@ -228,17 +250,35 @@ impl Audit {
                     .extend(row.faults.iter().map(|fault| examined.finding(row, fault.clone())));
             }
             Ok(())
-        })
+        })?;
+        // Any set would pass against an empty one, such as the output of a command that has failed.
+        match (0..).zip(names.try_iter()).find(|(number, _)| !with_records.contains(number)) {
+            Some((_, name)) => {
+                Err(ReadError::Refused { name, line: None, why: Refusal::Empty }.into())
+            }
+            None => Ok(()),
+        }
     }
 
     /// Gives `take` the records of each chunk, in order.
     pub(crate) fn run(
         &mut self,
         batch: Batch<'_>,
-        take: &mut (dyn FnMut(Vec<Checked<'_>>) -> Result<(), String> + Send),
+        take: &mut (dyn FnMut(Vec<Checked<'_>>) -> io::Result<()> + Send),
     ) -> Result<(), Error> {
-        examine(batch, &self.solver.clone(), false, |examined| {
+        examine(batch, (&self.solver.clone(), &self.keyer.clone()), false, |examined| {
             let Some(layout) = &examined.layout else { return Ok(()) };
+            let shape = &layout.notation().shape;
+            let solved = examined
+                .rows
+                .iter()
+                .filter(|row| row.key.is_some_and(|key| key.solution.is_some()));
+            if let Some(all) =
+                different_solutions(shape).filter(|_| solved.clone().next().is_some())
+            {
+                let pairs = solved.count() as f64 * self.others.solution_classes() as f64;
+                *self.by_chance.get_or_insert(0.0) += pairs / all;
+            }
             self.skipped.note(&examined.file, &examined.skipped);
             let findings: Vec<_> =
                 examined.rows.iter().map(|row| self.compare(examined, row)).collect();
@@ -246,6 +286,7 @@ impl Audit {
                 examined.rows.iter().zip(&findings).map(|(row, (findings, shares_solution))| {
                     Checked {
                         file: &examined.file,
+                        line: row.line,
                         layout,
                         own: &examined.text[row.span.clone()],
                         puzzle: &examined.text[row.puzzle.clone()],
@@ -253,7 +294,7 @@ impl Audit {
                         format: row.format,
                         clues: row.key.map(|_| row.clues),
                         has_solution: row.has_solution,
-                        has_form: row.has_form,
+                        has_plain_boxes: shape.plain_boxes().is_some(),
                         findings,
                     }
                 });
@@ -270,8 +311,8 @@ impl Audit {
             let kind = if is_duplicate { FindingKind::Duplicate } else { FindingKind::Isomorph };
             faults.extend(earlier.map(|earlier| (kind, earlier.to_string())));
             faults.extend(self.in_other_sets(key));
-            shares_solution = !is_duplicate
-                && key.solution.is_some_and(|it| !self.solutions.insert(it.get() as u64));
+            shares_solution =
+                !is_duplicate && key.solution.is_some_and(|it| !self.solutions.insert(it.exact));
         }
         (faults.into_iter().map(|fault| examined.finding(row, fault)).collect(), shares_solution)
     }
@@ -283,7 +324,8 @@ impl Audit {
 
     /// Notes a puzzle that comes from `source`, if no comparison has a finding on it.
     pub(crate) fn admit(&mut self, key: Key, source: &Arc<str>, number: u64) -> bool {
-        let is_new = self.in_other_sets(key).is_none() && self.seen.find(key).is_none();
+        let is_new =
+            !key.is_unsettled && self.in_other_sets(key).is_none() && self.seen.find(key).is_none();
         is_new && self.seen.insert(key, source, number).is_none()
     }
 
@@ -301,17 +343,17 @@ impl fmt::Debug for Audit {
 
 fn examine(
     batch: Batch<'_>,
-    solver: &Solver,
+    (solver, keyer): (&Solver, &Keyer),
     is_other_set: bool,
-    mut take: impl FnMut(&Examined) -> Result<(), String> + Send,
+    mut take: impl FnMut(&Examined) -> io::Result<()> + Send,
 ) -> Result<(), Error> {
     let new_worker = || {
-        let mut examiner = Examiner::new(solver, is_other_set);
+        let mut examiner = Examiner::new(solver, keyer, is_other_set);
         move |Parsed { chunk, records }: &mut Parsed, turn: &mut Turn<'_, '_, Examined>| {
             examiner.examine(chunk, records, &mut turn.output);
         }
     };
     batch.work(new_worker, &mut |examined| {
-        examined.refusal.clone().map_or_else(|| take(examined), Err).map_err(io::Error::other)
+        examined.refusal.clone().map_or_else(|| take(examined), |why| Err(io::Error::other(why)))
     })
 }

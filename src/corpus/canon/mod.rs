@@ -68,7 +68,7 @@ impl Forms {
 }
 
 /// `values` with labels in the order of first appearance.
-pub(super) fn relabelled(mut values: Vec<u8>) -> Vec<u8> {
+fn relabelled(mut values: Vec<u8>) -> Vec<u8> {
     let (mut labels, mut count) = ([0; 65], 0);
     for value in values.iter_mut().filter(|value| **value != 0) {
         if labels[usize::from(*value)] == 0 {

@@ -20,7 +20,7 @@ pub use self::error::{GenerateError, GenerateErrorKind};
 use self::plan::Plan;
 use self::workshop::Workshop;
 use super::Pattern;
-use super::audit::{Audit, Examiner, Key};
+use super::audit::{Audit, Examiner, Key, Keyer};
 use crate::batch::pipeline::{self, Source};
 use crate::batch::{Error, Reusable, Turn};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
@@ -28,7 +28,8 @@ use crate::solver::{Cancel, Solver};
 
 /// Makes puzzles with exactly one solution. By default they are minimal: no clue can be spared.
 ///
-/// A generator is an endless numbered series, of which any range can be asked for.
+/// A generator is an endless numbered series, of which any range can be asked for. Two that differ in
+/// their seed or in what they ask for are independent.
 ///
 /// ```
 /// use ninefold::{Generator, Symmetry};
@@ -190,7 +191,7 @@ impl Generator {
         threads: usize,
         take: &mut (dyn FnMut(&[u8]) + Send),
     ) -> Result<(), GenerateError> {
-        self.run(shape, (numbers, false), solver, threads, &mut |made| {
+        self.run(shape, (numbers, None), solver, threads, &mut |made| {
             take(&made.values);
             ControlFlow::Continue(())
         })
@@ -212,7 +213,7 @@ impl Generator {
         let (patience, source) = (PATIENCE + audit.puzzles(), Arc::from("generated"));
         let (mut found, mut known_in_a_row, mut new) = (0, 0, Vec::new());
         let numbers = 0..if count == 0 { 0 } else { u64::MAX };
-        self.run(shape, (numbers, true), solver, threads, &mut |made| {
+        self.run(shape, (numbers, Some(&audit.keyer.clone())), solver, threads, &mut |made| {
             new.clear();
             let flow = made.keys.iter().zip(made.values.chunks(shape.cells())).try_for_each(
                 |(&key, values)| {
@@ -237,7 +238,7 @@ impl Generator {
     fn run(
         &self,
         shape: &Shape,
-        (numbers, needs_keys): (Range<u64>, bool),
+        (numbers, keyer): (Range<u64>, Option<&Keyer>),
         solver: &Solver,
         threads: usize,
         take: &mut (dyn FnMut(&Made) -> ControlFlow<()> + Send),
@@ -246,7 +247,7 @@ impl Generator {
         let threads = threads.min(numbers.size_hint().0).max(1);
         let new_worker = || {
             let mut workshop = Workshop::new(&plan, solver);
-            let mut examiner = needs_keys.then(|| Examiner::new(&Solver::default(), false));
+            let mut examiner = keyer.map(|keyer| Examiner::new(&Solver::default(), keyer, false));
             move |numbers: &mut Range<u64>, turn: &mut Turn<'_, '_, Made>| {
                 let made = &mut turn.output;
                 let error = workshop.make(numbers.clone(), &mut made.values).err();

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::{GenerateError, Generator, Symmetry, pattern};
 use crate::corpus::Pattern;
 use crate::grid::{FEWEST_CLUES, Shape};
@@ -21,7 +23,8 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(generator: &Generator, shape: &Shape) -> Result<Self, GenerateError> {
-        let Generator { seed, symmetry, pattern, .. } = *generator;
+        let Generator { symmetry, pattern, .. } = *generator;
+        let seed = seed_of_request(generator);
         let (levels, cancel) = (generator.levels.clone(), generator.cancel.clone());
         let refuse = |why: String| Err(GenerateError::impossible(why));
         if levels.as_ref().is_some_and(|it| it.is_empty() || *it.start() < 1 || *it.end() > 3) {
@@ -94,6 +97,18 @@ impl Plan {
             self.shape
         ))
     }
+}
+
+/// The generator's seed, with each thing that it asks for mixed in. Otherwise the sets of two requests
+/// would share their solutions.
+fn seed_of_request(Generator { seed, clues, symmetry, pattern, levels, .. }: &Generator) -> u64 {
+    let wishes = [
+        clues.as_ref().map(|clues| format!("clues {} {}", clues.start(), clues.end())),
+        (*symmetry != Symmetry::None).then(|| format!("symmetry {}", *symmetry as u8)),
+        pattern.map(|pattern| format!("pattern {pattern}")),
+        levels.as_ref().map(|levels| format!("levels {} {}", levels.start(), levels.end())),
+    ];
+    wishes.iter().flatten().fold(*seed, |seed, wish| xxh3_64_with_seed(wish.as_bytes(), seed))
 }
 
 fn count_of(clues: &RangeInclusive<usize>) -> String {

@@ -3,11 +3,13 @@
 //! A correct prediction proves itself, and a sound label tells what a wrong one should have been. So
 //! only the puzzles that have neither are solved.
 
+mod nearest;
 mod score;
 
 use std::borrow::Cow;
 use std::fmt;
 
+use self::nearest::nearest_solution;
 pub use self::score::{Score, wilson_interval};
 use crate::format::Replies;
 use crate::grid::{Grid, Sudoku};
@@ -61,10 +63,10 @@ pub struct Grade {
     pub result: GradeResult,
     /// The puzzle's blank cells.
     pub blanks: Option<usize>,
-    /// Those that the prediction has right. A wrong prediction for a puzzle with several solutions has
-    /// no such count, unless a label says which is meant.
+    /// The blank cells that the prediction has right, or 0 if it changes a clue: it then answers another
+    /// puzzle. Among several solutions, the label counts, or else the nearest that is found.
     pub blanks_right: Option<usize>,
-    /// The same among all cells.
+    /// All cells that the prediction has right.
     pub cells_right: Option<usize>,
     /// The clues that the prediction does not keep.
     pub clues_changed: Option<usize>,
@@ -79,11 +81,33 @@ impl Grade {
         clues_changed: None,
     };
 
-    /// Grades `reply`, which is a grid in any form or a text with grids. The last whole one counts.
+    /// Grades `reply`, which is a grid in any form or a text. Only [its answer](Grade::answer_in) counts.
     pub fn of_reply(puzzle: &Grid, reply: &str) -> Self {
-        let replies = Replies::new(puzzle.shape(), puzzle.symbols());
-        let read = &mut |_, values: &mut Vec<u8>| replies.read(reply.as_bytes(), values);
+        let answer = Self::answer_in(puzzle, reply);
+        let read = &mut |_, values: &mut Vec<u8>| {
+            *values = answer.iter().flat_map(Grid::written_values).collect();
+            answer.is_some()
+        };
         Grader::default().of_grids(std::slice::from_ref(puzzle), read, &mut |_, _| false)[0]
+    }
+
+    /// The grid that `reply` gives as its final answer to `puzzle`.
+    ///
+    /// Reasoning never counts. If the reply marks its answer, with `<answer>` or `\boxed`, nothing else
+    /// is read. Otherwise it is the last whole grid that does not just repeat the puzzle or check an
+    /// earlier grid. The reply may be a chat message, or a conversation, in JSON.
+    ///
+    /// ```
+    /// use ninefold::{Grade, Grid};
+    ///
+    /// let puzzle: Grid = "..4..32.3..41...".parse()?;
+    /// assert_eq!(Grade::answer_in(&puzzle, "<think>2143432132141432</think> I give up."), None);
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    pub fn answer_in(puzzle: &Grid, reply: &str) -> Option<Grid> {
+        let (replies, mut values) = (Replies::new(puzzle.shape(), puzzle.symbols()), Vec::new());
+        let is_read = replies.read(reply.as_bytes(), &puzzle.written_values(), &mut values);
+        is_read.then(|| puzzle.with_values(&values))
     }
 
     /// Grades each puzzle's prediction, on this thread.
@@ -108,30 +132,32 @@ impl Grade {
         Self { result, blanks, blanks_right: blanks, cells_right: Some(cells), clues_changed }
     }
 
-    /// For a puzzle that has a solution. An unreadable `prediction` is empty.
-    fn missed(puzzle: &impl Graded, prediction: &[u8], truth: Option<&[u8]>) -> Self {
-        let (clues, is_unreadable) = (puzzle.values(), prediction.is_empty());
-        let truth = truth.or(is_unreadable.then_some(prediction));
-        let count = |truth: &[u8], counts: fn(u8, u8, u8) -> bool| {
+    /// For a puzzle that has the solution `truth`. An unreadable `prediction` is empty.
+    fn missed(puzzle: &impl Graded, prediction: &[u8], truth: &[u8]) -> Self {
+        let clues = puzzle.values();
+        let count = |counts: fn(u8, u8, u8) -> bool| {
             let cells = clues.iter().zip(prediction).zip(truth);
-            cells
-                .map(|((&clue, &own), &right)| u16::from(counts(clue, own, right)))
-                .sum::<u16>()
-                .into()
+            let counted = cells.map(|((&clue, &own), &right)| u16::from(counts(clue, own, right)));
+            usize::from(counted.sum::<u16>())
         };
+        let clues_changed = count(|clue, own, _| (clue != 0) & (own != clue));
+        let blanks_right = count(|clue, own, right| (clue == 0) & (own == right));
         Self {
-            result: if is_unreadable { GradeResult::Unreadable } else { GradeResult::Wrong },
+            result: if prediction.is_empty() {
+                GradeResult::Unreadable
+            } else {
+                GradeResult::Wrong
+            },
             blanks: Some(clues.len() - puzzle.clues()),
-            blanks_right: truth
-                .map(|it| count(it, |clue, own, right| (clue == 0) & (own == right))),
-            cells_right: truth.map(|it| count(it, |_, own, right| own == right)),
-            clues_changed: Some(count(prediction, |clue, own, _| (clue != 0) & (own != clue))),
+            blanks_right: Some(if clues_changed == 0 { blanks_right } else { 0 }),
+            cells_right: Some(count(|_, own, right| own == right)),
+            clues_changed: Some(clues_changed),
         }
     }
 }
 
 /// The two types of puzzle, as grading needs them.
-trait Graded: Puzzle<Solver = Solver> + Clone {
+trait Graded: Puzzle<Solver = Solver> + Clone + Into<Grid> {
     /// One for each cell, with 0 for a blank.
     fn values(&self) -> Cow<'_, [u8]>;
 
@@ -204,7 +230,7 @@ impl Grader {
             grades.push(if !own.is_empty() && puzzle.is_solved_by(&own) {
                 Grade::correct(puzzle, own.len())
             } else if label(index, &mut given) && puzzle.is_solved_by(&given) {
-                Grade::missed(puzzle, &own, Some(&given))
+                Grade::missed(puzzle, &own, &given)
             } else {
                 unproven.push(puzzle.clone());
                 places.push((index, kept.len()..kept.len() + own.len()));
@@ -215,14 +241,15 @@ impl Grader {
         let (goal, mut outcomes) = (self.0.goal.clone(), Vec::new());
         P::solve(&unproven, &mut self.0, &goal, None, &mut outcomes);
         for ((index, span), outcome) in places.into_iter().zip(&outcomes) {
-            let truth = match outcome.status() {
-                Status::Unique => outcome.solution().map(AsRef::as_ref),
-                Status::Multiple => {
-                    (label(index, &mut given) && !given.contains(&0)).then_some(&given[..])
+            let (puzzle, prediction) = (&puzzles[index], &kept[span]);
+            let truth: Cow<'_, [u8]> = match (outcome.status(), outcome.solution()) {
+                (Status::Unique, Some(solution)) => solution.as_ref().into(),
+                (Status::Multiple, _) => {
+                    nearest_solution(&puzzle.clone().into(), prediction, &mut self.0).into()
                 }
                 _ => continue,
             };
-            grades[index] = Grade::missed(&puzzles[index], &kept[span], truth);
+            grades[index] = Grade::missed(puzzle, prediction, &truth);
         }
         grades
     }

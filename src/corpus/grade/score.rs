@@ -61,7 +61,7 @@ impl Score {
         wilson_interval(self.count(GradeResult::Correct), self.graded())
     }
 
-    /// The share of blank cells that is right, among the grades that have a count of those.
+    /// The share of blank cells that is right.
     pub fn blank_accuracy(&self) -> Option<f64> {
         share(self.blanks_right, self.blanks)
     }

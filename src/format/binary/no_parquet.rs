@@ -12,6 +12,10 @@ use crate::format::spool::Emit;
 pub enum Schema {}
 
 impl Schema {
+    pub fn with_only(&self, _: impl Fn(&str) -> bool) -> Self {
+        match *self {}
+    }
+
     pub fn is_flat(&self) -> bool {
         match *self {}
     }

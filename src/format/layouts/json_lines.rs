@@ -6,19 +6,17 @@
 use std::array::from_fn;
 use std::borrow::Cow;
 
-use serde_json::value::{RawValue, to_raw_value};
-
-use super::json_fields::scan_for;
+use super::json_fields::{INPUT, scan_for};
 use crate::format::binary::Lines;
 use crate::format::cells::Cells;
 use crate::format::changes::Change;
 use crate::format::columns::{Choice, Column, choose};
+use crate::format::csv_cell::Guarded;
 use crate::format::error::{Cause, InputFormat, Refusal};
-use crate::format::fields::{Added, Columns, PUZZLE};
+use crate::format::fields::{Added, Columns, PUZZLE, push_object, with_added};
 use crate::format::hints::Hints;
-use crate::format::json_scan::members;
-use crate::format::json_text::{Object, cause_of, contents, items, push_json};
-use crate::format::json_types::Type;
+use crate::format::json_scan::{items, members};
+use crate::format::json_text::{self, cause_of, contents, is_sound};
 use crate::format::layout::{Found, Layout, Opening, SAMPLE_RECORDS, Verdict};
 use crate::format::notation::{Notation, is_full};
 use crate::format::output_format::OutputFormat;
@@ -54,8 +52,8 @@ pub(in crate::format) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Ref
     let starts_value = |line: &&[u8]| is_named || trimmed(line).starts_with(b"{");
     let texts =
         opening.content().filter(starts_value).map(|line| String::from_utf8_lossy(trimmed(line)));
-    let is_value = |text: &Cow<'_, str>| serde_json::from_str::<&RawValue>(text).is_ok();
-    let samples: Vec<Cow<'_, str>> = texts.filter(is_value).take(SAMPLE_RECORDS).collect();
+    let samples: Vec<Cow<'_, str>> =
+        texts.filter(|text| is_sound(text)).take(SAMPLE_RECORDS).collect();
     let Some(layout) = JsonLines::new(samples.iter().map(|sample| &**sample), opening)? else {
         return Ok(Verdict::No);
     };
@@ -75,12 +73,12 @@ pub(super) fn is_grid(value: &str, hints: &Hints) -> bool {
     if value.contains('{') {
         return false;
     }
-    let rows = items(value);
+    let rows: Vec<&str> = items(value).collect();
     if rows.iter().any(|row| row.starts_with('[') && row[1..].contains('[')) {
         return false;
     }
     let length = |row: &&&str| match row.as_bytes() {
-        [b'[', ..] => items(row).len(),
+        [b'[', ..] => items(row).count(),
         text if words(text).count() == 1 => text.len().saturating_sub(2),
         text => words(text).count(),
     };
@@ -118,15 +116,10 @@ pub(super) fn leaves<'t>(record: &'t str, hints: &Hints) -> Vec<(String, &'t str
     leaves
 }
 
+/// The keys or the indices of a sound value, with what they lead to.
 fn children(value: &str) -> Vec<(String, &str)> {
-    match value.as_bytes().first() {
-        Some(b'{') => {
-            let object: Object<'_> = serde_json::from_str(value).unwrap_or_default();
-            object.0.into_iter().map(|(key, value)| (key, value.get())).collect()
-        }
-        Some(b'[') => (0..).map(|index: usize| index.to_string()).zip(items(value)).collect(),
-        _ => Vec::new(),
-    }
+    let of_array = items(value).enumerate().map(|(index, item)| (index.to_string(), item));
+    members(value).map(|(key, value)| (key.into(), value)).chain(of_array).collect()
 }
 
 /// The one value that `name` leads to. A key may have dots of its own.
@@ -181,12 +174,12 @@ impl JsonLines {
             return self.notation().read(own, cells);
         }
         let (record, name) = (String::from_utf8_lossy(trimmed(own)), &self.choice.puzzles);
-        let Some(value) = find(&record, name) else {
-            return Err(match serde_json::from_str::<&RawValue>(&record) {
-                Ok(_) => Cause::NoKey(name.clone()),
-                Err(error) => Cause::Json { column: error.column(), cause: cause_of(&error) },
-            });
-        };
+        // A bare value may be a grid that is typed like any other, and need not be sound JSON.
+        if !name.is_empty() {
+            json_text::check(&record)
+                .map_err(|error| Cause::Json { column: error.column(), cause: cause_of(&error) })?;
+        }
+        let value = find(&record, name).ok_or_else(|| Cause::NoKey(name.clone()))?;
         let text = contents(value);
         self.notation().read(&text, cells).map_err(|cause| cause.within(own, &text))?;
         let is_full = is_full(&cells.values, self.notation().shape.size());
@@ -265,6 +258,9 @@ impl Layout for JsonLines {
 
     fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
         let record = String::from_utf8_lossy(trimmed(own));
+        if !is_sound(&record) {
+            return Vec::new();
+        }
         let others = leaves(&record, &self.hints)
             .into_iter()
             .filter(|(name, _)| !name.is_empty() && *name != self.choice.puzzles);
@@ -283,46 +279,41 @@ impl Layout for JsonLines {
             return self.notation().solution_beside(own).map(Cow::from);
         };
         let record = String::from_utf8_lossy(trimmed(own));
-        let value =
-            if self.source.is_some() { scan_for(&record, name) } else { find(&record, name) };
-        Some(value.map(contents).unwrap_or_default().into_owned().into())
+        Some(scan_for(&record, name).map(contents).unwrap_or_default().into_owned().into())
     }
 
-    fn header(&self, _: &[Added]) -> Option<Vec<u8>> {
-        None
+    fn written_form(&self, _: &[Added]) -> OutputFormat {
+        OutputFormat::Jsonl
+    }
+
+    fn push_header(&self, _: &mut Vec<u8>, _: &[Added]) -> Guarded {
+        0
     }
 
     /// With columns added, a record that is no object goes under the key `input`.
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
-        // No JSON string has a line end in it, so this changes no value.
-        let own = lines(own).map(trimmed).collect::<Vec<_>>().join(&b' ');
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
         if added.is_empty() {
-            out.extend(own);
-        } else {
-            let own = String::from_utf8_lossy(&own);
-            let input = RawValue::from_string(own.to_string()).or_else(|_| to_raw_value(&own));
-            let values: Vec<Box<RawValue>> = added
-                .iter()
-                .flat_map(|added| match &*added.value {
-                    "" => to_raw_value(&()),
-                    number if added.kind != Type::Text => RawValue::from_string(number.into()),
-                    text => to_raw_value(text),
-                })
-                .collect();
-            let wrapped = || Object(input.iter().map(|input| ("input".into(), &**input)).collect());
-            let mut object = serde_json::from_str(&own).unwrap_or_else(|_| wrapped());
-            for (added, value) in added.iter().zip(&values) {
-                match object.0.iter_mut().find(|(key, _)| key == added.name) {
-                    Some((_, older)) => *older = value,
-                    None => object.0.push((added.name.into(), value)),
-                }
-            }
-            push_json(out, &object);
+            // No JSON string has a line end in it, so this changes no value.
+            out.extend(lines(own).map(trimmed).collect::<Vec<_>>().join(&b' '));
+            out.push(b'\n');
+            return 0;
         }
-        out.push(b'\n');
+        let mut fields = Vec::new();
+        self.fields(own, &mut fields);
+        if let [field] = &mut fields[..]
+            && !trimmed(own).starts_with(b"{")
+        {
+            field.name = INPUT.into();
+        }
+        push_object(
+            out,
+            with_added(fields.iter().map(|it| (&*it.name, it.value.borrowed())), added),
+        );
+        0
     }
 
-    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        Some(self.with_grids_changed(&String::from_utf8_lossy(trimmed(own)), puzzle, change).into())
+    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
+        let record = str::from_utf8(trimmed(own)).map_err(|_| Refusal::NotText)?;
+        self.with_grids_changed(record, change).map(String::into_bytes)
     }
 }

@@ -16,8 +16,8 @@ use crate::format::notation::Notation;
 use crate::format::records::Sink;
 use crate::format::sizes::{default_alphabet, fit_puzzles};
 use crate::format::text::{
-    FEWEST_CELLS, is_record, is_verdict, looks_like_puzzle, span_in, split_line, trimmed,
-    whole_lines,
+    FEWEST_CELLS, is_empty_cell, is_record, is_verdict, lines, looks_like_puzzle, span_in,
+    split_line, trimmed, whole_lines,
 };
 use crate::grid::Shape;
 
@@ -69,11 +69,16 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let is_start = |line: &&[u8]| {
         (is_record(line) && !is_verdict(line))
             || std::ptr::eq(*line, first)
+            || (is_lone_word(line)
+                && line.len() == first.len()
+                && line.iter().any(u8::is_ascii_digit))
             || grids.kind_of(line) == Kind::Row
     };
     let Some(start) = opening.content().find(is_start).map(|line| opening.start_of(line)) else {
         return Ok(Verdict::No);
     };
+    let empty_cell = lines(&opening.text[..start]).find(|line| is_empty_cell(line));
+    let start = empty_cell.map_or(start, |line| opening.start_of(line));
     if let Some(column) = hints.column.as_ref().or(hints.solution_column.as_ref()) {
         return Err(Refusal::NoTable(column.clone()));
     }
@@ -137,7 +142,7 @@ impl Lines {
         parse_pieces(&*self.grids, text, &pieces, sink);
         // What a cutter would stop at is too late to refuse here, and must not vanish.
         if let Err(stop) = cut {
-            let rest = crate::format::text::lines(&text[stop.0..]);
+            let rest = lines(&text[stop.0..]);
             rest.filter(|line| self.grids.kind_of(line) != Kind::Empty)
                 .for_each(|line| sink.push_line(line));
         }

@@ -3,6 +3,7 @@
 mod array;
 mod grids;
 mod json;
+mod json_changes;
 mod json_fields;
 mod json_lines;
 mod lines;

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use super::{OutputFormat, flat};
 use crate::format::binary::{NpyWriter, ParquetWriter};
+use crate::format::columns::is_called;
+use crate::format::csv_cell::Guarded;
 use crate::format::fields::Added;
 use crate::format::hints::Hints;
-use crate::format::json_types::Type;
+use crate::format::json_types::{Numbers, Type};
 use crate::format::layout::Layout;
 use crate::format::layouts::for_titles;
 use crate::format::spool::{Emit, Spool};
-use crate::format::text::MOST_COLUMNS;
+use crate::format::text::{MOST_COLUMNS, lines};
 
 /// What an [`Encoder`] must know of an input.
 #[derive(Clone)]
@@ -20,6 +22,8 @@ pub struct Encoding {
     layout: Arc<dyn Layout>,
     /// The columns whose types are not the input's.
     new_columns: Vec<(String, Type)>,
+    /// The input's columns that are left out.
+    dropped: Vec<String>,
 }
 
 impl Encoding {
@@ -32,7 +36,21 @@ impl Encoding {
         let puzzles = layout.named().bare_puzzle_column().filter(|_| has_new_puzzles);
         let added = added.iter().map(|it| (it.name.into(), it.kind.clone()));
         let new_columns = puzzles.map(|name| (name, Type::Text)).into_iter().chain(added).collect();
-        Self { form, layout: layout.clone(), new_columns }
+        Self { form, layout: layout.clone(), new_columns, dropped: Vec::new() }
+    }
+
+    pub(super) fn without(self, dropped: &[String]) -> Self {
+        Self { dropped: dropped.into(), ..self }
+    }
+
+    /// For JSON Lines that are to be one array.
+    pub(crate) fn of_json_array(layout: &Arc<dyn Layout>) -> Self {
+        Self::new(OutputFormat::Json, layout, &[], false)
+    }
+
+    /// Whether it is a table whose header is only known after the last record.
+    pub(crate) fn has_late_header(&self) -> bool {
+        self.form.delimiter().is_some()
     }
 }
 
@@ -44,6 +62,9 @@ pub struct Encoder {
 
 enum State {
     Array(NpyWriter),
+    JsonArray {
+        has_items: bool,
+    },
     /// The types are those of the input, so each row group is written when it is full.
     Streaming(Box<ParquetWriter>),
     /// Only the last row settles the columns and their types.
@@ -62,8 +83,11 @@ impl Encoder {
         let state = match (encoding.form, encoding.layout.named().schema()) {
             (OutputFormat::Npy, _) => State::Array(NpyWriter::new()),
             (OutputFormat::Parquet, Some(schema)) => {
-                State::Streaming(ParquetWriter::new(Some(schema), &encoding.new_columns)?.into())
+                let is_kept = |name: &str| !encoding.dropped.iter().any(|it| is_called(name, it));
+                let schema = schema.with_only(is_kept);
+                State::Streaming(ParquetWriter::new(Some(&schema), &encoding.new_columns)?.into())
             }
+            (OutputFormat::Json, _) => State::JsonArray { has_items: false },
             _ => State::Waiting { rows: Spool::new(), kind: Type::Unknown },
         };
         Ok(Self { encoding: encoding.clone(), state })
@@ -87,11 +111,21 @@ impl Encoder {
         match &mut self.state {
             State::Array(array) => array.push(text, encoding.layout.notation()),
             State::Streaming(file) => file.push(text, emit),
+            State::JsonArray { has_items } => {
+                let mut items = Vec::with_capacity(text.len());
+                for line in lines(text) {
+                    items.extend(if std::mem::replace(has_items, true) { b",\n" } else { b"[\n" });
+                    items.extend_from_slice(line);
+                }
+                emit(&items)
+            }
             State::Waiting { rows, kind } => {
+                let is_json = encoding.layout.written_form(&[]) == OutputFormat::Jsonl;
+                let numbers = if is_json { Numbers::AreValues } else { Numbers::AreText };
                 str::from_utf8(text)
                     .map_err(io::Error::other)?
                     .lines()
-                    .for_each(|row| kind.admit(row));
+                    .for_each(|row| kind.admit(row, numbers));
                 if *kind == Type::Text {
                     let why = format!("the records have more than {MOST_COLUMNS} different keys");
                     return Err(io::Error::other(why));
@@ -101,13 +135,20 @@ impl Encoder {
         }
     }
 
+    /// Emits the rest, and returns the number of cells that it has guarded.
+    ///
     /// # Errors
     /// As [`Encoder::push`].
-    pub fn finish(self, emit: Emit<'_>) -> io::Result<()> {
-        let Encoding { form, layout, new_columns } = self.encoding;
+    pub fn finish(self, emit: Emit<'_>) -> io::Result<Guarded> {
+        let Encoding { form, layout, new_columns, .. } = self.encoding;
         let (rows, mut columns) = match self.state {
-            State::Array(array) => return array.finish(layout.notation().shape.cells(), emit),
-            State::Streaming(file) => return file.finish(emit),
+            State::Array(array) => {
+                return array.finish(layout.notation().shape.cells(), emit).map(|()| 0);
+            }
+            State::JsonArray { has_items } => {
+                return emit(if has_items { b"\n]\n" } else { b"[]\n" }).map(|()| 0);
+            }
+            State::Streaming(file) => return file.finish(emit).map(|()| 0),
             State::Waiting { rows, kind: Type::Object(columns) } => (rows, columns),
             State::Waiting { rows, .. } => (
                 rows,
@@ -126,6 +167,6 @@ impl Encoder {
         }
         let mut file = ParquetWriter::new(None, &columns)?;
         rows.replay_lines(&mut |text| file.push(text, emit))?;
-        file.finish(emit)
+        file.finish(emit).map(|()| 0)
     }
 }

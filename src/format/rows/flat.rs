@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io;
 
-use crate::format::csv_cell::push_row;
+use crate::format::csv_cell::{Guard, Guarded, push_row};
 use crate::format::fields::Value;
 use crate::format::json_scan::members;
 use crate::format::json_types::Type;
@@ -18,19 +18,20 @@ pub(super) fn write(
     notation: &Notation,
     delimiter: u8,
     emit: Emit<'_>,
-) -> io::Result<()> {
+) -> io::Result<Guarded> {
     let mut out = Vec::new();
-    push_row(&mut out, names(columns), delimiter);
+    let mut guarded = push_row(&mut out, names(columns), delimiter, Guard::Formulas);
     emit(&out)?;
     rows.replay_lines(&mut |text| {
         let mut cells = Vec::new();
         out.clear();
         for row in str::from_utf8(text).map_err(io::Error::other)?.lines() {
             push_cells(&mut cells, row, columns);
-            notation.push_row(&mut out, cells.drain(..), delimiter);
+            guarded += notation.push_row(&mut out, cells.drain(..), delimiter, Guard::Formulas);
         }
         emit(&out)
-    })
+    })?;
+    Ok(guarded)
 }
 
 fn inner_columns(kind: &Type) -> Option<&Columns> {

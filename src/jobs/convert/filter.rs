@@ -1,6 +1,7 @@
 //! A test of one column.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::fmt;
 use std::str::FromStr;
 
 use super::ConversionError;
@@ -51,7 +52,21 @@ impl FromStr for Filter {
     }
 }
 
+/// It prints in the form that it parses from.
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign =
+            SIGNS.iter().rfind(|(_, passing)| *passing == self.passing).map_or("", |it| it.0);
+        write!(f, "{}{sign}{}", self.column, self.value)
+    }
+}
+
 impl Filter {
+    /// Whether `cell` can be compared with the value. In another encoding, it would never be equal.
+    pub(super) fn can_test(&self, cell: &[u8]) -> bool {
+        self.value.is_ascii() || str::from_utf8(cell).is_ok()
+    }
+
     /// Fails if `column` never has a value of this kind, which is then a slip.
     pub(super) fn suits(&self, column: Computed) -> Result<(), String> {
         let (value, statuses) = (self.value.as_str(), Status::ALL.map(Status::name));

@@ -6,6 +6,8 @@ mod worker;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 pub use self::filter::Filter;
 use self::sample::Sample;
 use self::worker::Worker;
@@ -49,10 +51,21 @@ pub struct Conversion {
     pub sample: Option<u64>,
     /// The column over whose values the sample is spread evenly.
     pub by: Option<String>,
-    /// The same one gives the same sample.
+    /// The same one gives the same sample. A sample of another size, or with other filters or another
+    /// column, is drawn independently.
     pub seed: u64,
     /// What stands for a blank cell of a puzzle.
     pub blank: Option<char>,
+}
+
+impl Conversion {
+    /// The seed of the draws. All that decides which records are wanted goes into it.
+    fn seed_of_sample(&self) -> u64 {
+        let mut filters: Vec<String> = self.filters.iter().map(Filter::to_string).collect();
+        filters.sort();
+        let (size, by) = (self.sample.unwrap_or(0), self.by.as_deref().unwrap_or_default());
+        xxh3_64_with_seed(format!("{size}\n{by}\n{}", filters.join("\n")).as_bytes(), self.seed)
+    }
 }
 
 /// Why a text is no [`Computed`] column or no [`Filter`].
@@ -92,7 +105,7 @@ impl ConvertJob {
         let Conversion { to, add, sample, by, blank, .. } = &self.conversion;
         match (to, blank) {
             (Some(form), _) if !form.has_columns() && !add.is_empty() => Err(format!(
-                "the form {form} holds only puzzles; for more columns, write csv, tsv, jsonl or parquet"
+                "the form {form} holds only puzzles; for more columns, write csv, tsv, jsonl, json or parquet"
             )),
             (Some(OutputFormat::Npy), Some(blank)) if *blank != '0' => {
                 Err("an array always has 0 for a blank".into())
@@ -120,7 +133,7 @@ impl ConvertJob {
         let is_taken = |column: Computed| {
             names.iter().any(|it| it.eq_ignore_ascii_case(column.column(false).name))
         };
-        let mut rows = RowWriter::new(layout, form);
+        let mut rows = RowWriter::converting(layout, form);
         rows.keeps_strings = blank.is_none() && own_form.has_columns();
         Plan {
             form,
@@ -152,6 +165,7 @@ impl Job for ConvertJob {
                 sample.map(|it| it.lock().unwrap_or_else(PoisonError::into_inner).take_rows());
             for row in rows.into_iter().flatten() {
                 results.counts.kept += 1;
+                results.counts.guarded += row.guarded;
                 results.begin_answer(row.format);
                 results.answers.extend(row.text);
             }

@@ -15,6 +15,8 @@ pub(super) type Draw = (u64, u64);
 pub(super) struct Row {
     pub text: Vec<u8>,
     pub format: Format,
+    /// Its cells that got an apostrophe.
+    pub guarded: u64,
 }
 
 pub(super) struct Sample {
@@ -90,7 +92,7 @@ mod tests {
                     sample.offer(
                         &[group as u8],
                         draw,
-                        Row { text: vec![draw.1 as u8], format: Format::Line },
+                        Row { text: vec![draw.1 as u8], format: Format::Line, guarded: 0 },
                     );
                 }
             }

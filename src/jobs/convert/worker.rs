@@ -4,9 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::sample::{Draw, Row, Sample};
 use super::{Conversion, Plan};
-use crate::format::{Chunk, Format, OutputFormat, Record, Records};
+use crate::format::{Chunk, Format, OutputFormat, Record, Records, Refusal};
 use crate::grid::Random;
-use crate::jobs::answers::Results;
+use crate::jobs::answers::{Objection, Results};
 use crate::jobs::computed::{Computed, Facts, Kept, Named};
 
 pub(super) struct Worker<'a> {
@@ -23,7 +23,7 @@ impl<'a> Worker<'a> {
         &mut self,
         sample: Option<&Mutex<Sample>>,
         results: &mut Results,
-    ) -> Result<(), String> {
+    ) -> Result<(), Objection> {
         // Before a layout is known, so are its columns: a row could not stand under the header.
         let has_place =
             self.chunk.has_own_layout || self.plan.form.and_then(OutputFormat::delimiter).is_none();
@@ -53,7 +53,8 @@ impl<'a> Worker<'a> {
         let mut puzzle = Vec::new();
         kept.into_iter().try_for_each(|kept| {
             results.begin_answer(self.format(kept.0));
-            self.push(&mut results.answers, kept, &mut puzzle)
+            results.counts.guarded += self.push(&mut results.answers, kept, &mut puzzle)?;
+            Ok(())
         })
     }
 
@@ -89,7 +90,7 @@ impl<'a> Worker<'a> {
         costliest.into_iter().for_each(|&column| self.facts.learn(column, self.records, &indices));
     }
 
-    fn filter(&mut self, kept: &mut Vec<Kept<'a>>) -> Result<(), String> {
+    fn filter(&mut self, kept: &mut Vec<Kept<'a>>) -> Result<(), Objection> {
         let mut tests = Vec::new();
         for filter in &self.conversion.filters {
             let column = self.named(&filter.column)?;
@@ -103,19 +104,22 @@ impl<'a> Worker<'a> {
         for (_, column, filter) in tests {
             let mut verdicts = Vec::with_capacity(kept.len());
             self.facts.each_value(&column, (self.chunk, self.records), kept, |value| {
-                verdicts.push(filter.passes(value))
+                verdicts.push(filter.can_test(value).then(|| filter.passes(value)))
             })?;
+            if let Some(untested) = verdicts.iter().position(Option::is_none) {
+                return Err(Objection::to(kept[untested].0)(Refusal::NotText));
+            }
             *kept = kept
                 .iter()
                 .zip(verdicts)
-                .filter_map(|(&it, passes)| passes.then_some(it))
+                .filter_map(|(&it, passes)| passes?.then_some(it))
                 .collect();
         }
         Ok(())
     }
 
     /// A record without a value in the column that the sample is spread over is in no group.
-    fn offer(&mut self, kept: Vec<Kept<'a>>, sample: &Mutex<Sample>) -> Result<(), String> {
+    fn offer(&mut self, kept: Vec<Kept<'a>>, sample: &Mutex<Sample>) -> Result<(), Objection> {
         let lock = || sample.lock().unwrap_or_else(PoisonError::into_inner);
         let mut groups = Vec::new();
         match &self.conversion.by {
@@ -126,9 +130,10 @@ impl<'a> Worker<'a> {
             }
             None => groups.resize(kept.len(), Vec::new()),
         }
+        let seed = self.conversion.seed_of_sample();
         let draw = |record: &Record| -> Draw {
             let place = self.chunk.place_in_batch(record);
-            (Random::new(self.conversion.seed, place).word(), place)
+            (Random::new(seed, place).word(), place)
         };
         let mut offers: Vec<_> =
             kept.into_iter().zip(groups).map(|(it, group)| (it, group, draw(it.0))).collect();
@@ -142,8 +147,8 @@ impl<'a> Worker<'a> {
         );
         let mut puzzle = Vec::new();
         for (kept, group, draw) in offers {
-            let mut row = Row { text: Vec::new(), format: self.format(kept.0) };
-            self.push(&mut row.text, kept, &mut puzzle)?;
+            let mut row = Row { text: Vec::new(), format: self.format(kept.0), guarded: 0 };
+            row.guarded = self.push(&mut row.text, kept, &mut puzzle)?;
             lock().offer(&group, draw, row);
         }
         Ok(())
@@ -158,16 +163,16 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// `puzzle` is only a buffer.
+    /// Returns the number of cells that it has guarded. `puzzle` is only a buffer.
     fn push(
         &mut self,
         out: &mut Vec<u8>,
         (record, index): Kept<'_>,
         puzzle: &mut Vec<u8>,
-    ) -> Result<(), String> {
+    ) -> Result<u64, Objection> {
         let Some(form) = self.plan.form else {
-            self.plan.rows.push(out, &self.chunk.text()[record.span.clone()], None, &[]);
-            return Ok(());
+            let own = self.records.text_of(self.chunk.text(), record);
+            return self.plan.rows.push(out, own, None, &[]).map_err(Objection::to(record));
         };
         let notation = self.chunk.layout.notation();
         puzzle.clear();
@@ -186,7 +191,7 @@ impl<'a> Worker<'a> {
         }
         if !form.has_columns() {
             out.extend_from_slice(if index.is_some() { puzzle } else { b"INVALID\n" });
-            return Ok(());
+            return Ok(0);
         }
         self.facts.fill(
             &mut self.plan.added,
@@ -195,7 +200,7 @@ impl<'a> Worker<'a> {
             index,
         )?;
         let own = self.chunk.text_as_row(self.records, record, index);
-        self.plan.rows.push(out, &own, puzzle.strip_suffix(b"\n"), &self.plan.added);
-        Ok(())
+        let guarded = self.plan.rows.push(out, &own, puzzle.strip_suffix(b"\n"), &self.plan.added);
+        guarded.map_err(Objection::to(record))
     }
 }

@@ -9,7 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use self::predictions::{Lines, PredictionFile};
-use super::answers::{Results, refuse};
+use super::answers::{Objection, Results, refuse};
 use super::computed::{Facts, Named};
 use super::counts::Counts;
 use super::csv_row::CsvRows;
@@ -17,18 +17,20 @@ use super::job::{Job, Outlet, Output};
 use crate::batch::{Batch, Error, Turn};
 use crate::corpus::{Grade, GradeResult, Grader, Score};
 use crate::format::{
-    Added, Chunk, Heading, Hints, Input, Layout, OutputFormat, ReadError, Record, Records,
-    RowWriter, Type,
+    Added, Chunk, Format, Heading, Hints, Input, Layout, OutputFormat, ReadError, Record, Records,
+    RowWriter, Type, push_text_cell,
 };
 
-const CSV_HEADER: &[u8] = b"file,line,result,blanks,blanks_right,cells_right,clues_changed\n";
+const CSV_HEADER: &[u8] =
+    b"file,line,result,blanks,blanks_right,cells_right,clues_changed,answer\n";
 
-const APPENDED: [Added; 5] = [
+const APPENDED: [Added; 6] = [
     Added::new("ninefold_result", Type::Text),
     Added::new("ninefold_blanks", Type::Integer),
     Added::new("ninefold_blanks_right", Type::Integer),
     Added::new("ninefold_cells_right", Type::Integer),
     Added::new("ninefold_clues_changed", Type::Integer),
+    Added::new("ninefold_answer", Type::Text),
 ];
 
 /// Where the predictions are.
@@ -88,8 +90,8 @@ impl Job for GradeJob<'_> {
         let csv = if self.csv { CSV_HEADER } else { b"" };
         sink(Output { csv, ..Output::only(b"", &Counts::default()) }).map_err(Error::Stopped)?;
         let new_worker = || {
-            let (grader, facts, lines) = Default::default();
-            let mut worker = Worker { job: self, grader, facts, lines };
+            let (grader, facts, lines, answers) = Default::default();
+            let mut worker = Worker { job: self, grader, facts, lines, answers };
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
                 worker.work(chunk, records, turn)
             }
@@ -118,6 +120,8 @@ struct Worker<'j, 'a> {
     grader: Grader,
     facts: Facts,
     lines: Lines,
+    /// The grid that was read for each valid record of the chunk. It is empty if there was none.
+    answers: Vec<Vec<u8>>,
 }
 
 /// A valid record, and its index among all records of its chunk.
@@ -135,7 +139,7 @@ impl Worker<'_, '_> {
                 Some(Ok(true)) => {}
                 // The records are only counted, for the message at the end.
                 Some(Ok(false)) => return Continue(()),
-                Some(Err(why)) => return refuse(turn, &chunk.input_name, why),
+                Some(Err(why)) => return refuse(turn, &chunk.input_name, why.to_string()),
                 None => return Break(()),
             }
         }
@@ -145,13 +149,15 @@ impl Worker<'_, '_> {
             .filter(|(_, (_, it))| it.is_ok())
             .map(|(at, (it, _))| (at, it))
             .collect();
-        let grades = self.grades(chunk, records, &valid);
-        match grades.and_then(|grades| self.score(chunk, records, &valid, &grades).map(|()| grades))
-        {
-            Ok(grades) => self.write(chunk, records, &grades, &mut turn.output),
-            Err(why) => return refuse(turn, &chunk.input_name, why),
+        let mut grade = || {
+            let grades = self.grades(chunk, records, &valid)?;
+            self.score(chunk, records, &valid, &grades)?;
+            self.write(chunk, records, &grades, &mut turn.output)
+        };
+        match grade() {
+            Ok(()) => Continue(()),
+            Err(why) => refuse(turn, &chunk.input_name, why),
         }
-        Continue(())
     }
 
     fn grades(
@@ -167,11 +173,18 @@ impl Worker<'_, '_> {
             }
             _ => None,
         };
-        let own = |index: usize| &chunk.text()[valid[index].1.span.clone()];
+        self.answers.resize_with(self.answers.len().max(valid.len()), Vec::new);
+        let own = |index: usize| records.text_of(chunk.text(), valid[index].1);
         let prediction = &mut |index: usize, values: &mut Vec<u8>| {
             let text = key.as_ref().map(|key| layout.named().column(own(index), key));
             let text = text.or_else(|| self.lines.get(valid[index].0).map(Cow::from));
-            text.is_some_and(|text| notation.read_last_grid(&text, values))
+            let puzzle = records.values(index);
+            let is_read = text.is_some_and(|text| notation.read_answer(&text, &puzzle, values));
+            if self.job.csv || self.job.appends {
+                self.answers[index].clear();
+                self.answers[index].extend(values.iter().filter(|_| is_read));
+            }
+            is_read
         };
         // A grid that merely stands beside the puzzle may be the prediction itself.
         let has_labels = key.is_none() || layout.solution_column().is_some();
@@ -220,7 +233,13 @@ impl Worker<'_, '_> {
         Ok(())
     }
 
-    fn write(&self, chunk: &Chunk, records: &Records, grades: &[Grade], results: &mut Results) {
+    fn write(
+        &self,
+        chunk: &Chunk,
+        records: &Records,
+        grades: &[Grade],
+        results: &mut Results,
+    ) -> Result<(), Objection> {
         let (file, rows) = (&chunk.input_name, RowWriter::new(&chunk.layout, self.job.form));
         let (file_cell, mut added, mut digits) =
             (CsvRows::file_cell(file), APPENDED, itoa::Buffer::new());
@@ -235,6 +254,13 @@ impl Worker<'_, '_> {
                 }
                 Ok(_) => results.counts.unsearched += 1,
             }
+            let mut answer = Vec::new();
+            if let Some(values) =
+                content.ok().map(|it| &self.answers[it]).filter(|it| !it.is_empty())
+            {
+                chunk.layout.notation().push_grid(&mut answer, values, Format::Line);
+            }
+            let answer = String::from_utf8_lossy(answer.trim_ascii_end());
             if self.job.csv {
                 results.csv.extend_from_slice(&file_cell);
                 let _ = write!(results.csv, ",{},{}", record.line, grade.result.name());
@@ -244,6 +270,8 @@ impl Worker<'_, '_> {
                         .csv
                         .extend_from_slice(count.map_or("", |it| digits.format(it)).as_bytes());
                 }
+                results.csv.push(b',');
+                push_text_cell(&mut results.csv, &answer);
                 results.csv.push(b'\n');
             }
             if self.job.appends {
@@ -251,13 +279,10 @@ impl Worker<'_, '_> {
                 for (added, count) in added[1..].iter_mut().zip(grade.counts()) {
                     count.map_or("", |it| digits.format(it)).clone_into(&mut added.value);
                 }
-                rows.push(
-                    &mut results.answers,
-                    &chunk.text_as_row(records, record, content.ok()),
-                    None,
-                    &added,
-                );
+                added[5].value = answer.into();
+                results.push_row(&rows, (chunk, records), (record, content.ok()), &added)?;
             }
         }
+        Ok(())
     }
 }

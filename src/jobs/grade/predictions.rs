@@ -64,9 +64,9 @@ impl<'a> PredictionFile<'a> {
             let taken = if lines.spans.len() == count { start - before } else { more.len() };
             lines.text.extend_from_slice(&more[..taken]);
             self.text.consume(taken);
-            // Only the end of a long reply is looked at.
-            if lines.text.len() - start > 2 * MAX_LINE {
-                lines.text.drain(start..lines.text.len() - MAX_LINE);
+            // Of a long reply, only the end can hold the answer, and the start may open its reasoning.
+            if lines.text.len() - start > 3 * MAX_LINE {
+                lines.text.drain(start + MAX_LINE..lines.text.len() - MAX_LINE);
             }
         }
         self.lines += lines.spans.len() as u64;

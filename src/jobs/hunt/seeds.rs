@@ -7,7 +7,7 @@ use crate::batch::{Batch, Error, Parsed, Reusable, Turn};
 use crate::format::Records;
 use crate::grid::Sudoku;
 use crate::hunt::HuntError;
-use crate::jobs::answers::Results;
+use crate::jobs::answers::{Objection, Results};
 use crate::jobs::counts::Counts;
 use crate::jobs::job::Outlet;
 use crate::jobs::joiner::Joiner;
@@ -50,7 +50,10 @@ impl<T> Yield<T> {
         self.results.counts.skipped.note(&chunk.input_name, records.skipped());
         let puzzles = match classic(records) {
             Ok(puzzles) => puzzles,
-            Err(why) => return self.results.refusal = Some(format!("{}: {why}", chunk.input_name)),
+            Err(why) => {
+                return self.results.refusal =
+                    Some(Objection::from(why).in_file(&chunk.input_name));
+            }
         };
         for (record, content) in records.iter() {
             match content {

@@ -1,9 +1,13 @@
 //! What the user can do about an input that is refused.
 
-use std::io;
+use std::io::{self, Write};
 
-use ninefold::internal::{BatchError, Foreign, ReadError, Refusal};
+use ninefold::internal::{
+    BatchError, Foreign, Inspector, OtherRules, ReadError, Refusal, RulesInspector,
+};
 use ninefold::{Grid, OptionsError};
+
+use super::progress::Progress;
 
 /// The context of an error in the files of a flag such as `--against`, which have flags of their own.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +38,26 @@ pub(super) fn on(error: &anyhow::Error) -> Option<String> {
     })
 }
 
+/// Names the likely flag for each input that plainly follows other rules.
+pub(super) fn on_other_rules(progress: &Progress) -> Box<dyn Inspector + '_> {
+    Box::new(RulesInspector::new(|name, rules| {
+        progress.around(true, || tell_of_other_rules(name, rules));
+        Ok(())
+    }))
+}
+
+pub(super) fn tell_of_other_rules(name: &str, rules: OtherRules) {
+    let _ = writeln!(io::stderr(), "ninefold: {name}: {rules}; {}", on_rules(rules));
+}
+
+fn on_rules(rules: OtherRules) -> String {
+    match rules {
+        OtherRules::Diagonals => "give --diagonal".into(),
+        OtherRules::Boxes { rows, columns } => format!("give --box {rows}x{columns}"),
+        OtherRules::Regions => "give its map with --regions".into(),
+    }
+}
+
 fn is_puzzle_for_file(name: &str, cause: &io::Error) -> bool {
     let is_cells = name.len() >= 16 && name.bytes().all(|it| it == b'.' || it.is_ascii_digit());
     matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename)
@@ -45,8 +69,8 @@ fn on_refusal(why: &Refusal) -> Option<String> {
     Some(match why {
         Refusal::Foreign(Foreign::Xz) => pipe("xz -dc"),
         Refusal::Foreign(Foreign::Bzip2) => pipe("bzip2 -dc"),
-        Refusal::Foreign(Foreign::LongZstd) => pipe("zstd -dc --long=31"),
-        Refusal::Foreign(Foreign::PaddedGzip) => pipe("gzip -dc"),
+        Refusal::Foreign(Foreign::Lz4) => pipe("lz4 -dc"),
+        Refusal::Foreign(Foreign::Binary) => "for UTF-16, give --encoding utf-16le".into(),
         Refusal::TwoLayouts([(first, _), (second, _)]) => {
             format!("say which with --input-format {first} or --input-format {second}")
         }
@@ -64,6 +88,16 @@ fn on_refusal(why: &Refusal) -> Option<String> {
             "say which with --gaps {},{} or --gaps {},{}",
             first.above, first.between, second.above, second.between
         ),
+        Refusal::OtherRules(rules) => on_rules(*rules),
+        Refusal::NotText => "name its encoding, as in --encoding latin1".into(),
+        Refusal::Stale { column, .. } => {
+            format!(
+                "leave it out with --drop {column:?}, or copy it as it is with --keep {column:?}"
+            )
+        }
+        Refusal::DropsPuzzles(column) => {
+            format!("to keep the text around the puzzles as it is, give --keep {column:?}")
+        }
         Refusal::UnevenSheet => "if it is sound, give its spacing with --gaps".into(),
         Refusal::TwoColumns(_) | Refusal::Margin { .. } => "say which with --column".into(),
         Refusal::FullGrids { full: column, .. } | Refusal::OnlySolutions(column) => {

@@ -7,10 +7,11 @@ use indicatif::HumanCount;
 use ninefold::internal::{Batch, BatchError, Counts, Job, Outlet};
 use ninefold::{Hints, OutputFormat};
 
+use super::advice;
 use super::exit::{self, Finished};
 use super::flags::BatchFlags;
 use super::input::Sources;
-use super::output::Outputs;
+use super::output::{Outputs, Wanted};
 use super::progress::{Progress, counted};
 
 /// Runs a job that has only answers, which are in `form` if that is given.
@@ -32,8 +33,8 @@ pub(super) fn run(
     setting: impl FnOnce(&Counts) -> Vec<String>,
 ) -> Result<Finished> {
     let mut run = Run::new(flags, hints)?;
-    let mut outputs =
-        Outputs::open([("the answers", answers), ("--csv", csv)], form, &[&run.inputs])?;
+    let wanted = [Wanted::new("the answers", answers, form), Wanted::csv(csv)];
+    let mut outputs = run.open(wanted, &Sources::default())?;
     let counts = run.stream(job, &mut outputs)?;
     outputs.commit()?;
     Ok(run.finish(&counts, setting(&counts)))
@@ -54,6 +55,19 @@ impl<'a> Run<'a> {
         Ok(Self { flags, hints, inputs, progress: Progress::up_to(None, true) })
     }
 
+    /// Opens outputs that replace none of the run's inputs, and none of the `other_inputs`.
+    pub fn open<const N: usize>(
+        &self,
+        wanted: [Wanted<'_>; N],
+        other_inputs: &Sources,
+    ) -> Result<Outputs<N>> {
+        let mut outputs = Outputs::open(wanted, &[&self.inputs, other_inputs])?;
+        if !self.flags.force.is_set {
+            outputs.guard(&self.inputs, &self.hints)?;
+        }
+        Ok(outputs)
+    }
+
     /// The first two of `outputs` take the answers and the CSV.
     pub fn stream<const N: usize>(
         &mut self,
@@ -72,7 +86,8 @@ impl<'a> Run<'a> {
         self.progress = self.inputs.progress(self.flags.run.quiet);
         let Self { inputs, progress, .. } = &*self;
         let batch = Batch::on_threads(inputs.open(progress), self.flags.run.threads());
-        let result = work(Batch { hints: self.hints.clone(), ..batch }, &mut |output| {
+        let inspector = Some(advice::on_other_rules(progress));
+        let result = work(Batch { hints: self.hints.clone(), inspector, ..batch }, &mut |output| {
             progress.set_done(output.counts.total());
             let parts = std::array::from_fn(|index| {
                 *[output.answers, output.csv].get(index).unwrap_or(&&[][..])
@@ -92,14 +107,26 @@ impl<'a> Run<'a> {
             setting.retain(|part| !part.is_empty());
             setting.push(counted(self.flags.run.threads() as u64, "thread"));
             exit::tell(&format!(
-                "{} ({})\n{}{}",
+                "{} ({})\n{}{}{}",
                 self.progress.summary(counts.total()),
                 setting.join(", "),
                 by_status(counts),
-                counts.skipped
+                counts.skipped,
+                guarded_cells(counts.guarded)
             ));
         }
         Finished::clean_if(counts.all_answered())
+    }
+}
+
+/// The summary's line on the cells that got an apostrophe, if any did.
+pub(super) fn guarded_cells(count: u64) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(
+            "Guarded {} with an apostrophe, so that no spreadsheet runs it\n",
+            counted(count, "cell")
+        ),
     }
 }
 

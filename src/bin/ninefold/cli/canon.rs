@@ -42,9 +42,8 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         !(args.unique && args.batch.shard.is_some()),
         "--unique compares all records, so it cannot be split; run the shards without it, and then --unique on their outputs"
     );
-    let form =
-        args.batch.run.binary_form().filter(|&form| !(args.append && form == OutputFormat::Npy));
-    let appends = args.append || form == Some(OutputFormat::Parquet);
+    let form = args.batch.run.form().filter(|form| form.has_columns() || !args.append);
+    let appends = args.append || form.is_some_and(OutputFormat::has_columns);
     let job = CanonJob { is_of_pattern: args.pattern, is_unique: args.unique, appends, form };
     batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

@@ -7,13 +7,14 @@ use anyhow::{Result, ensure};
 use ninefold::Audit;
 use ninefold::internal::{self, Batch};
 
+use super::advice;
 use super::against::AgainstFlags;
 use super::clean::CleanRecords;
 use super::exit::{self, Finished};
 use super::findings::{Report, Streams};
-use super::flags::{LabelledInputFlags, RunFlags, SolverFlags};
+use super::flags::{ForceFlag, LabelledInputFlags, RunFlags, SolverFlags};
 use super::input::{Sources, is_standard};
-use super::output::{Outputs, binary_form};
+use super::output::{Outputs, Wanted, named_form};
 
 /// Audit a data set: broken rows, wrong solutions, duplicates and leaks
 ///
@@ -48,6 +49,9 @@ pub(super) struct Args {
     run: RunFlags,
 
     #[command(flatten)]
+    force: ForceFlag,
+
+    #[command(flatten)]
     solver: SolverFlags,
 
     #[command(flatten)]
@@ -68,9 +72,17 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let has_summary =
         args.run.output.is_some() || ![csv, json, clean].into_iter().flatten().any(is_standard);
     let summary = has_summary.then(|| args.run.output_path());
-    let paths = [("--clean", clean), ("--csv", csv), ("--json", json), ("the summary", summary)];
-    let form = clean.and_then(binary_form);
-    let mut outputs = Outputs::open(paths, form, &[&inputs, &others])?;
+    let form = clean.and_then(named_form);
+    let wanted = [
+        Wanted::new("--clean", clean, form),
+        Wanted::csv(csv),
+        Wanted::json(json),
+        Wanted::text("the summary", summary),
+    ];
+    let mut outputs = Outputs::open(wanted, &[&inputs, &others])?;
+    if !args.force.is_set {
+        outputs.guard(&inputs, &hints)?;
+    }
     let [csv, json] = [csv, json].map(|path| path.map(|_| Vec::new()));
     let clean = clean.map(|_| CleanRecords::new(form));
     let mut report = Report::new(Streams { csv, json, clean }, !args.against.files.is_empty());
@@ -97,26 +109,22 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         write(outputs, report, &summary);
         io::Result::Ok(summary)
     };
-    let checked = internal::check(
-        &mut audit,
-        Batch { hints, ..Batch::on_threads(inputs.open(&progress), threads) },
-        &mut |records| {
-            records
-                .iter()
-                .try_for_each(|record| report.add(record))
-                .map_err(|why| why.to_string())?;
-            progress.set_done(report.records);
-            write(&mut outputs, &mut report, "");
-            // On files it goes on even without an output, since its exit status is its verdict.
-            if outputs.is_any_closed() && inputs.may_never_end() {
-                finish(&mut outputs, &mut report).map_err(|why| why.to_string())?;
-                outputs.end_early(&progress, Finished::clean_if(report.findings == 0));
-            }
-            Ok(())
-        },
-    );
+    let batch = Batch::on_threads(inputs.open(&progress), threads);
+    let batch = Batch { hints, inspector: Some(advice::on_other_rules(&progress)), ..batch };
+    let checked = internal::check(&mut audit, batch, &mut |records| {
+        records.iter().try_for_each(|record| report.add(record))?;
+        progress.set_done(report.records);
+        write(&mut outputs, &mut report, "");
+        // On files it goes on even without an output, since its exit status is its verdict.
+        if outputs.is_any_closed() && inputs.may_never_end() {
+            finish(&mut outputs, &mut report)?;
+            outputs.end_early(&progress, Finished::clean_if(report.findings == 0));
+        }
+        Ok(())
+    });
     progress.clear();
     report.skipped = checked?;
+    report.same_solutions_by_chance = audit.same_solutions_by_chance();
     let summary = finish(&mut outputs, &mut report)?;
     outputs.commit()?;
     if !args.run.quiet {

@@ -3,12 +3,14 @@
 use std::io;
 
 use ninefold::OutputFormat;
-use ninefold::internal::{Checked, Encoder, Format, Heading, RowWriter, Signature};
+use ninefold::internal::{Checked, Encoder, Format, Heading, ReadError, RowWriter, Signature};
 
 pub(super) struct CleanRecords {
     /// What is waiting to be written.
     pub out: Vec<u8>,
-    /// An array or Parquet, in place of the input's form.
+    /// The cells that got an apostrophe.
+    pub guarded: u64,
+    /// The form of the output, if it is not the input's.
     form: Option<OutputFormat>,
     /// That of the first input.
     first: Option<(Signature, Heading)>,
@@ -18,7 +20,7 @@ pub(super) struct CleanRecords {
 
 impl CleanRecords {
     pub fn new(form: Option<OutputFormat>) -> Self {
-        Self { out: Vec::new(), form, first: None, encoder: None, format: None }
+        Self { out: Vec::new(), guarded: 0, form, first: None, encoder: None, format: None }
     }
 
     /// It fails if the records of two inputs cannot share a file.
@@ -29,40 +31,45 @@ impl CleanRecords {
             return own.check_joins(first).map_err(io::Error::other);
         }
         self.out.extend(heading.line.iter().flatten());
+        self.guarded += heading.guarded;
         self.encoder = heading.encoding.as_ref().map(Encoder::new).transpose()?;
         self.first = Some((own, heading));
         Ok(())
     }
 
     pub fn push(&mut self, checked: &Checked<'_>) -> io::Result<()> {
-        let encoding = self.first.as_ref().and_then(|(_, heading)| heading.encoding.as_ref());
-        let Some((encoder, encoding)) = self.encoder.as_mut().zip(encoding) else {
-            if self
-                .format
-                .replace(checked.format)
-                .is_some_and(|last| last.is_apart_from(checked.format))
-            {
-                self.out.push(b'\n');
-            }
-            checked.layout.push_record(&mut self.out, checked.own, &[]);
-            return Ok(());
-        };
-        let mut line = Vec::new();
-        let own = if checked.format == Format::Line { checked.own } else { checked.puzzle };
-        match self.form {
-            Some(OutputFormat::Npy) => line = [checked.puzzle, b"\n"].concat(),
-            form => RowWriter::new(checked.layout, form).push(&mut line, own, None, &[]),
+        let format = if self.form.is_some() { Format::Line } else { checked.format };
+        let mut text = Vec::new();
+        if self.format.replace(format).is_some_and(|last| last.is_apart_from(format)) {
+            text.push(b'\n');
         }
-        encoder.push(&line, encoding, &mut |bytes| io::Write::write_all(&mut self.out, bytes))
+        if self.form == Some(OutputFormat::Npy) {
+            text.extend([checked.puzzle, b"\n"].concat());
+        } else {
+            let own = if format == checked.format { checked.own } else { checked.puzzle };
+            let pushed = RowWriter::new(checked.layout, self.form).push(&mut text, own, None, &[]);
+            self.guarded += pushed.map_err(|why| {
+                let (name, line) = (checked.file.to_string(), Some(checked.line));
+                io::Error::other(ReadError::Refused { name, line, why })
+            })?;
+        }
+        let mut keep = |bytes: &[u8]| io::Write::write_all(&mut self.out, bytes);
+        let encoding = self.first.as_ref().and_then(|(_, heading)| heading.encoding.as_ref());
+        match self.encoder.as_mut().zip(encoding) {
+            Some((encoder, encoding)) => encoder.push(&text, encoding, &mut keep),
+            None => keep(&text),
+        }
     }
 
     /// Gives `emit` all that is left.
     pub fn finish(&mut self, emit: &mut dyn FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
         emit(&std::mem::take(&mut self.out))?;
-        match (self.encoder.take(), self.form) {
-            (Some(encoder), _) => encoder.finish(emit),
-            (None, Some(form)) => Encoder::of_no_records(form)?.finish(emit),
-            (None, None) => Ok(()),
-        }
+        let is_never_empty = |form: &OutputFormat| form.is_binary() || *form == OutputFormat::Json;
+        self.guarded += match (self.encoder.take(), self.form.filter(is_never_empty)) {
+            (Some(encoder), _) => encoder.finish(emit)?,
+            (None, Some(form)) => Encoder::of_no_records(form)?.finish(emit)?,
+            (None, None) => 0,
+        };
+        Ok(())
     }
 }

@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "COLUMN", requires = "sample")]
     by: Option<String>,
 
-    /// The same seed and input give the same sample
+    /// The same seed, input and request give the same sample. Other requests draw independently
     #[arg(long, value_name = "N", default_value_t = 1, requires = "sample")]
     seed: u64,
 
@@ -60,6 +60,7 @@ pub(super) struct FormFlags {
         ("csv", "A table with commas", OutputFormat::Csv),
         ("tsv", "A table with tabs", OutputFormat::Tsv),
         ("jsonl", "A JSON object on each line", OutputFormat::Jsonl),
+        ("json", "One JSON array of objects", OutputFormat::Json),
         ("npy", "A NumPy array of uint8, with a row for each puzzle", OutputFormat::Npy),
         ("parquet", "A Parquet file", OutputFormat::Parquet),
     ]))]

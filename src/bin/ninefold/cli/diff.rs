@@ -10,7 +10,7 @@ use ninefold::internal::lab::store;
 use super::exit::{self, Finished};
 use super::flags::percentage;
 use super::input::is_standard;
-use super::output::Outputs;
+use super::output::{Outputs, Wanted};
 use super::progress::{Progress, counted};
 use super::report::{TableFlags, stored_files, warn};
 
@@ -84,8 +84,8 @@ pub(super) fn run(args: Args) -> Result<Finished> {
 
     let is_standard_taken = args.json.as_deref().is_some_and(is_standard);
     let tables = Some(args.tables.path()).filter(|path| !(is_standard_taken && is_standard(path)));
-    let paths = [("the tables", tables), ("--json", args.json.as_deref())];
-    let mut outputs = Outputs::open(paths, None, &[&stored_files(&[&args.old, &args.new])?])?;
+    let wanted = [Wanted::text("the tables", tables), Wanted::json(args.json.as_deref())];
+    let mut outputs = Outputs::open(wanted, &[&stored_files(&[&args.old, &args.new])?])?;
     let texts =
         [args.tables.text(&changes::tables(&old, &diff, gate)), changes::json(&old, &diff, gate)];
     outputs.write(&Progress::up_to(None, true), texts.each_ref().map(String::as_bytes), "");

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ninefold::internal::write_dimacs;
+use ninefold::internal::{Content, write_dimacs};
 
 use super::exit::Finished;
 use super::flags::InputFlags;
-use super::output::Destination;
 use super::single::SingleFlags;
 
 /// Write a puzzle as DIMACS CNF, for a SAT solver of your own
@@ -35,8 +34,9 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     if chosen.is_first_of_several {
         bail!("a formula holds one puzzle, and the input has several; choose one with --record");
     }
-    let (mut output, mut formula) =
-        (Destination::open(args.output.as_deref(), &[&chosen.inputs])?, Vec::new());
+    let mut output =
+        args.source.open_output(Content::Text, args.output.as_deref(), &chosen, &args.input)?;
+    let mut formula = Vec::new();
     write_dimacs(&chosen.puzzle, &mut formula)?;
     output.write(&formula)?;
     output.commit().map(|()| Finished::Clean)

@@ -9,6 +9,7 @@ use ninefold::internal::Checked;
 use ninefold::internal::{Layout, Skipped, push_json, push_text_cell};
 use ninefold::{Finding, FindingKind};
 
+use super::batch::guarded_cells;
 use super::clean::CleanRecords;
 
 const KINDS: [(FindingKind, &str); 9] = [
@@ -50,11 +51,12 @@ pub(super) struct Report {
     pub records: u64,
     pub findings: u64,
     pub skipped: Skipped,
+    pub same_solutions_by_chance: Option<f64>,
     has_other_set: bool,
     clean: u64,
     with_solution: u64,
     sharing_solution: u64,
-    without_form: u64,
+    only_relabelled: u64,
     by_clues: BTreeMap<usize, u64>,
     by_kind: [(u64, Vec<Finding>); KINDS.len()],
     solution_columns: Vec<String>,
@@ -80,7 +82,7 @@ impl Report {
         self.sharing_solution += u64::from(checked.shares_solution);
         if let Some(clues) = checked.clues {
             *self.by_clues.entry(clues).or_default() += 1;
-            self.without_form += u64::from(!checked.has_form);
+            self.only_relabelled += u64::from(!checked.has_plain_boxes);
         }
         checked.findings.iter().for_each(|finding| self.add_finding(finding));
         self.clean += u64::from(checked.findings.is_empty());
@@ -155,7 +157,8 @@ impl fmt::Display for Report {
             [self.records, self.clean, self.records - self.clean, self.with_solution]
                 .map(HumanCount);
         writeln!(f, "Records: {records}, of which {clean} clean and {faulty} with findings")?;
-        write!(f, "{}", self.skipped)?;
+        let guarded = self.streams.clean.as_ref().map_or(0, |clean| clean.guarded);
+        write!(f, "{}{}", self.skipped, guarded_cells(guarded))?;
         match self.solution_columns.join(" or ") {
             _ if self.with_solution == 0 => writeln!(f, "Solutions: none given")?,
             columns if columns.is_empty() => writeln!(f, "Solutions: {with_solution} given")?,
@@ -168,7 +171,7 @@ impl fmt::Display for Report {
                 "Shared solutions: {count} with the solution of an earlier puzzle, which is no finding"
             )?;
         }
-        if self.without_form > 0 {
+        if self.only_relabelled > 0 {
             writeln!(f, "Isomorphs: for this kind of grid, those that move cells are not found")?;
         }
         self.write_clues(f)?;
@@ -182,7 +185,17 @@ impl fmt::Display for Report {
                 _ => true,
             };
             if applies {
-                writeln!(f, "  {name:<16} {:>11}", HumanCount(*count).to_string())?;
+                let by_chance =
+                    self.same_solutions_by_chance.filter(|_| kind == FindingKind::SameSolution);
+                let remark = match by_chance {
+                    None => String::new(),
+                    Some(..0.01) => "  (chance explains under 0.01)".into(),
+                    Some(few @ ..10.0) => format!("  (chance explains about {few:.2})"),
+                    Some(many) => {
+                        format!("  (chance explains about {})", HumanCount(many.round() as u64))
+                    }
+                };
+                writeln!(f, "  {name:<16} {:>11}{remark}", HumanCount(*count).to_string())?;
                 examples.iter().try_for_each(|example| writeln!(f, "      {example}"))?;
             }
         }

@@ -8,15 +8,17 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ninefold::internal::{SIMD_LEVELS, summaries};
-use ninefold::{Gaps, Hints, InputFormat, Options, OutputFormat, Shape, SimdLevel, Symbols};
+use ninefold::{
+    Gaps, Hints, InputFormat, Options, OutputFormat, Shape, SimdLevel, Symbols, TextEncoding,
+};
 
-use super::output::binary_form;
+use super::output::named_form;
 
 /// Where a command writes, and on how many threads it works.
 #[derive(clap::Args)]
 pub(super) struct RunFlags {
-    /// Write the results to FILE, which appears whole or not at all. A name that ends in .gz or
-    /// .zst is compressed
+    /// Write the results to FILE, which appears whole or not at all. A name such as .csv, .jsonl or
+    /// .parquet chooses the form, and one that ends in .gz or .zst is compressed
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
@@ -34,9 +36,14 @@ impl RunFlags {
         self.output.as_deref().unwrap_or(Path::new("-"))
     }
 
-    /// The array or the Parquet file that the output's name asks for.
-    pub fn binary_form(&self) -> Option<OutputFormat> {
-        binary_form(self.output_path())
+    /// The form that the output's name asks for, if that is more than plain text.
+    pub fn form(&self) -> Option<OutputFormat> {
+        named_form(self.output_path())
+    }
+
+    /// That form, if it has columns.
+    pub fn form_with_columns(&self) -> Option<OutputFormat> {
+        self.form().filter(|form| form.has_columns())
     }
 
     pub fn threads(&self) -> usize {
@@ -57,6 +64,17 @@ pub(super) struct BatchFlags {
     /// Do only the Kth of N parts, from 1. The N outputs, joined, are the whole output
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
+
+    #[command(flatten)]
+    pub force: ForceFlag,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ForceFlag {
+    /// Replace a file of puzzles even if it seems to be meant as an input, as the first file of
+    /// `-o data/*.txt` does
+    #[arg(long = "force")]
+    pub is_set: bool,
 }
 
 /// One of several equal parts of a job.
@@ -122,6 +140,10 @@ struct LayoutFlags {
     #[arg(long, value_name = "ABOVE,BETWEEN", value_parser = gaps)]
     gaps: Option<Gaps>,
 
+    /// The encoding of text without a byte order mark, such as latin1 or shift_jis [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<TextEncoding>,
+
     /// Skip no titles or other text: every such line is an invalid record
     #[arg(long)]
     strict: bool,
@@ -132,6 +154,7 @@ impl LayoutFlags {
         hints.format = self.input_format;
         hints.column.clone_from(&self.column);
         hints.gaps = self.gaps;
+        hints.encoding = self.encoding;
         hints.is_strict = self.strict;
         hints
     }

@@ -16,14 +16,12 @@ use super::against::AgainstFlags;
 use super::convert::{self, FormFlags};
 use super::exit::{self, Finished};
 use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
-use super::output::{Outputs, binary_form};
+use super::output::{Outputs, Wanted, named_form};
 use super::progress::{Progress, counted};
 
 /// Make puzzles with exactly one solution, one on each line
 ///
 /// They are minimal, unless --clues or --pattern says otherwise: no clue can be taken away.
-///
-/// One seed gives the same solution grids whatever the other flags, so give a test set its own seed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -35,7 +33,7 @@ pub(super) struct Args {
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1)]
     count: u64,
 
-    /// The same seed gives the same puzzles [default: a random one, which the summary names]
+    /// The same seed and request give the same puzzles [default: a random one, which the summary names]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -120,12 +118,12 @@ pub(super) fn run(args: Args) -> Result<Finished> {
 
     let (output, others) = (args.run.output_path(), args.against.sources()?);
     let by_name =
-        if args.form.adds_columns() { OutputFormat::of_name(output) } else { binary_form(output) };
+        if args.form.adds_columns() { OutputFormat::of_name(output) } else { named_form(output) };
     let conversion = args.form.conversion(by_name);
     let (form, is_plain) = (conversion.to, conversion.add.is_empty() && conversion.blank.is_none());
     let job =
         (form.is_some() || !is_plain).then(|| convert::job(conversion, &args.run)).transpose()?;
-    let mut outputs = Outputs::open([("the puzzles", Some(output))], form, &[&others])?;
+    let mut outputs = Outputs::open([Wanted::new("the puzzles", Some(output), form)], &[&others])?;
     let mut audit = Audit::new();
     let unread = args.against.learn(&mut audit, &others, &hints, &args.run)?;
     unread.iter().for_each(|finding| exit::tell(&format!("{finding}\n")));

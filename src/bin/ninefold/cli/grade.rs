@@ -7,18 +7,19 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanCount;
 use ninefold::internal::lab::report::table::Table;
 use ninefold::internal::{GradeJob, Graded, Predictions};
-use ninefold::{GradeResult, OutputFormat, Score};
+use ninefold::{GradeResult, Score};
 
 use super::batch::Run;
 use super::exit::{self, Finished};
 use super::flags::{BatchFlags, LabelledInputFlags};
 use super::input::{Sources, is_standard};
-use super::output::Outputs;
+use super::output::Wanted;
 use super::progress::Progress;
 
 /// Score a model's predictions against their puzzles
 ///
-/// A prediction is a grid in any form, or a reply that has grids, of which the last whole one counts.
+/// A prediction is a grid in any form, or a reply, of which only the final answer counts: the last
+/// <answer> or \boxed, or else the last whole grid outside its reasoning.
 /// Any completion that obeys the rules and keeps the clues is correct.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -62,13 +63,13 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         !(run.inputs.has_standard() && file.has_standard()),
         "standard input cannot be both the puzzles and --predictions"
     );
-    let form = flags.binary_form().filter(|&form| form == OutputFormat::Parquet);
+    let form = flags.form_with_columns();
     let appends = args.append || form.is_some();
     let has_summary = !appends && (flags.output.is_some() || !csv.is_some_and(is_standard));
     let output_if = |is_wanted: bool| is_wanted.then(|| flags.output_path());
-    let paths =
-        [("the rows", output_if(appends)), ("--csv", csv), ("the summary", output_if(has_summary))];
-    let mut outputs = Outputs::open(paths, form, &[&run.inputs, &file])?;
+    let rows = Wanted::new("the rows", output_if(appends), form);
+    let totals = Wanted::text("the summary", output_if(has_summary));
+    let mut outputs = run.open([rows, Wanted::csv(csv), totals], &file)?;
 
     let unseen = Progress::up_to(None, true);
     let predictions = match &args.prediction {

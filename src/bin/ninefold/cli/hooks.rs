@@ -34,7 +34,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
-    let (mode, printing) = question.mode(batch, None)?;
+    let form = batch.run.form().filter(|form| !form.is_binary());
+    let (mode, printing) = question.mode(batch, form)?;
     let job = HooksJob::new(&args.budget.options().mode(mode), args.free, printing)?;
-    batch::run(&job, batch, Hints::default(), (question.paths(batch), None), |_| Vec::new())
+    batch::run(&job, batch, Hints::default(), (question.paths(batch), form), |_| Vec::new())
 }

@@ -112,6 +112,11 @@ impl Sources {
         self.size().is_none()
     }
 
+    /// Whether one was named by just this `path`.
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.iter().any(|source| source.path.as_deref() == Some(path))
+    }
+
     pub fn has_standard(&self) -> bool {
         self.0.iter().any(|source| source.path.is_none())
     }

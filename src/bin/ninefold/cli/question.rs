@@ -51,10 +51,10 @@ enum ModeFlag {
 }
 
 impl Question {
-    /// How far each search goes, and what is printed for it. Parquet has the input's columns too.
+    /// How far each search goes, and what is printed for it. A form with columns has the input's too.
     pub fn mode(&self, batch: &BatchFlags, form: Option<OutputFormat>) -> Result<(Mode, Printing)> {
         let counting = self.limit.map_or(Mode::Count, Mode::CountUpTo);
-        let appends = self.append || form == Some(OutputFormat::Parquet);
+        let appends = self.append || form.is_some_and(OutputFormat::has_columns);
         let is_array = form == Some(OutputFormat::Npy);
         let (mode, answer) = match (self.mode, self.limit) {
             (ModeFlag::All, _) if appends || is_array => {

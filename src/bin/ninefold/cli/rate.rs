@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use clap::builder::TypedValueParser;
+use ninefold::Computed;
 use ninefold::internal::RateJob;
-use ninefold::{Computed, OutputFormat};
 
 use super::batch;
 use super::exit::Finished;
@@ -48,7 +48,7 @@ fn scale_names() -> impl TypedValueParser<Value = Scale> {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let form = args.batch.run.binary_form().filter(|&form| form == OutputFormat::Parquet);
+    let form = args.batch.run.form_with_columns();
     let job = RateJob { scale: args.scale, appends: args.append || form.is_some(), form };
     batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

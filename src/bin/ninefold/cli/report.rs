@@ -1,8 +1,10 @@
 //! `ninefold report`, and the reporting that `bench` and `diff` share with it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use ninefold::internal::Content;
 use ninefold::internal::lab::history::History;
 use ninefold::internal::lab::report::table::{Table, terminal_text};
 use ninefold::internal::lab::report::{self, View, charts, history, tables};
@@ -33,6 +35,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     history: Option<PathBuf>,
 
+    /// Replace a history.html that is not a history's page
+    #[arg(long)]
+    force: bool,
+
     #[command(flatten)]
     report: ReportFlags,
 }
@@ -40,7 +46,17 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Finished> {
     match (&args.folders[..], &args.history) {
         ([folder], None) => report_one(&args, folder)?,
-        (_, page) => report_history(&args, page.as_deref().unwrap_or(Path::new("history.html")))?,
+        (_, Some(page)) => report_history(&args, page)?,
+        (_, None) => {
+            let page = Path::new("history.html");
+            ensure!(
+                args.force
+                    || !page.exists()
+                    || fs::read(page).is_ok_and(|it| history::is_page(&it)),
+                "history.html is not a page that ninefold wrote; name another file with --history, or give --force"
+            );
+            report_history(&args, page)?;
+        }
     }
     Ok(Finished::Clean)
 }
@@ -51,8 +67,11 @@ fn report_one(args: &Args, folder: &Path) -> Result<()> {
     let names: Vec<&str> = run.meta.contestants.iter().map(|it| it.name.as_str()).collect();
     let view = args.report.view(&names, run.meta.settings.baseline.as_deref())?;
     let mut output = args.report.open(&stored)?;
-    let chart =
-        args.chart.as_deref().map(|path| Destination::open(Some(path), &[&stored])).transpose()?;
+    let chart = args
+        .chart
+        .as_deref()
+        .map(|path| Destination::open_for(Content::Svg, Some(path), &[&stored]))
+        .transpose()?;
     let summary = args.report.publish(&run, view, Some(folder), &mut output)?;
     if let Some((mut chart, contest)) = chart.zip(summary.contests.first()) {
         chart.write(charts::throughput(&run, contest, 720).as_bytes())?;
@@ -75,7 +94,7 @@ fn report_history(args: &Args, path: &Path) -> Result<()> {
     let history = History::of(&args.folders.iter().map(load).collect::<Result<Vec<_>>>()?);
     let stored = stored_files(&args.folders.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
     let (mut output, mut page) =
-        (args.report.open(&stored)?, Destination::open(Some(path), &[&stored])?);
+        (args.report.open(&stored)?, Destination::open_for(Content::Html, Some(path), &[&stored])?);
     output.write(args.report.tables.text(&[history::table(&history)]).as_bytes())?;
     page.write(history::page(&history).as_bytes())?;
     page.commit()?;

@@ -1,7 +1,7 @@
 //! `ninefold shuffle`.
 
 use anyhow::Result;
-use ninefold::internal::ShuffleJob;
+use ninefold::internal::{ColumnChoices, ShuffleJob};
 
 use super::batch;
 use super::exit::Finished;
@@ -10,7 +10,8 @@ use super::flags::{BatchFlags, LabelledInputFlags, at_least_one};
 /// Replace each puzzle by random isomorphs
 ///
 /// Records keep their order and their other columns. Every other grid of a record, such as its
-/// solution, is transformed to match.
+/// solution, is transformed to match. A column that depends on the grid in another way, such as a list
+/// of steps, stops the run until --drop or --keep names it.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -27,12 +28,21 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
+    /// Copy this column as it is. For the puzzles' own column, that means the text around its grids. It
+    /// may be given several times
+    #[arg(long, value_name = "COLUMN")]
+    keep: Vec<String>,
+
+    /// Leave this column out. It may be given several times
+    #[arg(long, value_name = "COLUMN")]
+    drop: Vec<String>,
+
     #[command(flatten)]
     input: LabelledInputFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let form = args.batch.run.binary_form();
-    let job = ShuffleJob { seed: args.seed, copies: args.copies, form };
+    let (form, columns) = (args.batch.run.form(), ColumnChoices::new(args.keep, args.drop));
+    let job = ShuffleJob { seed: args.seed, copies: args.copies, form, columns };
     batch::run_plain(&job, &args.batch, args.input.hints()?, form)
 }

@@ -1,14 +1,15 @@
 //! The input of a command that takes one puzzle.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use ninefold::Grid;
-use ninefold::internal::{Chunk, Chunker, Records};
+use ninefold::internal::{Chunk, Chunker, Content, Records};
 
 use super::exit;
-use super::flags::{InputFlags, at_least_one};
+use super::flags::{ForceFlag, InputFlags, at_least_one};
 use super::input::Sources;
+use super::output::Destination;
 use super::progress::counted;
 
 #[derive(clap::Args)]
@@ -20,6 +21,9 @@ pub(super) struct SingleFlags {
     /// Take the Nth record of a file that has several
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     record: Option<u64>,
+
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 pub(super) struct Chosen {
@@ -28,10 +32,25 @@ pub(super) struct Chosen {
     pub place: String,
     /// Whether more follow, and the user did not say which to take.
     pub is_first_of_several: bool,
-    pub inputs: Sources,
+    inputs: Sources,
 }
 
 impl SingleFlags {
+    /// Opens the output for what is made of the puzzle that was `chosen`.
+    pub fn open_output(
+        &self,
+        content: Content,
+        path: Option<&Path>,
+        chosen: &Chosen,
+        flags: &InputFlags,
+    ) -> Result<Destination> {
+        let mut output = Destination::open_for(content, path, &[&chosen.inputs])?;
+        if !self.force.is_set {
+            output.guard(&chosen.inputs, &flags.hints()?)?;
+        }
+        Ok(output)
+    }
+
     /// `None` if the record is invalid, which has then been reported.
     pub fn read(&self, flags: &InputFlags) -> Result<Option<Chosen>> {
         let inputs = Sources::new(self.file.as_slice())?;

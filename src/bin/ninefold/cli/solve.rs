@@ -35,7 +35,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
-    let (mode, printing) = question.mode(batch, batch.run.binary_form())?;
+    let (mode, printing) = question.mode(batch, batch.run.form())?;
     let solver = Solver::new(&args.solver.options().mode(mode))?;
     let job = SolveJob { solver, printing };
     let setting = |counts: &Counts| {

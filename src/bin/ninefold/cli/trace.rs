@@ -1,8 +1,8 @@
 //! `ninefold trace`.
 
 use anyhow::Result;
-use ninefold::Trace;
 use ninefold::internal::TraceJob;
+use ninefold::{OutputFormat, Trace};
 
 use super::batch;
 use super::exit::Finished;
@@ -35,6 +35,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let most_steps = args.max_steps.try_into().unwrap_or(usize::MAX);
-    let job = TraceJob { is_by_placement: args.placements, most_steps };
-    batch::run_plain(&job, &args.batch, args.input.hints()?, None)
+    let is_array = args.batch.run.form() == Some(OutputFormat::Json);
+    let job = TraceJob { is_by_placement: args.placements, most_steps, is_array };
+    let form = if is_array { OutputFormat::Json } else { OutputFormat::Jsonl };
+    batch::run_plain(&job, &args.batch, args.input.hints()?, Some(form))
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use ninefold::Sudoku;
+use ninefold::internal::Content;
 
 use super::exit::{self, Finished};
 use super::flags::InputFlags;
-use super::output::Destination;
 use super::progress::counted;
 use super::single::SingleFlags;
 use crate::watch::{Follow, Recording};
@@ -48,7 +48,8 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let Some(chosen) = args.source.read(&args.input)? else { return Ok(Finished::WithFindings) };
     let puzzle = Sudoku::try_from(&chosen.puzzle)
         .with_context(|| format!("{}: it cannot be watched", chosen.place))?;
-    let mut output = Destination::open(args.output.as_deref(), &[&chosen.inputs])?;
+    let mut output =
+        args.source.open_output(Content::Html, args.output.as_deref(), &chosen, &args.input)?;
     if output.is_terminal() {
         bail!("the page is HTML; name a file for it, such as -o page.html");
     }

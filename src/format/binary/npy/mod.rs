@@ -40,6 +40,9 @@ pub(super) fn open(file: Seekable, hints: &Hints) -> io::Result<Opened> {
     let size = if let Lines::Grids { size, .. } = lines { size } else { 9 };
     let symbols = hints.symbols.clone().unwrap_or_else(|| Symbols::usual(size));
     let mut array = Array { file, header, count, width, size, symbols, next: 0 };
+    if !hints.has_patterns && matches!(lines, Lines::Grids { .. }) && array.is_one_hot()? {
+        return Err(refuse(Refusal::OneHot));
+    }
     Ok((Stretches::boxed(move |out: &mut Vec<u8>| array.push_stretch(out)), lines))
 }
 
@@ -88,6 +91,21 @@ struct Array {
 }
 
 impl Array {
+    /// Whether it is one grid with an axis for the digits: it has as many rows as there are digits, and
+    /// only ones, or else each digit only at its own place.
+    fn is_one_hot(&self) -> io::Result<bool> {
+        if self.count != self.size || self.width != self.size.pow(2) {
+            return Ok(false);
+        }
+        let mut values = Vec::new();
+        self.header.read_values(&self.read_rows(self.count)?, &mut values);
+        let places = values.iter().zip((1..=self.size as u8).cycle());
+        let marks: Vec<(&u8, u8)> = places.filter(|(value, _)| **value != 0).collect();
+        let are_ones = marks.iter().all(|(value, _)| **value == 1);
+        let are_in_place = marks.iter().all(|(value, place)| *value == place);
+        Ok(!marks.is_empty() && (are_ones || are_in_place))
+    }
+
     fn push_stretch(&mut self, out: &mut Vec<u8>) -> io::Result<()> {
         let row_size = self.width * self.header.item_size;
         let rows = (STRETCH_BYTES / row_size).max(1).min(self.count - self.next);

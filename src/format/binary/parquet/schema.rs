@@ -36,6 +36,13 @@ impl fmt::Debug for Schema {
 }
 
 impl Schema {
+    /// This schema with only the columns that are `wanted`. The notes on its fields go if a field does.
+    pub fn with_only(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let fields: Vec<_> =
+            self.fields.iter().filter(|it| is_wanted(it.name())).cloned().collect();
+        Self { metadata: self.metadata.clone().filter(|_| fields == self.fields), fields }
+    }
+
     pub fn is_flat(&self) -> bool {
         self.fields.iter().all(|field| field.is_primitive())
     }
@@ -148,7 +155,7 @@ pub(super) fn field_for(name: &str, kind: &Type) -> Result<TypePtr> {
     let group = Field::group_type_builder(name).with_repetition(Repetition::OPTIONAL);
     let field = match kind {
         Type::Boolean => leaf(Physical::BOOLEAN, None),
-        Type::Integer => leaf(Physical::INT64, None),
+        Type::Integer | Type::LongInteger => leaf(Physical::INT64, None),
         Type::Float => leaf(Physical::DOUBLE, None),
         Type::List(item) => {
             let items = Field::group_type_builder("list").with_repetition(Repetition::REPEATED);

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(super) use self::cutter::GridCutter;
 pub(super) use self::rows::{Grids, Kind};
-use self::rows::{is_ruler, read_candidates, read_row};
+use self::rows::{STROKES, is_ruler, read_candidates, read_row};
 use crate::format::alphabet::Alphabet;
 use crate::format::cells::{self, Cells};
 use crate::format::error::{Cause, Refusal};
@@ -29,9 +29,21 @@ use crate::format::write::Format;
 
 pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let Opening { hints, alphabet, .. } = *opening;
+    let is_ruler = |line: &[u8]| is_ruler(alphabet, &alphabet.simplify(line));
+    let rows =
+        opening.content().filter(|line| !is_ruler(line) && Census::of(line).is_mostly_cells());
+    let rows: Vec<&[u8]> = rows.take(LARGEST_SIZE).collect();
+    // A line of the strokes that other rows have for blanks is a row of blanks, if it is as long.
+    let is_row_of_blanks = |line: &[u8]| {
+        let mut strokes = line.iter().filter(|byte| STROKES.contains(byte));
+        let is_like = |row: &&[u8]| row.len() == line.len();
+        strokes.all(|stroke| rows.iter().any(|row| is_like(row) && row.contains(stroke)))
+    };
     let is_sample = |line: &&[u8]| {
-        let is_ruler = is_ruler(alphabet, &alphabet.simplify(line));
-        line.len() >= 3 && !is_ruler && !alphabet.is_comment(line) && !starts_with_date(line)
+        line.len() >= 3
+            && (!is_ruler(line) || is_row_of_blanks(line))
+            && !alphabet.is_comment(line)
+            && !starts_with_date(line)
     };
     let is_prose = |line: &&[u8]| {
         line.contains(&b' ')
@@ -94,7 +106,7 @@ fn recognise_size(
     };
     let rows = written.clone().filter(|&index| is_sound(index));
     let is_enough = match opening.extent {
-        Extent::FirstRecord => fit.sound.len() + dash_rows(opening, size) >= size,
+        Extent::FirstRecord => fit.sound.len() >= size,
         _ => fit.sound.len() * 2 > size,
     };
     if !is_enough || rows.clone().count() * 2 <= written.filter(could_be_row).count() {
@@ -128,11 +140,6 @@ fn recognise_size(
     };
     let is_certain = hints.size().is_some() || !may_be_4x4_lines(&fit);
     Ok(Some(Verdict::Yes(Found::at(0, grids, is_certain))))
-}
-
-/// The lines that are rulers, or else rows of blanks.
-fn dash_rows(opening: &Opening<'_>, size: usize) -> usize {
-    opening.content().filter(|line| line.len() == size && is_ruler(opening.alphabet, line)).count()
 }
 
 fn may_be_4x4_lines(fit: &Fit) -> bool {

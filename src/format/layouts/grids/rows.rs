@@ -5,8 +5,8 @@ use crate::format::cells::{self, Cells};
 use crate::format::error::{Cause, Gaps};
 use crate::format::notation::{Notation, read_puzzle};
 use crate::format::text::{
-    Census, DELIMITERS, MAX_LINE, characters, is_closing_line, is_empty, is_record, number,
-    starts_with_date,
+    Census, DELIMITERS, MAX_LINE, characters, is_closing_line, is_empty, is_empty_cell, is_record,
+    number, starts_with_date,
 };
 
 /// What a line is, judging by the line alone.
@@ -109,6 +109,9 @@ impl Grids {
         if line.len() > MAX_LINE || line.is_empty() {
             return if line.is_empty() { Kind::Empty } else { Kind::Record };
         }
+        if self.is_among_lines && is_empty_cell(line) {
+            return Kind::Record;
+        }
         let is_cell = |byte: &u8| matches!(byte, b'.' | b'1'..=b'9');
         if self.notation.is_plain && line.len() == size && line.iter().all(is_cell) {
             return Kind::Row;
@@ -168,7 +171,8 @@ impl Grids {
         if read_candidates(alphabet, line, cells) {
             return Kind::Row;
         }
-        let words = alphabet.words(without_trailer(alphabet, line));
+        let head = without_trailer(alphabet, line);
+        let words = alphabet.words(head);
         let word_count = words.clone().count();
         // Half a packed row of a 4x4, such as `01` or `..`, also reads as one cell.
         let is_half = |word: &[u8]| size == 4 && word_count == 2 && word.len() == 2;
@@ -194,10 +198,12 @@ impl Grids {
             sound * 2 > size || fences * 2 > size || (word_count == sound && sound >= 4);
         let has_errors = sound * 4 >= all * 3
             || (letters <= 1 && fences + 1 >= size && (word_count > 1 || all == 1));
-        let has_odd_blanks = all == size && letters == 0;
-        if ((has_length && has_errors) || has_odd_blanks)
+        let has_odd_blanks = all == size && (letters == 0 || has_one_strange_sign(alphabet, head));
+        // Numbers with a remark are a title, unless they are a sound row.
+        let is_title = is_title_number || (head.len() < line.len() && !line.contains(&b'#'));
+        let is_damaged = ((has_length && has_errors) || has_odd_blanks) && !is_title;
+        if (is_damaged || self.has_spaces_for_blanks(line))
             && all.max(fences / 2) < 2 * size
-            && !is_title_number
             && !starts_with_date(line)
         {
             Kind::BrokenRow
@@ -206,6 +212,17 @@ impl Grids {
         } else {
             Kind::Prose
         }
+    }
+
+    /// Whether `line` is a few clues, and spaces that stand where the other cells would.
+    fn has_spaces_for_blanks(&self, line: &[u8]) -> bool {
+        let (alphabet, size) = (&self.notation.alphabet, self.size());
+        let is_clue = |byte: &u8| alphabet.character(&[*byte]).is_some_and(|value| value > 0);
+        let has_only_clues = line.iter().all(|byte| is_clue(byte) || b" |".contains(byte));
+        let is_as_wide_as_row = [size, 2 * size - 1, 2 * size].contains(&line.len());
+        let has_gap = line.contains(&b'|')
+            || (alphabet.words(line).count() > 1 && line.windows(2).any(|pair| pair == b"  "));
+        has_only_clues && line.iter().any(is_clue) && (is_as_wide_as_row || has_gap)
     }
 
     /// `None` if `line` is no ruler. Nor is it one if its strokes are the input's blanks.
@@ -231,7 +248,14 @@ impl Grids {
     }
 }
 
-const STROKES: &[u8] = b"-_*=+~";
+/// Whether all that is no cell in `row` is one sign, such as the letter O for a blank.
+fn has_one_strange_sign(alphabet: &Alphabet, row: &[u8]) -> bool {
+    let signs = alphabet.words(row).flat_map(characters);
+    let mut strange = signs.filter(|sign| alphabet.character(sign).is_none());
+    strange.next().is_some_and(|first| strange.all(|other| other == first))
+}
+
+pub(super) const STROKES: &[u8] = b"-_*=+~";
 
 pub(super) fn is_ruler(alphabet: &Alphabet, line: &[u8]) -> bool {
     let is_stroke = |byte: &u8| {
@@ -241,11 +265,29 @@ pub(super) fn is_ruler(alphabet: &Alphabet, line: &[u8]) -> bool {
         && line.iter().filter(|byte| is_stroke(byte)).count() >= 3
 }
 
-/// `line` without a remark such as `#1` after it.
+/// `line` without the remark after it, such as `#1` or `(hard)`.
 pub(super) fn without_trailer<'t>(alphabet: &Alphabet, line: &'t [u8]) -> &'t [u8] {
-    let is_trailer =
-        |pair: &[u8]| matches!(pair, [b' ' | b'\t', b'#']) && alphabet.is_separator(b'#');
-    line.windows(2).position(is_trailer).map_or(line, |end| line[..end].trim_ascii_end())
+    let starts_remark = |&at: &usize| {
+        let (head, rest) = (line[..at].trim_ascii_end(), &line[at + 1..]);
+        // After a delimiter a word stands for a cell, and after a count it is part of a title.
+        let may_have_prose = head.last().is_some_and(|last| !DELIMITERS.contains(last))
+            && !(alphabet.size < 9 && number(head).is_some());
+        let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        (rest.starts_with(b"#") && alphabet.is_separator(b'#'))
+            || (may_have_prose
+                && alphabet.words(word).next().is_some_and(|it| is_prose(alphabet, it)))
+    };
+    let mut gaps = memchr::memchr2_iter(b' ', b'\t', line);
+    gaps.find(starts_remark).map_or(line, |end| line[..end].trim_ascii_end())
+}
+
+/// Whether `word` is letters, of which at least two different ones are no cells. One such letter may
+/// be a typing error, or a sign for blanks that is not known.
+fn is_prose(alphabet: &Alphabet, word: &[u8]) -> bool {
+    let mut strange = word.iter().filter(|&&byte| alphabet.character(&[byte]).is_none());
+    word.iter().all(u8::is_ascii_alphabetic)
+        && alphabet.cell(word).is_none()
+        && strange.next().is_some_and(|first| strange.any(|other| other != first))
 }
 
 /// Adds the cells of a row, and tells whether any is an empty field. A spreadsheet pads each row

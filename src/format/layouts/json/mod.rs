@@ -4,23 +4,24 @@
 //! brackets and keys above that depth. Each key, and each value at that depth, is parsed whole by
 //! `serde_json`, so no more than one record is in memory.
 
+mod keyed;
 mod survey;
 mod walker;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use serde_json::value::RawValue;
-
+use self::keyed::{key_of, with_key};
 use self::survey::{Survey, depth_of_records};
 use self::walker::{Step, Walker, keys};
 use super::json_lines::{JsonLines, is_grid, leaves};
 use crate::format::changes::Change;
 use crate::format::columns::{is_called, names_puzzles, names_solutions};
+use crate::format::csv_cell::Guarded;
 use crate::format::error::{InputFormat, Refusal};
 use crate::format::fields::{Added, Columns};
 use crate::format::hints::Hints;
-use crate::format::json_text::Object;
+use crate::format::json_text::is_sound;
 use crate::format::layout::{
     Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Stop, Verdict,
 };
@@ -38,6 +39,8 @@ struct Document {
     list: Option<String>,
     /// If the records are bare grids, a column can only name their list.
     wanted_list: Option<String>,
+    /// Whether each record gets its key as a column.
+    has_keys: bool,
     /// What is said if the document turns out to have no record.
     refusal: Refusal,
 }
@@ -77,12 +80,12 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
 /// Whether what starts like a document is JSON Lines, or a grid in brackets that is typed like any other.
 fn is_other_layout(opening: &Opening<'_>, first: &[u8], survey: &Survey) -> bool {
     let is_object = |line: &[u8]| {
-        serde_json::from_str::<Object<'_>>(&String::from_utf8_lossy(trimmed(line))).is_ok()
+        trimmed(line).starts_with(b"{") && is_sound(&String::from_utf8_lossy(trimmed(line)))
     };
     let mut later =
         opening.content().filter(|line| opening.start_of(line) > opening.start_of(first));
     let line = String::from_utf8_lossy(trimmed(first));
-    let is_whole = serde_json::from_str::<&RawValue>(&line).is_ok();
+    let is_whole = is_sound(&line);
     let leaves = if is_whole { leaves(&line, opening.hints) } else { Vec::new() };
     if line.starts_with('{') {
         let is_column =
@@ -119,6 +122,7 @@ impl Document {
         let list = keys(&first[..depth.saturating_sub(1)]);
         let is_bare = first.len() == depth;
         let wanted_list = hints.column.take_if(|_| is_bare);
+        let has_keys = !key_of(&first[..depth]).is_empty();
 
         let (mut walker, mut samples) = (Walker::default(), Vec::new());
         while samples.len() < SAMPLE_RECORDS
@@ -128,14 +132,15 @@ impl Document {
                 walker.path.len() == depth && keys(&walker.path[..depth.saturating_sub(1)]) == list;
             let is_sample = grids.iter().any(|it| it.starts_with(&walker.path))
                 || matches!(walker.path.last(), Some(Step::Index(_)));
-            samples.extend(
-                (is_value && is_in_list && is_sample).then(|| String::from_utf8_lossy(value)),
-            );
+            if is_value && is_in_list && is_sample {
+                let record = as_record(has_keys, &walker.path, value);
+                samples.push(String::from_utf8_lossy(&record).into_owned());
+            }
         }
         // A document that is malformed before any record only needs a layout to say where.
         samples.extend(
             (samples.is_empty() && survey.error.is_some())
-                .then(|| Cow::from(format!("\"{}\"", ".".repeat(opening.alphabet.size.pow(2))))),
+                .then(|| format!("\"{}\"", ".".repeat(opening.alphabet.size.pow(2)))),
         );
         let of_records = Opening { hints: &hints, ..*opening };
         let Some(records) = JsonLines::new(samples.iter().map(|sample| &**sample), &of_records)?
@@ -160,6 +165,7 @@ impl Document {
             depth,
             list: is_sure.then_some(list),
             wanted_list,
+            has_keys,
             refusal,
         }))
     }
@@ -189,7 +195,8 @@ impl Document {
                 if other.is_none() && has_grid() {
                     let mut cells = Default::default();
                     let has_puzzle = self.records.has_puzzle(&value);
-                    if !has_puzzle && self.records.read(value.as_bytes(), &mut cells).is_err() {
+                    let record = as_record(self.has_keys, path, value.as_bytes());
+                    if !has_puzzle && self.records.read(&record, &mut cells).is_err() {
                         return true;
                     }
                     *other = Some((list, has_puzzle));
@@ -198,6 +205,11 @@ impl Document {
             }
         }
     }
+}
+
+/// The record that `value`, which stands at `path`, makes.
+fn as_record<'t>(has_keys: bool, path: &[Step], value: &'t [u8]) -> Cow<'t, [u8]> {
+    if has_keys { with_key(&key_of(path), value).into() } else { value.into() }
 }
 
 impl Layout for Document {
@@ -216,6 +228,7 @@ impl Layout for Document {
                 let is_record = is_value && self.is_record(&walker.path, own, &mut other);
                 has_records |= is_record;
                 let kind = match is_value {
+                    _ if is_record && self.has_keys => PieceKind::Keyed(key_of(&walker.path)),
                     _ if is_record => PieceKind::Records,
                     true => PieceKind::Skipped,
                     false => PieceKind::Titles,
@@ -235,6 +248,12 @@ impl Layout for Document {
             && count_lines(own) as usize + 1 >= self.notation().shape.size();
         let result = self.records.read(own, &mut sink.cells);
         sink.push(own, if is_in_rows { Format::Grid } else { Format::Line }, result);
+    }
+
+    fn parse_keyed(&self, key: &str, own: &[u8], sink: &mut Sink<'_>) {
+        let record = with_key(key, own);
+        let result = self.records.read(&record, &mut sink.cells);
+        sink.push_rewritten(own, record, result);
     }
 
     fn form(&self) -> OutputFormat {
@@ -261,15 +280,19 @@ impl Layout for Document {
         self.records.solution(own)
     }
 
-    fn header(&self, _: &[Added]) -> Option<Vec<u8>> {
-        None
+    fn written_form(&self, _: &[Added]) -> OutputFormat {
+        OutputFormat::Jsonl
     }
 
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
-        self.records.push_record(out, own, added);
+    fn push_header(&self, _: &mut Vec<u8>, _: &[Added]) -> Guarded {
+        0
     }
 
-    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        self.records.changed(own, puzzle, change)
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
+        self.records.push_record(out, own, added)
+    }
+
+    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
+        self.records.changed(own, change)
     }
 }

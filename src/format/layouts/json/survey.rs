@@ -3,9 +3,11 @@
 use super::walker::{Next, Step, Walker, keys};
 use crate::format::columns::{names_puzzles, names_solutions};
 use crate::format::hints::Hints;
+use crate::format::json_scan::items;
 use crate::format::json_text::contents;
 use crate::format::layout::{More, SAMPLE_RECORDS, Stop};
-use crate::format::layouts::json_lines::{DEEPEST, is_grid};
+use crate::format::layouts::json_lines::{DEEPEST, is_grid, leaves};
+use crate::format::replies::speaker;
 use crate::format::sizes::fit_puzzles;
 
 /// The first grids of a document.
@@ -50,15 +52,15 @@ impl Survey {
                 _ => walker.value(text, more)?,
             };
             let json = String::from_utf8_lossy(value.unwrap_or_default());
-            if value.is_some() && is_grid(&json, hints) {
-                let is_solution = names_solutions(&keys(&walker.path));
-                let list = match fit_puzzles(&[&contents(&json)], hints) {
-                    _ if is_solution => &mut self.full_grids,
-                    None => &mut self.broken,
-                    Some(fit) if fit.has_blanks() => &mut self.puzzles,
-                    Some(_) => &mut self.full_grids,
-                };
-                list.push(walker.path.clone());
+            if items(&json).next().and_then(speaker).is_some() {
+                // The messages of a conversation are no records, so it counts as one grid under a key.
+                let messages = leaves(&json, hints);
+                if let Some((_, grid)) = messages.iter().find(|(_, leaf)| is_grid(leaf, hints)) {
+                    let path = [&walker.path[..], &[Step::Key(String::new())]].concat();
+                    self.note(grid, path, hints);
+                }
+            } else if value.is_some() && is_grid(&json, hints) {
+                self.note(&json, walker.path.clone(), hints);
             } else if may_enter {
                 walker.enter(byte);
                 continue;
@@ -67,6 +69,16 @@ impl Survey {
             walker.pass(value);
         }
         Ok(())
+    }
+
+    fn note(&mut self, grid: &str, path: Vec<Step>, hints: &Hints) {
+        let list = match fit_puzzles(&[&contents(grid)], hints) {
+            _ if names_solutions(&keys(&path)) => &mut self.full_grids,
+            None => &mut self.broken,
+            Some(fit) if fit.has_blanks() => &mut self.puzzles,
+            Some(_) => &mut self.full_grids,
+        };
+        list.push(path);
     }
 
     /// The grids that show where the records are.

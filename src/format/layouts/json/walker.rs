@@ -1,7 +1,8 @@
 //! Stepping through the brackets and keys of a document that arrives in pieces.
 
 use crate::format::error::Refusal;
-use crate::format::json_text::cause_of;
+use crate::format::json_scan::value_length;
+use crate::format::json_text::{cause_of, with_finite_numbers};
 use crate::format::layout::{More, Stop};
 use crate::format::text::{MAX_LINE, lines, span_in, split_line};
 
@@ -96,13 +97,14 @@ impl Walker {
     /// The value that it is at, unless the text ends first.
     pub fn value<'t>(&self, text: &'t [u8], more: More) -> Result<Option<&'t [u8]>, Stop> {
         let rest = &text[self.at..text.len().min(self.at + MAX_LINE + 1)];
-        let mut values =
-            serde_json::Deserializer::from_slice(rest).into_iter::<serde::de::IgnoredAny>();
-        match values.next() {
+        let mut parsed = length_of_first_value(rest);
+        if let Some(Err(_)) = parsed {
+            let length = value_length(rest).map_or(rest.len(), |length| rest.len().min(length + 1));
+            parsed = length_of_first_value(&with_finite_numbers(&rest[..length]));
+        }
+        match parsed {
             // A number at the very end may go on, be it whole so far or not.
-            Some(Ok(_)) if values.byte_offset() < rest.len() => {
-                return Ok(Some(&rest[..values.byte_offset()]));
-            }
+            Some(Ok(length)) if length < rest.len() => return Ok(Some(&rest[..length])),
             Some(Err(error)) => {
                 let line = lines(rest).nth(error.line().saturating_sub(1)).unwrap_or(rest);
                 let at = span_in(rest, line).start + error.column().saturating_sub(1);
@@ -148,6 +150,12 @@ impl Walker {
             }
         }
     }
+}
+
+fn length_of_first_value(text: &[u8]) -> Option<serde_json::Result<usize>> {
+    let mut values =
+        serde_json::Deserializer::from_slice(text).into_iter::<serde::de::IgnoredAny>();
+    Some(values.next()?.map(|_| values.byte_offset()))
 }
 
 /// The chunker, which knows the lines, fills in the column.

@@ -1,11 +1,13 @@
-//! A table's rows as named columns.
+//! A table's rows as named columns, and with their grids changed.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Table;
 use super::opening::{Body, puzzle_text};
+use crate::format::changes::{Change, Role};
 use crate::format::columns::Choice;
+use crate::format::csv_cell::{Guard, push_row};
 use crate::format::error::Refusal;
 use crate::format::fields::{
     ColumnKey, Columns, Field, PUZZLE, Value, is_plain_number, position_of,
@@ -57,6 +59,15 @@ impl Columns for Table {
         self.named.iter().map(|column| column.name.clone()).collect()
     }
 
+    fn written_names(&self) -> Vec<Vec<u8>> {
+        let header = self.header_cells();
+        let name_of = |column: &Named| match header.get(column.cells.start) {
+            Some(own) if str::from_utf8(own).is_err() => own.trim_ascii().into(),
+            _ => column.name.clone().into(),
+        };
+        self.named.iter().map(name_of).collect()
+    }
+
     fn fields<'a>(&'a self, own: &'a [u8], fields: &mut Vec<Field<'a>>) {
         let mut cells = self.fitted_cells(own);
         for Named { name, cells: columns, has_numbers } in &self.named {
@@ -87,6 +98,42 @@ impl Columns for Table {
 }
 
 impl Table {
+    /// The row `own` with every grid in it changed. A dropped column is left for the writer to remove.
+    pub(super) fn with_grids_changed(
+        &self,
+        own: &[u8],
+        change: &Change<'_>,
+    ) -> Result<Vec<u8>, Refusal> {
+        let Choice { notation, puzzles, solutions, grids, .. } = &self.choice;
+        let (mut cells, mut start) = (self.cells(own).cells, 0);
+        while start < cells.len() {
+            let mut known = solutions.iter().chain(grids);
+            let grid = known.find(|it| it.start == start && it.end <= cells.len());
+            let columns = grid.cloned().unwrap_or(start..start + 1);
+            let role = match &columns {
+                columns if columns == puzzles => Role::Puzzle,
+                columns if solutions.contains(columns) => Role::Solution,
+                _ => Role::Other,
+            };
+            let name = match self.named.iter().find(|it| it.cells.start == start) {
+                Some(column) => Cow::from(&column.name),
+                None => format!("column_{}", start + 1).into(),
+            };
+            let text = puzzle_text(&cells, &columns).unwrap_or_default();
+            if let Some(changed) = change.of_field(notation, &name, role, &text)? {
+                let parts = changed.split(|&byte| columns.len() > 1 && byte == b',');
+                for (cell, part) in cells[columns.clone()].iter_mut().zip(parts) {
+                    *cell = part.to_vec().into();
+                }
+            }
+            start = columns.end;
+        }
+        let mut row = Vec::new();
+        push_row(&mut row, cells, self.delimiter, Guard::Nothing);
+        row.pop();
+        Ok(row)
+    }
+
     /// The text of `columns` in a row.
     #[inline]
     pub(super) fn text_of<'t>(&self, own: &'t [u8], columns: &Range<usize>) -> Cow<'t, [u8]> {

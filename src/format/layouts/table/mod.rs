@@ -10,9 +10,9 @@ use std::sync::Arc;
 use self::fields::Named;
 use self::opening::{Body, next_row, puzzle_text, starts_with_id};
 use crate::format::cells::Cells;
-use crate::format::changes::{Change, is_invariant};
+use crate::format::changes::Change;
 use crate::format::columns::{Choice, choose};
-use crate::format::csv_cell::{self, is_formula};
+use crate::format::csv_cell::{self, Guard, Guarded};
 use crate::format::error::{Cause, InputFormat, Refusal};
 use crate::format::fields::{Added, Columns};
 use crate::format::layout::{
@@ -22,8 +22,8 @@ use crate::format::notation::{Notation, is_full, read_puzzle};
 use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::text::{
-    DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_verdict, looks_like_puzzle, split_line,
-    trimmed, whole_lines,
+    DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_empty_cell, is_verdict, looks_like_puzzle,
+    split_line, trimmed, whole_lines,
 };
 use crate::format::write::Format;
 use crate::grid::{CELLS, Sudoku};
@@ -35,8 +35,6 @@ struct Table {
     header: Option<Vec<u8>>,
     /// The columns of an earlier run's results, with their names.
     result_columns: Vec<(usize, Vec<u8>)>,
-    /// Those with minlex forms.
-    invariant_columns: Vec<usize>,
     named: Vec<Named>,
     /// Each key is one column, or one column for each cell.
     choice: Choice<Range<usize>>,
@@ -144,14 +142,12 @@ impl Body<'_> {
         let is_chosen = opening.hints.column.is_some();
         let names =
             self.names.iter().take(self.width).map(|name| name.as_bytes().to_vec()).enumerate();
-        let invariant = names.clone().filter(|(_, name)| is_invariant(name));
         let result_columns = names.filter(|(_, name)| name.starts_with(b"ninefold_")).collect();
         let table = Table {
             delimiter: self.delimiter,
             width: self.width,
             header,
             result_columns,
-            invariant_columns: invariant.map(|(column, _)| column).collect(),
             named: self.named_columns(&choice),
             choice,
             is_chosen,
@@ -169,8 +165,8 @@ impl Table {
     /// An id such as `#7` before the puzzle does not make a row a comment.
     fn is_comment(&self, line: &[u8]) -> bool {
         let is_id = match trimmed(line) {
+            line if starts_with_id(line, self.delimiter) => true,
             [b'#', b' ', ..] | [b'"', b'#', b' ', ..] => false,
-            line if starts_with_id(line) => true,
             line => {
                 line.contains(&self.delimiter) && looks_like_puzzle(line)
                     || self.cells(line).width == self.width
@@ -241,7 +237,7 @@ impl Table {
     }
 
     fn parse_row(&self, own: &[u8], sink: &mut Sink<'_>) {
-        if own.len() > MAX_LINE || is_verdict(own) {
+        if own.len() > MAX_LINE || is_verdict(own) || (self.width == 1 && is_empty_cell(own)) {
             return sink.push_line(own);
         }
         let row = self.cells(own);
@@ -277,7 +273,13 @@ impl Table {
     }
 
     /// Appends a row with `added` columns. One that the header has already takes that column's place.
-    fn push_with(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added], text: fn(&Added) -> &str) {
+    fn push_with(
+        &self,
+        out: &mut Vec<u8>,
+        own: &[u8],
+        added: &[Added],
+        text: fn(&Added) -> &str,
+    ) -> Guarded {
         let mut cells = self.fitted_cells(own);
         for added in added {
             let cell = text(added).as_bytes().into();
@@ -287,7 +289,7 @@ impl Table {
             }
         }
         let delimiter = if DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' };
-        self.notation().push_row(out, cells, delimiter);
+        self.notation().push_row(out, cells, delimiter, self.guard())
     }
 }
 
@@ -372,57 +374,37 @@ impl Layout for Table {
         Some(self.text_of(own, columns))
     }
 
-    fn header(&self, added: &[Added]) -> Option<Vec<u8>> {
-        let (header, mut line) = (self.header.as_ref()?, Vec::new());
-        match added {
-            [] => self.push_record(&mut line, header, added),
-            _ => self.push_with(&mut line, header, added, |added| added.name),
-        }
-        Some(line)
+    fn guard(&self) -> Guard {
+        if DELIMITERS.contains(&self.delimiter) { Guard::Calls } else { Guard::Formulas }
     }
 
-    /// A cell that a spreadsheet would run gets an apostrophe.
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) {
+    fn written_form(&self, added: &[Added]) -> OutputFormat {
+        let is_table = DELIMITERS.contains(&self.delimiter) || !added.is_empty();
+        if is_table { self.form() } else { OutputFormat::Line }
+    }
+
+    fn push_header(&self, out: &mut Vec<u8>, added: &[Added]) -> Guarded {
+        match (&self.header, added) {
+            (None, _) => 0,
+            (Some(header), []) => self.push_record(out, header, added),
+            (Some(header), _) => self.push_with(out, header, added, |added| added.name),
+        }
+    }
+
+    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
         if !added.is_empty() {
             return self.push_with(out, own, added, |added| &added.value);
         }
         let cells = self.cells(own).cells;
-        if cells.iter().any(|cell| is_formula(cell)) {
-            return self.notation().push_row(out, cells, self.delimiter);
+        if cells.iter().any(|cell| self.guard().applies_to(cell)) {
+            return self.notation().push_row(out, cells, self.delimiter, self.guard());
         }
         out.extend_from_slice(own);
         out.push(b'\n');
+        0
     }
 
-    fn changed(&self, own: &[u8], puzzle: &[u8], change: Change<'_>) -> Option<Vec<u8>> {
-        let Choice { notation, puzzles, solutions, .. } = &self.choice;
-        let known = || solutions.iter().chain([puzzles]);
-        let mut cells = self.cells(own).cells;
-        for columns in
-            known().filter(|it| !self.invariant_columns.contains(&it.start) || *it == puzzles)
-        {
-            let text = puzzle_text(&cells, columns);
-            let Some(text) = text.and_then(|it| notation.changed(&it, puzzle, change)) else {
-                continue;
-            };
-            let parts = text.split(|&byte| columns.len() > 1 && byte == b',');
-            cells[columns.clone()]
-                .iter_mut()
-                .zip(parts)
-                .for_each(|(cell, part)| *cell = part.to_vec().into());
-        }
-        for (index, cell) in cells.iter_mut().enumerate() {
-            if cell.len() >= notation.shape.cells()
-                && !known().any(|columns| columns.contains(&index))
-                && !self.invariant_columns.contains(&index)
-                && let Some(changed) = notation.changed_elsewhere(cell, puzzle, change)
-            {
-                *cell = changed.into();
-            }
-        }
-        let mut row = Vec::new();
-        notation.push_row(&mut row, cells, self.delimiter);
-        row.pop();
-        Some(row)
+    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
+        self.with_grids_changed(own, change)
     }
 }

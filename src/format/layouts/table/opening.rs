@@ -8,8 +8,8 @@ use crate::format::csv_cell::split_row;
 use crate::format::error::Refusal;
 use crate::format::layout::{Extent, Opening, SAMPLE_RECORDS};
 use crate::format::text::{
-    FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, looks_like_puzzle,
-    number, split_line, trimmed,
+    FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, lines,
+    looks_like_puzzle, number, split_line, trimmed,
 };
 use crate::grid::CELLS;
 
@@ -41,7 +41,7 @@ pub(super) fn next_row(
     let longest = MAX_LINE + "\r\n".len();
     let row = split_row(&text[..text.len().min(longest)], delimiter, widest);
     match row.length {
-        Some(length) if row.is_well_quoted => {
+        Some(length) if row.is_well_quoted && !has_swallowed_rows(&text[..length], delimiter) => {
             let own = &text[..length - 1];
             let own = own.strip_suffix(b"\r").unwrap_or(own);
             Some(Split { own, rest: &text[length..], has_open_quote: false })
@@ -51,9 +51,40 @@ pub(super) fn next_row(
     }
 }
 
-/// An id such as `#7` does not make a row a comment.
-pub(super) fn starts_with_id(line: &[u8]) -> bool {
-    matches!(trimmed(line), [b'#', b'0'..=b'9', ..] | [b'"', b'#', b'0'..=b'9', ..])
+/// Whether a row that is well quoted is really several rows, of which two have a stray quote. Then its
+/// first line and a later one each have a puzzle in the same column.
+fn has_swallowed_rows(row: &[u8], delimiter: u8) -> bool {
+    let cells_of = |line| <[u8]>::split(line, |&byte| byte == delimiter).collect::<Vec<_>>();
+    let is_puzzle = |cell: &[u8]| {
+        let bare = cell.strip_prefix(b"\"").and_then(|it| it.strip_suffix(b"\"")).unwrap_or(cell);
+        !bare.contains(&b'"') && looks_like_puzzle(bare)
+    };
+    let mut lines = lines(row).map(cells_of);
+    let first = lines.next().unwrap_or_default();
+    lines.any(|later| {
+        let mut pairs = first.iter().zip(&later);
+        let has_puzzles = pairs.any(|(a, b)| a.len() == b.len() && is_puzzle(a) && is_puzzle(b));
+        let has_cell_columns = later.len() > CELLS && later.len() == first.len();
+        (has_puzzles && later.len() > 1) || has_cell_columns
+    })
+}
+
+/// An id such as `#7` or `# 7` does not make a row a comment.
+pub(super) fn starts_with_id(line: &[u8], delimiter: u8) -> bool {
+    let line = trimmed(line);
+    let Some(id) = line.strip_prefix(b"\"").unwrap_or(line).strip_prefix(b"#") else {
+        return false;
+    };
+    let mut cells = id.split(|&byte| byte == delimiter || byte == b'"');
+    let is_lone_number = cells.next().and_then(number).is_some() && cells.next().is_some();
+    // NumPy writes a header that numbers the columns as a comment.
+    id.first().is_some_and(u8::is_ascii_digit)
+        || (is_lone_number && delimiter != b' ' && !id.starts_with(b" 0,1,2,"))
+}
+
+/// Whether `line` is only dashes between its delimiters, as under the header of a printed table.
+fn is_underline(line: &[u8]) -> bool {
+    line.contains(&b'-') && line.iter().all(|byte| b"-:+| \",;\t".contains(byte))
 }
 
 /// The text of the puzzle in `columns`, with commas between its cells if each has a column.
@@ -89,7 +120,9 @@ impl<'t> Row<'t> {
         // The commas of a list in brackets make no columns.
         row.is_data = ((is_cells && !row.counts_up())
             || row.cells.iter().any(|it| looks_like_puzzle(it)))
-            && !matches!(trimmed(own), [b'#', b' ', ..] | [b'/', b'/', ..] | [b'[' | b'(', ..])
+            && !is_underline(own)
+            && !matches!(trimmed(own), [b'/', b'/', ..] | [b'[' | b'(', ..])
+            && (!trimmed(own).starts_with(b"# ") || starts_with_id(own, delimiter))
             && row.cells.len() < MOST_COLUMNS;
         row
     }
@@ -155,7 +188,9 @@ impl<'t> Body<'t> {
         let (mut body, mut rows, mut text) =
             (Self { delimiter, ..Self::default() }, Vec::<Row<'t>>::new(), opening.text);
         let is_comment = |line: &[u8]| {
-            opening.alphabet.is_comment(line) && !looks_like_puzzle(line) && !starts_with_id(line)
+            opening.alphabet.is_comment(line)
+                && !looks_like_puzzle(line)
+                && !starts_with_id(line, delimiter)
         };
         let mut samples = 0;
         while !text.is_empty() && samples < SAMPLE_RECORDS && rows.len() < MOST_ROWS {
@@ -218,7 +253,9 @@ impl<'t> Body<'t> {
         body.start = match header {
             Some(header) => {
                 let end = opening.start_of(header.own) + header.own.len();
-                opening.text.len() - split_line(&opening.text[end..]).1.len()
+                let below = split_line(&opening.text[end..]).1;
+                let (next, after_next) = split_line(below);
+                opening.text.len() - if is_underline(next) { after_next } else { below }.len()
             }
             None => {
                 let is_broken = |row: &&Row<'_>| {

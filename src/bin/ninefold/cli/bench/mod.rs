@@ -49,7 +49,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Replace a run that is already in DIR
+    /// Replace a run that is already in DIR, or a file of puzzles that seems to be meant as an input
     #[arg(long)]
     force: bool,
 
@@ -152,6 +152,9 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let view = args.view(&contestants)?;
     let inputs = Sources::new(&args.files)?;
     let mut output = args.report.open(&inputs)?;
+    if !args.force {
+        output.guard(&inputs, &args.input.hints()?)?;
+    }
     let (corpora, is_all_valid) = read_corpora(&args, &inputs)?;
     warn(&contestants::match_up(&contestants, &corpora)?);
     if let Some(folder) = &args.out {
@@ -205,7 +208,6 @@ impl Args {
             self.limit.is_none() || self.modes.contains(&Task::Count),
             "--limit needs --mode count"
         );
-        ensure!(!self.force || self.out.is_some(), "--force needs --out");
         let usual_threads = [1, all_cores()];
         Ok(Settings {
             seed: self.seed,
@@ -281,6 +283,9 @@ fn read_corpora(args: &Args, inputs: &Sources) -> Result<(Vec<Corpus>, bool)> {
             is_all_valid = false;
             exit::tell(message);
         })?;
+        if let Some(rules) = corpus.other_rules() {
+            super::advice::tell_of_other_rules(&corpus.info().name, rules);
+        }
         corpus.draw(args.puzzles.map(|count| count as usize), !args.no_isomorphs, args.seed);
         corpora.push(corpus);
     }

@@ -12,7 +12,7 @@ use crate::cli::batch::Run;
 use crate::cli::exit::{self, Finished};
 use crate::cli::flags::{BatchFlags, InputFlags, at_least_one, layout_names};
 use crate::cli::input::Sources;
-use crate::cli::output::Outputs;
+use crate::cli::output::Wanted;
 use crate::cli::progress::counted;
 
 /// Write the puzzles with one solution that removing some clues and adding others gives
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         "the puzzles and --known cannot both be standard input"
     );
     let path = Some(args.batch.run.output_path());
-    let mut outputs = Outputs::open([("the puzzles", path)], None, &[&run.inputs, &known])?;
+    let mut outputs = run.open([Wanted::text("the puzzles", path)], &known)?;
 
     let mut job = NearJob::new(vicinity);
     let is_known_sound = learn(&mut job, &known, &args)?;

@@ -10,7 +10,8 @@ use ninefold::{Options, Solver};
 use crate::cli::batch::Run;
 use crate::cli::exit::{self, Finished};
 use crate::cli::flags::{BatchFlags, InputFlags, at_least_one, positive_duration, strategy_names};
-use crate::cli::output::Outputs;
+use crate::cli::input::Sources;
+use crate::cli::output::Wanted;
 use crate::cli::progress::{Progress, counted};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -81,7 +82,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let climb = args.climb()?.time(time);
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let path = Some(args.batch.run.output_path());
-    let mut outputs = Outputs::open([("the puzzles", path)], None, &[&run.inputs])?;
+    let mut outputs = run.open([Wanted::text("the puzzles", path)], &Sources::default())?;
     let (start, counts) = run.stream_with(read_seeds, &mut outputs)?;
     ensure!(!start.is_empty(), "there is no puzzle with exactly one solution to start from");
 

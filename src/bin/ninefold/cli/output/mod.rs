@@ -1,53 +1,66 @@
 //! The files and standard output that a command writes.
 
+mod guard;
 mod several;
 mod staged;
 mod target;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use ninefold::OutputFormat;
-use ninefold::internal::{HAS_PARQUET, Packer};
+use ninefold::internal::{Content, HAS_PARQUET, Packer};
+use ninefold::{Hints, OutputFormat};
 use same_file::Handle;
 
-pub(super) use self::several::Outputs;
+use self::guard::Guard;
+pub(super) use self::several::{Outputs, Wanted};
 use self::target::Target;
 use super::exit;
 use super::input::{Sources, is_standard};
 
-/// The form that the name of `path` asks for, if that is no text.
-pub(super) fn binary_form(path: &Path) -> Option<OutputFormat> {
-    OutputFormat::of_name(path).filter(|form| form.is_binary())
+/// The form that the name of `path` asks for, if that is more than plain text.
+pub(super) fn named_form(path: &Path) -> Option<OutputFormat> {
+    OutputFormat::of_name(path).filter(|&form| form != OutputFormat::Line)
 }
 
 /// Where results go. A regular file only appears on [`Destination::commit`].
 pub(super) struct Destination {
     name: String,
     target: Target,
+    path: Option<PathBuf>,
     packer: Option<Packer>,
+    guard: Option<Guard>,
     /// Whether it is a pipe whose reader has gone. What is written to it is then dropped.
     is_closed: bool,
 }
 
 impl Destination {
-    /// Opens `path`, or standard output for `None` and `-`. It may not be one of `inputs`.
+    /// Opens `path` for plain text, or standard output for `None` and `-`. It may not be one of `inputs`.
     pub fn open(path: Option<&Path>, inputs: &[&Sources]) -> Result<Self> {
-        Self::open_for(None, path, inputs)
+        Self::open_for(Content::Text, path, inputs)
     }
 
-    /// The same for an output in a `binary` form, if that is given.
-    fn open_for(
-        binary: Option<OutputFormat>,
-        path: Option<&Path>,
-        inputs: &[&Sources],
-    ) -> Result<Self> {
+    /// Opens an output as [`Destination::open`] does, unless its name says something else than `content`.
+    pub fn open_for(content: Content, path: Option<&Path>, inputs: &[&Sources]) -> Result<Self> {
         let path = path.filter(|path| !is_standard(path));
         let name = path.map_or("standard output".into(), |path| path.display().to_string());
-        if let Some(named) = path.and_then(binary_form).filter(|&named| Some(named) != binary) {
-            bail!("cannot write {name}: its name says {named}, and this output has another form");
+        if let Some(Err(why)) = path.map(|path| content.check_name(path)) {
+            bail!("cannot write {name}: {why}");
         }
+        Self::open_unchecked(content, path, name, inputs)
+    }
+
+    fn open_unchecked(
+        content: Content,
+        path: Option<&Path>,
+        name: String,
+        inputs: &[&Sources],
+    ) -> Result<Self> {
+        let binary = match content {
+            Content::Form(form) if form.is_binary() => Some(form),
+            _ => None,
+        };
         if binary == Some(OutputFormat::Parquet) && !HAS_PARQUET {
             bail!("cannot write {name}: install ninefold with --features parquet");
         }
@@ -65,11 +78,26 @@ impl Destination {
             .map_or(Ok(Target::Stdout), Target::at)
             .with_context(|| format!("cannot write {name}"))?;
         let packer = path.map_or(Ok(None), Packer::for_name)?;
-        let destination = Self { name, target, packer, is_closed: false };
+        let destination = Self {
+            name,
+            path: path.map(Path::to_owned),
+            target,
+            packer,
+            guard: None,
+            is_closed: false,
+        };
         if let Some(form) = binary.filter(|_| destination.is_terminal()) {
             bail!("a terminal cannot show {form}; name a file, such as -o puzzles.{form}");
         }
         Ok(destination)
+    }
+
+    /// Keeps it from replacing a file of puzzles that was probably meant as one of `inputs`.
+    pub fn guard(&mut self, inputs: &Sources, hints: &Hints) -> Result<()> {
+        if let Some(path) = &self.path {
+            self.guard = Guard::of(path, inputs, hints).with_context(|| self.failure())?;
+        }
+        Ok(())
     }
 
     /// Whether both would end up in one place.
@@ -90,11 +118,15 @@ impl Destination {
         if self.is_closed {
             return Ok(());
         }
-        let written = match &mut self.packer {
-            Some(packer) => packer.pack(bytes).and_then(|packed| self.target.write_all(&packed)),
-            None => self.target.write_all(bytes),
-        };
-        match written.and_then(|()| self.target.flush()) {
+        let packed = self.packer.as_mut().map(|packer| packer.pack(bytes)).transpose();
+        let packed = packed.with_context(|| self.failure())?;
+        let bytes = packed.as_deref().unwrap_or(bytes);
+        if let Some(guard) = &mut self.guard
+            && !guard.admit(bytes).with_context(|| format!("cannot write {}", self.name))?
+        {
+            self.guard = None;
+        }
+        match self.target.write_all(bytes).and_then(|()| self.target.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
             written => written.with_context(|| self.failure())?,
         }
@@ -116,6 +148,9 @@ fn commit_all(mut all: Vec<Destination>) -> Result<()> {
         if let Some(packer) = destination.packer.take() {
             destination.write(&packer.finish()?)?;
         }
+        if let Some(mut guard) = destination.guard.take() {
+            guard.finish().with_context(|| destination.failure())?;
+        }
         destination.target.sync().with_context(|| destination.failure())?;
     }
     let _no_signal = exit::hold_off();
@@ -128,12 +163,13 @@ fn commit_all(mut all: Vec<Destination>) -> Result<()> {
     Ok(())
 }
 
-/// Writes the file at `path`, whole or not at all.
+/// Writes a file whose name is the program's own choice, whole or not at all.
 pub(super) fn write_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let mut file = Destination::open(Some(path), &[])?;
+    let mut file =
+        Destination::open_unchecked(Content::Text, Some(path), path.display().to_string(), &[])?;
     write(&mut file.target).with_context(|| file.failure())?;
     file.commit()
 }

@@ -3,37 +3,67 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use ninefold::OutputFormat;
+use ninefold::internal::Content;
+use ninefold::{Hints, OutputFormat};
 
 use super::{Destination, commit_all};
 use crate::cli::exit::{self, Finished};
 use crate::cli::input::Sources;
 use crate::cli::progress::Progress;
 
+/// One of a command's outputs.
+#[derive(Clone, Copy)]
+pub(in crate::cli) struct Wanted<'a> {
+    /// What a message calls it.
+    role: &'static str,
+    /// `None` if it is not wanted after all.
+    path: Option<&'a Path>,
+    content: Content,
+}
+
+impl<'a> Wanted<'a> {
+    /// An output in `form`, or else in plain text.
+    pub fn new(role: &'static str, path: Option<&'a Path>, form: Option<OutputFormat>) -> Self {
+        Self { role, path, content: form.map_or(Content::Text, Content::Form) }
+    }
+
+    pub fn text(role: &'static str, path: Option<&'a Path>) -> Self {
+        Self::new(role, path, None)
+    }
+
+    pub fn csv(path: Option<&'a Path>) -> Self {
+        Self::new("--csv", path, Some(OutputFormat::Csv))
+    }
+
+    pub fn json(path: Option<&'a Path>) -> Self {
+        Self::new("--json", path, Some(OutputFormat::Json))
+    }
+}
+
 /// The places that a command streams to. Not all need be wanted.
 pub(in crate::cli) struct Outputs<const N: usize>([Option<Destination>; N]);
 
 impl<const N: usize> Outputs<N> {
-    /// Each path comes with what a message calls its contents. The first has the `form`, if that is given.
-    pub fn open(
-        paths: [(&str, Option<&Path>); N],
-        form: Option<OutputFormat>,
-        inputs: &[&Sources],
-    ) -> Result<Self> {
+    /// None may be one of `inputs`.
+    pub fn open(wanted: [Wanted<'_>; N], inputs: &[&Sources]) -> Result<Self> {
         let mut all = [const { None }; N];
-        for (index, (name, path)) in paths.into_iter().enumerate() {
+        for (index, Wanted { role, path, content }) in wanted.into_iter().enumerate() {
             let Some(path) = path else { continue };
-            let binary = form.filter(|form| index == 0 && form.is_binary());
-            let own = Destination::open_for(binary, Some(path), inputs)?;
+            let own = Destination::open_for(content, Some(path), inputs)?;
             let collides = |other: &Option<Destination>| {
                 other.as_ref().is_some_and(|other| other.collides_with(&own))
             };
             if let Some(other) = all.iter().position(collides) {
-                bail!("{} and {name} go to the same place; give each its own", paths[other].0);
+                bail!("{} and {role} go to the same place; give each its own", wanted[other].role);
             }
             all[index] = Some(own);
         }
         Ok(Self(all))
+    }
+
+    /// Calls [`Destination::guard`] for each.
+    pub fn guard(&mut self, inputs: &Sources, hints: &Hints) -> Result<()> {
+        self.0.iter_mut().flatten().try_for_each(|output| output.guard(inputs, hints))
     }
 
     /// Writes each part to its place, and `messages` to standard error. A failure ends the process.

@@ -1,0 +1,149 @@
+//! Noticing that a set follows other rules than those that it is read with. Its first puzzles show that.
+
+use std::sync::Arc;
+
+use crate::batch::{Error, Inspector};
+use crate::format::{Chunk, OtherRules, Records};
+use crate::grid::{Grid, Shape, Symbols};
+use crate::solver::{Options, Solver, Status};
+
+/// The puzzles of a set that are looked at.
+pub const OPENING_PUZZLES: usize = 16;
+
+/// One 4x4 grid in six obeys the diagonals by chance, so a smaller set of them shows nothing.
+const FEWEST_4X4_PUZZLES: usize = 8;
+
+/// A typing error can break a box, so it takes several puzzles without labels to show other boxes.
+const FEWEST_UNLABELLED_PUZZLES: usize = 4;
+
+/// A search that needs more nodes shows nothing, and delays the work by at most some seconds.
+const MOST_NODES: u64 = 20_000;
+
+/// The values of a puzzle, and of the grid beside it if there is one.
+pub type Example<'a> = (&'a [u8], Option<&'a [u8]>);
+
+/// The rules that `examples`, which have been read as `shape`, plainly follow in its place.
+pub fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
+    let (rows, columns) = shape.plain_boxes()?;
+    let size = shape.size();
+    let examples: Vec<Example<'_>> = (examples.iter())
+        .map(|&(puzzle, label)| (puzzle, label.filter(|label| is_completion(label, puzzle))))
+        .collect();
+    let grids: Vec<&[u8]> =
+        examples.iter().map(|&(puzzle, label)| label.unwrap_or(puzzle)).collect();
+    let is_readable = examples.iter().all(|(puzzle, _)| puzzle.len() == shape.cells());
+    if examples.is_empty() || !is_readable {
+        return None;
+    }
+    let breaks_boxes = |shape: &Shape, grid: &[u8]| {
+        (2 * size..3 * size).any(|it| has_repeat(grid, shape.unit(it)))
+    };
+    let broken = grids.iter().filter(|grid| breaks_boxes(shape, grid)).count();
+    if broken == 0 {
+        return needs_diagonals(shape, &examples).then_some(OtherRules::Diagonals);
+    }
+    let obeys_lines = |grid: &&[u8]| !(0..2 * size).any(|unit| has_repeat(grid, shape.unit(unit)));
+    let is_enough =
+        examples.len() >= FEWEST_UNLABELLED_PUZZLES || examples.iter().all(|it| it.1.is_some());
+    if !is_enough || broken * 2 <= grids.len() || !grids.iter().all(obeys_lines) {
+        return None;
+    }
+    let turned = Shape::boxes(columns, rows).ok()?;
+    Some(match grids.iter().any(|grid| breaks_boxes(&turned, grid)) {
+        true => OtherRules::Regions,
+        false => OtherRules::Boxes { rows: columns, columns: rows },
+    })
+}
+
+/// Whether each puzzle has one solution with the diagonals, and some have several without. The quickest
+/// test comes first: nearly every other set has clues that clash on a diagonal.
+fn needs_diagonals(shape: &Shape, examples: &[Example<'_>]) -> bool {
+    let size = shape.size();
+    let obeys_diagonals = |&(puzzle, label): &Example<'_>| {
+        let grid = label.unwrap_or(puzzle);
+        !has_repeat(grid, (0..size).map(|row| row * (size + 1)))
+            && !has_repeat(grid, (1..=size).map(|row| row * (size - 1)))
+    };
+    if (size == 4 && examples.len() < FEWEST_4X4_PUZZLES) || !examples.iter().all(obeys_diagonals) {
+        return false;
+    }
+    let mut solver = Solver::for_constants(&Options::new().max_nodes(MOST_NODES));
+    let symbols = if size == 9 { Symbols::digits().clone() } else { Symbols::usual(size) };
+    let mut has_status = |shape: &Shape, puzzle: &[u8], status: Status| {
+        let outcome = solver.solve_grid(&Grid::from_fitting(shape, &symbols, puzzle));
+        outcome.is_ok_and(|outcome| outcome.status() == status)
+    };
+    if !examples.iter().any(|(puzzle, _)| has_status(shape, puzzle, Status::Multiple)) {
+        return false;
+    }
+    let with_diagonals = shape.with_diagonals();
+    examples.iter().all(|(puzzle, _)| has_status(&with_diagonals, puzzle, Status::Unique))
+}
+
+/// Whether `label` is a full grid that keeps the clues of `puzzle`.
+fn is_completion(label: &[u8], puzzle: &[u8]) -> bool {
+    let keeps_clue = |(&clue, &own): (&u8, &u8)| own != 0 && [0, own].contains(&clue);
+    label.len() == puzzle.len() && puzzle.iter().zip(label).all(keeps_clue)
+}
+
+fn has_repeat(grid: &[u8], cells: impl Iterator<Item = usize>) -> bool {
+    let mut seen = 0u128;
+    cells.map(|cell| grid[cell]).filter(|&value| value != 0).any(|value| {
+        let was_seen = seen >> value & 1 == 1;
+        seen |= 1 << value;
+        was_seen
+    })
+}
+
+/// Looks at the first puzzles of each input of a batch, and tells `on_other_rules` the name of any that
+/// follows other rules. An error from that ends the batch.
+pub struct RulesInspector<F> {
+    on_other_rules: F,
+    /// The name and the shape of the input whose puzzles are being gathered.
+    input: Option<(Arc<str>, Shape)>,
+    examples: Vec<(Vec<u8>, Option<Vec<u8>>)>,
+    /// The number of the last input that has been judged, or is being gathered.
+    number: Option<u64>,
+}
+
+impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> RulesInspector<F> {
+    /// It has seen no input yet.
+    pub fn new(on_other_rules: F) -> Self {
+        Self { on_other_rules, input: None, examples: Vec::new(), number: None }
+    }
+
+    fn gather(&mut self, chunk: &Chunk) {
+        let (layout, mut records) = (&chunk.layout, Records::default());
+        chunk.parse_part(&(0..u64::MAX), &mut records);
+        let valid = records.iter().filter_map(|(record, index)| Some((record, index.ok()?)));
+        for (record, index) in valid.take(OPENING_PUZZLES - self.examples.len()) {
+            let (puzzle, mut label) = (records.values(index), Vec::new());
+            let text = layout.solution(records.text_of(chunk.text(), record));
+            let is_read =
+                text.is_some_and(|it| layout.notation().read_answer(&it, &puzzle, &mut label));
+            self.examples.push((puzzle.into(), is_read.then_some(label)));
+        }
+    }
+}
+
+impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> Inspector for RulesInspector<F> {
+    fn see(&mut self, chunk: &Chunk) -> Result<(), Error> {
+        if chunk.has_own_layout
+            && self.number.replace(chunk.input_number) != Some(chunk.input_number)
+        {
+            self.input = Some((chunk.input_name.clone(), chunk.layout.notation().shape.clone()));
+        }
+        if self.input.is_some() {
+            self.gather(chunk);
+        }
+        if self.examples.len() == OPENING_PUZZLES { self.end_input() } else { Ok(()) }
+    }
+
+    fn end_input(&mut self) -> Result<(), Error> {
+        let Some((name, shape)) = self.input.take() else { return Ok(()) };
+        let gathered = std::mem::take(&mut self.examples);
+        let examples: Vec<Example<'_>> =
+            gathered.iter().map(|(puzzle, label)| (&puzzle[..], label.as_deref())).collect();
+        other_rules(&shape, &examples).map_or(Ok(()), |rules| (self.on_other_rules)(&name, rules))
+    }
+}

@@ -1,0 +1,79 @@
+//! The grid that a model's reply gives as its final answer.
+//!
+//! `messages` takes the assistant's words out of JSON, and `marks` cuts those down to what may hold
+//! the answer. Of the grids in that text, the last counts, unless it only repeats or checks another.
+
+mod marks;
+mod messages;
+
+pub(super) use self::messages::speaker;
+use super::alphabet::Alphabet;
+use super::cells::Cells;
+use super::finder::{Cell, plain_grids_in, values_of};
+use super::notation::Notation;
+use super::text::MAX_LINE;
+use crate::grid::{Shape, Sudoku, Symbols};
+
+/// Reads predictions for puzzles of one kind.
+pub struct Replies(Notation);
+
+impl Replies {
+    /// There is a symbol for each value of the shape.
+    pub fn new(shape: &Shape, symbols: &Symbols) -> Self {
+        Self(Notation::new(shape.clone(), Alphabet::new(symbols.clone()), false))
+    }
+
+    /// Replaces `values` by those of the final answer in `reply`, and tells whether there is one.
+    /// `puzzle` is the values of the puzzle that it answers.
+    pub fn read(&self, reply: &[u8], puzzle: &[u8], values: &mut Vec<u8>) -> bool {
+        self.0.read_answer(reply, puzzle, values)
+    }
+}
+
+impl Notation {
+    /// Does the work of [`Replies::read`]. The answer may have blanks.
+    pub fn read_answer(&self, reply: &[u8], puzzle: &[u8], values: &mut Vec<u8>) -> bool {
+        values.clear();
+        if let Some(grid) = Sudoku::from_symbols(reply.trim_ascii()).filter(|_| self.is_plain) {
+            values.extend(grid.0);
+            return true;
+        }
+        let said = messages::said_by_assistant(reply);
+        let said = marks::without_reasoning(&said);
+        let text = marks::marked_answer(&said).unwrap_or(&said);
+        // Only the end of a long text can matter.
+        let text = text[text.len().saturating_sub(MAX_LINE)..].trim_ascii();
+        if let Some(answer) = self.last_answer(&plain_grids_in(&self.alphabet, text), puzzle) {
+            *values = answer;
+        } else {
+            // Such as a grid with dashes or empty fields for blanks.
+            let mut cells = Cells::default();
+            if self.read_any(text, &mut cells).is_ok() {
+                *values = cells.values;
+            }
+        }
+        values.len() == self.shape.cells()
+    }
+
+    fn last_answer(&self, grids: &[Vec<Cell<'_>>], puzzle: &[u8]) -> Option<Vec<u8>> {
+        grids.iter().map(|grid| values_of(grid)).reduce(|answer, later| {
+            let is_empty = later.iter().all(|&value| value == 0);
+            if is_empty || later == puzzle || self.is_check_of(&later, &answer) {
+                answer
+            } else {
+                later
+            }
+        })
+    }
+
+    /// Whether the rows of `later` list the columns or the boxes of `earlier`, or its digits in order.
+    pub(super) fn is_check_of(&self, later: &[u8], earlier: &[u8]) -> bool {
+        let size = self.shape.size();
+        let lists_units_from = |first: usize| {
+            let cells = (first..first + size).flat_map(|unit| self.shape.unit(unit));
+            cells.map(|cell| earlier[cell]).eq(later.iter().copied())
+        };
+        let is_sorted = later.iter().copied().eq((1..=size as u8).cycle().take(later.len()));
+        later != earlier && (lists_units_from(size) || lists_units_from(2 * size) || is_sorted)
+    }
+}
