@@ -28,20 +28,24 @@ fn hints(choice: usize) -> Hints {
     hints
 }
 
-/// Each record's line and its puzzle, or `None` if the input is refused.
-fn read(data: &[u8], hints: &Hints, size: usize) -> Option<Vec<(u64, Option<String>)>> {
+/// A record's line, and its puzzle if it is valid.
+type Record = (u64, Option<String>);
+
+/// The first records, or the message with which the input is refused.
+fn read(data: &[u8], hints: &Hints, size: usize) -> Result<Vec<Record>, String> {
     /// A short archive can hold far more.
     const MOST_RECORDS: usize = 10_000;
 
     let mut chunker = Chunker::new(Input::new("fuzz", data), hints.clone());
     let (mut chunk, mut records, mut all) = (Chunk::default(), Records::default(), Vec::new());
-    while chunker.next(size, &mut chunk).ok()? {
+    while chunker.next(size, &mut chunk).map_err(|error| error.to_string())? {
         chunk.parse(&mut records);
         let grids = records.iter_grids();
         all.extend(grids.map(|(record, grid)| (record.line, grid.ok().map(|it| it.to_string()))));
         if all.len() > MOST_RECORDS {
-            return None;
+            all.truncate(MOST_RECORDS);
+            break;
         }
     }
-    Some(all)
+    Ok(all)
 }

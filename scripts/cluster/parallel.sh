@@ -6,9 +6,19 @@ set -euo pipefail
 shards=$(cd "$(dirname "$0")" && pwd)/shards.sh
 missing=$("$shards" plan "$@")
 dir=$(cd "$1" && pwd)
+threads=${THREADS:-1}
+
+# Each shard takes $threads cores. Other machines may differ in size, so they get a share of their own.
+case " ${PARALLEL:-}" in
+*" -S"* | *--sshlogin* | *--slf*) jobs=$((threads < 100 ? 100 / threads : 1))% ;;
+*) cores=$(parallel --number-of-threads) jobs=$((threads < cores ? cores / threads : 1)) ;;
+esac
+# The user's own --jobs comes later, and so it wins.
+export PARALLEL="--jobs $jobs ${PARALLEL:-}"
+
 if [ -n "$missing" ]; then
     # A login on another machine has none of this environment. The merge names the shards that failed.
-    parallel --quote env NINEFOLD="${NINEFOLD:-ninefold}" THREADS="${THREADS:-1}" \
+    parallel --quote env NINEFOLD="${NINEFOLD:-ninefold}" THREADS="$threads" \
         "$shards" run "$dir" {} <<<"$missing" || true
 fi
 "$shards" merge "$dir"

@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn each_sample_file_has_its_expected_answers() {
-    for (group, at_least) in [("forms", 29), ("bad", 6), ("wild", 29)] {
+    for (group, at_least) in [("forms", 29), ("bad", 6), ("wild", 29), ("reported", 4)] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(group);
         let names = std::fs::read_dir(&folder)
             .unwrap()

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const HEADER: &str = "file,line,result,blanks,blanks_right,cells_right,clues_changed";
+const HEADER: &str = "file,line,result,blanks,blanks_right,cells_right,clues_changed,answer";
 
 #[test]
 fn each_record_gets_one_row_whatever_its_prediction() {
@@ -15,13 +15,13 @@ fn each_record_gets_one_row_whatever_its_prediction() {
         .unwrap();
     let expected = lines(&[
         HEADER,
-        "in,1,correct,57,57,81,0",
-        "in,2,unreadable,57,0,0,0",
-        "in,3,wrong,57,0,24,0",
-        "in,4,invalid,,,,",
-        "in,5,invalid,,,,",
-        "in,6,correct,4,4,81,0",
-        "in,7,wrong,4,,,0",
+        &format!("in,1,correct,57,57,81,0,{SOLUTION}"),
+        "in,2,unreadable,57,0,0,0,",
+        &format!("in,3,wrong,57,0,24,0,{PUZZLE}"),
+        "in,4,invalid,,,,,",
+        &format!("in,5,invalid,,,,,{SOLUTION}"),
+        &format!("in,6,correct,4,4,81,0,{OTHER_WAY}"),
+        &format!("in,7,wrong,4,0,77,0,{TWO_WAYS}"),
     ]);
     for file in ["lf", "crlf", "padded"] {
         let graded = folder.run(&format!("grade in --predictions {file} --csv -"));

@@ -3,6 +3,9 @@
 mod answers;
 #[cfg(unix)]
 mod bench;
+mod carried_data;
+#[cfg(target_os = "linux")]
+mod cluster;
 mod convert;
 mod corpus;
 mod csv_rows;
@@ -13,9 +16,14 @@ mod formats;
 mod grade;
 mod hooks;
 mod hunt;
+mod independence;
+mod labels;
 mod misreads;
+mod named_outputs;
+mod places;
 mod refusals;
 mod released;
+mod replies;
 mod shapes;
 mod shards;
 mod streaming;

@@ -2,11 +2,6 @@
 
 use crate::support::*;
 
-fn apart(text: &str, separator: &str, blank: &str) -> String {
-    let cells = text.chars().map(|cell| if cell == '.' { blank.into() } else { cell.to_string() });
-    cells.collect::<Vec<String>>().join(separator)
-}
-
 fn sheet_rows(puzzle: &str) -> String {
     rows(puzzle).lines().map(|row| apart(row, ",", "") + "\n").collect()
 }

@@ -1,4 +1,4 @@
-//! `--shard`, and the scripts that are built on it.
+//! `--shard`.
 
 use crate::support::*;
 
@@ -96,84 +96,6 @@ fn what_cannot_be_split_is_an_error() {
             run.status == 2 && run.out.is_empty() && run.err.contains(why),
             "{command}: {}",
             run.err
-        );
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-#[ignore = "needs GNU parallel on the path; .ci/run runs it"]
-fn the_cluster_scripts_redo_only_a_shard_that_was_killed() {
-    use std::io::Write;
-    use std::os::unix::fs::OpenOptionsExt;
-
-    // It runs each job at once, as a cluster of one machine would, and limits an index as Slurm does.
-    const SBATCH: &str = r#"#!/bin/sh
-script=$(cat)
-last=$(printf '%s\n' "$@" | sed -n 's/^--array=0-//p')
-[ "${last:-0}" -lt 2 ] || { echo "Invalid job array specification" >&2; exit 1; }
-for task in $(seq 0 "${last:-0}"); do SLURM_ARRAY_TASK_ID=$task sh -c "$script"; done
-echo 1
-"#;
-    const SCONTROL: &str = "#!/bin/sh\necho 'MaxArraySize            = 2'\n";
-    // Like a login on another machine, it sets `SHELL` and passes on none of the caller's own variables.
-    const SSH: &str = r#"#!/bin/sh
-shift 2
-exec env -u NINEFOLD -u THREADS SHELL=/bin/sh sh -c "$*"
-"#;
-    // The bash of macOS lacks these.
-    const OLD_BASH: &str = "enable -n mapfile readarray\n";
-    const FLAKY: &str = r#"#!/bin/sh
-echo "$*" >>calls
-case "$*" in *"--shard 2/3"*) [ -f killed ] || { touch killed; kill -9 $$; } ;; esac
-exec "$REAL" "$@"
-"#;
-    for script in ["parallel.sh", "slurm.sh"] {
-        let folder = Folder::with(&[("my puzzles", &answers("generate -n 30 --seed 1", ""))]);
-        for (name, text) in [
-            ("sbatch", SBATCH),
-            ("scontrol", SCONTROL),
-            ("login", SSH),
-            ("old-bash", OLD_BASH),
-            ("flaky", FLAKY),
-        ] {
-            let file = std::fs::File::options()
-                .create_new(true)
-                .write(true)
-                .mode(0o755)
-                .open(folder.path(name));
-            file.unwrap().write_all(text.as_bytes()).unwrap();
-        }
-        let run = |count: &str| {
-            let mut command = std::process::Command::new(format!(
-                "{}/scripts/cluster/{script}",
-                env!("CARGO_MANIFEST_DIR")
-            ));
-            command.args(["a $run", count, "solve", "my puzzles"]).current_dir(folder.path(""));
-            command.env(
-                "PATH",
-                format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()),
-            );
-            command.env("NINEFOLD", "flaky").env("REAL", env!("CARGO_BIN_EXE_ninefold"));
-            command.env("THREADS", "2").env("BASH_ENV", folder.path("old-bash"));
-            command.env_remove("SHELL");
-            command
-                .env("PARALLEL", "--ssh login --sshlogin 2/elsewhere")
-                .env("HOME", folder.path(""));
-            finish(command, "")
-        };
-        let killed = run("3").err;
-        assert!(killed.contains("shards 2 are missing"), "{script}: {killed}");
-        assert!(!folder.path("a $run/answers.txt").exists());
-        assert!(run("4").err.contains("other arguments"), "{script}");
-        assert_eq!((run("3").status, folder.read("calls").lines().count()), (0, 4), "{script}");
-        assert!(folder.read("calls").lines().all(|call| call.contains("-j 2")), "{script}");
-        assert_eq!(folder.read("a $run/answers.txt"), answers("solve", folder.read("my puzzles")));
-        assert!(
-            table(&folder.read("a $run/results.csv"))
-                .iter()
-                .map(|row| row["line"].clone())
-                .eq((1..=30).map(|n| n.to_string()))
         );
     }
 }

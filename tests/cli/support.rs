@@ -71,6 +71,17 @@ pub fn rows(puzzle: &str) -> String {
     (0..9).map(|row| format!("{}\n", &puzzle[row * 9..][..9])).collect()
 }
 
+/// The cells of `text` with `separator` between them, and `blank` for each dot.
+pub fn apart(text: &str, separator: &str, blank: &str) -> String {
+    let cells = text.chars().map(|cell| if cell == '.' { blank.into() } else { cell.to_string() });
+    cells.collect::<Vec<String>>().join(separator)
+}
+
+/// The values of a JSON Lines text.
+pub fn objects(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 pub type Row = HashMap<String, String>;
 
 pub fn table(csv: &str) -> Vec<Row> {
@@ -115,6 +126,22 @@ impl Folder {
 
     pub fn run(&self, args: &str) -> Run {
         finish(self.command(args), "")
+    }
+
+    /// Runs a command that must stop with status 2, name `cause`, and leave no new file.
+    #[track_caller]
+    pub fn assert_refused(&self, args: &str, cause: &str) {
+        let (before, run) = (self.names(), self.run(args));
+        assert!(run.status == 2 && run.err.contains(cause), "{args}: {} {}", run.status, run.err);
+        assert_eq!(self.names(), before, "{args}");
+    }
+
+    /// Runs a command that must end with status 0, and returns its standard output.
+    #[track_caller]
+    pub fn succeed(&self, args: &str) -> String {
+        let run = self.run(args);
+        assert_eq!(run.status, 0, "{args}: {}", run.err);
+        run.out
     }
 
     pub fn read(&self, name: &str) -> String {

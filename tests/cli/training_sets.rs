@@ -1,4 +1,4 @@
-//! What keeps a training set sound: no stale grid, no shared solution, no repeat.
+//! What keeps a training set sound: no stale grid, and no repeat.
 
 use std::collections::BTreeSet;
 
@@ -40,22 +40,6 @@ fn shuffle_transforms_a_column_with_a_partial_state() {
     let row = &table(&answers("shuffle --column puzzle", input))[0];
     assert_ne!(row["state"], partial_state());
     assert_eq!(answers("solve", &*row["state"]), answers("solve", &*row["puzzle"]));
-}
-
-#[test]
-fn a_shared_solution_is_a_finding_against_another_set_and_a_count_within_one() {
-    let [train, test] =
-        [36, 30].map(|it| answers(&format!("generate -n 9 --seed 7 --clues {it}"), ""));
-    let folder = Folder::with(&[("train", &train), ("test", &test)]);
-    let against = folder.run("check test --against train --csv -");
-    let findings: Vec<_> = table(&against.out).iter().map(|row| row["finding"].clone()).collect();
-    assert_eq!((against.status, findings), (1, vec!["same_solution".to_owned(); 9]));
-    let within = folder.run("check test train");
-    assert!(within.status == 0 && within.out.contains("Shared solutions: 9 "), "{}", within.out);
-
-    folder.run("generate -n 9 --seed 7 --clues 30 --against train -o new");
-    assert_eq!(folder.read("new").lines().count(), 9);
-    assert_eq!(folder.run("check new --against train").status, 0);
 }
 
 #[test]

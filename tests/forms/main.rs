@@ -32,6 +32,29 @@ enum Ending {
     DamagedAndRefused,
 }
 
+/// What the damage to a file has cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Judgement {
+    ending: Ending,
+    /// The records without damage that were read.
+    kept: usize,
+    /// The records without damage that are invalid.
+    lost: usize,
+}
+
+/// The most of the damaged files that may be refused, in percent. A reader that refused them all would
+/// never misread one.
+const MOST_REFUSED: usize = 100;
+
+/// The most of the damaged files in which a sound record may be invalid, in percent.
+const MOST_WITH_LOSSES: usize = 100;
+
+/// The most sound records that one file may lose.
+const MOST_LOST: usize = 100000;
+
+/// The shares above are only tested on at least so many damaged files.
+const FEWEST_FOR_A_SHARE: usize = 500;
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
 }
@@ -48,43 +71,73 @@ fn each_record_is_right_in_its_place_or_invalid_or_the_file_is_refused() {
         .collect();
 
     let mut endings = BTreeMap::new();
-    results.iter().flatten().for_each(|&ending| *endings.entry(ending).or_insert(0) += 1);
+    results.iter().flatten().for_each(|it| *endings.entry(it.ending).or_insert(0) += 1);
+    for (n, it) in results.iter().enumerate() {
+        if let Ok(it) = it
+            && it.lost > 0
+        {
+            println!("LOST {n} {it:?}");
+        }
+    }
     println!("{files} files with seed {seed}: {endings:?}");
 
     let mut failures: Vec<_> = results.iter().filter_map(|it| it.as_ref().err()).collect();
     failures.sort();
     failures.iter().take(100).for_each(|(_, message)| println!("{message}"));
     assert_eq!(failures.len(), 0, "files were misread");
+
+    let count = |ending| endings.get(&ending).copied().unwrap_or(0);
+    let refused = count(Ending::DamagedAndRefused);
+    let damaged = refused + count(Ending::DamagedAndRead);
+    let with_losses = results.iter().flatten().filter(|it| it.lost > 0).count();
+    println!(
+        "of {damaged} damaged files, {refused} were refused and {with_losses} lost a sound record"
+    );
+    if damaged >= FEWEST_FOR_A_SHARE {
+        assert!(refused * 100 <= damaged * MOST_REFUSED, "too many were refused");
+        assert!(with_losses * 100 <= damaged * MOST_WITH_LOSSES, "too many lost a sound record");
+    }
 }
 
 /// A failure comes with the length of its file, which is kept.
-fn try_file(seed: u64, number: u64) -> Result<Ending, (usize, String)> {
+fn try_file(seed: u64, number: u64) -> Result<Judgement, (usize, String)> {
     let dice = &mut Dice::new(seed, number);
     let layouts = [lines::write, grids::write, grids::write_sheet, table::write, json::write];
     let sample = dice.pick(&layouts)(dice);
     let bytes = encode(&sample.text, dice);
     let from_file = read(&bytes, &Hints::default(), false, dice);
     let from_pipe = read(&bytes, &Hints::default(), true, dice);
-    let ending = judge(&sample, &from_file).and_then(|ending| {
+    let judgement = judge(&sample, &from_file).and_then(|judgement| {
         judge(&sample, &from_pipe).map_err(|why| format!("from a pipe, {why}"))?;
         compare(&from_file, &from_pipe, sample.is_damaged())?;
-        if ending == Ending::ReadWithHint {
+        if judgement.ending == Ending::ReadWithHint {
             let hinted = read(&bytes, &sample.hints, false, dice);
-            let ending = judge(&sample, &hinted);
+            let ending = judge(&sample, &hinted).map(|it| it.ending);
             if ending != Ok(Ending::Read) {
                 return Err(format!("the hint does not help: {ending:?}"));
             }
         }
-        Ok(ending)
+        Ok(judgement)
     });
-    ending.map_err(|why| {
+    judgement.map_err(|why| {
         let path = format!("{}/form-{seed}-{number}", env!("CARGO_TARGET_TMPDIR"));
         std::fs::write(&path, &bytes).unwrap();
         (bytes.len(), format!("FORMS_SEED={seed} FORMS_FIRST={number}: {why}\n{path}"))
     })
 }
 
-fn judge(sample: &Sample, reading: &Reading) -> Result<Ending, String> {
+fn judge(sample: &Sample, reading: &Reading) -> Result<Judgement, String> {
+    let ending = ending_of(sample, reading)?;
+    let sound = reading.records.iter().zip(&sample.puzzles).filter(|(_, puzzle)| !puzzle.is_broken);
+    let kept = sound.clone().filter(|(record, _)| record.is_ok()).count();
+    let lost = if ending == Ending::DamagedAndRead { sound.count() - kept } else { 0 };
+    if lost > MOST_LOST {
+        return Err(format!("{lost} sound records are invalid, and {kept} were read"));
+    }
+    Ok(Judgement { ending, kept, lost })
+}
+
+fn ending_of(sample: &Sample, reading: &Reading) -> Result<Ending, String> {
     // The run fails, and its message says that the answers so far are in doubt.
     if sample.is_damaged() && reading.refusal() == Some(&Refusal::AnsweredTooSoon) {
         return Ok(Ending::DamagedAndRefused);

@@ -200,9 +200,12 @@ proptest! {
         let (mut random, mode) = (Random::new(seed, 0), Mode::CountUpTo(12));
         let mut solvers = contestants(&Options::new().mode(mode));
         let mut compared = vec![0; solvers.len()];
-        for shape in shapes() {
+        // The last grid is one of classic clues, which is all that `bitboard` takes.
+        let kinds = shapes().into_iter().map(|shape| (shape, false)).chain([(Shape::classic().clone(), true)]);
+        for (shape, needs_clues) in kinds {
             // A grid that the oracle cannot settle is drawn again, so that every shape is compared.
             let drawn = std::iter::repeat_with(|| random_shaped_grid(shape.clone(), &mut random));
+            let drawn = drawn.filter(|grid| !needs_clues || grid.to_sudoku().is_some());
             let mut judged = drawn.take(50).map(|grid| (oracle(mode).solve_grid(&grid).unwrap(), grid));
             let (expected, grid) = judged.find(|(it, _)| it.status() != Status::LimitReached).unwrap();
             for (solver, compared) in solvers.iter_mut().zip(&mut compared) {
@@ -221,7 +224,7 @@ proptest! {
         }
         for (solver, compared) in solvers.iter().zip(compared) {
             let fewest = match solver.strategy() {
-                "bitboard" => 0,
+                "bitboard" => 1,
                 "lanes" | "wide" | "auto at 32 lanes" => 3,
                 _ => shapes().len(),
             };
