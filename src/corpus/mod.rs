@@ -16,7 +16,7 @@ pub use canon::{Forms, canonical, canonical_grid};
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
 pub use grade::{Grade, GradeResult, Grader, Score, wilson_interval};
 pub use pattern::Pattern;
-pub use rules::{Example, OPENING_PUZZLES, RulesInspector, other_rules};
+pub use rules::{Example, OPENING_PUZZLES, Opening, RulesInspector, other_rules};
 
 use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Sudoku};
 

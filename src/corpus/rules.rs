@@ -16,6 +16,9 @@ const FEWEST_4X4_PUZZLES: usize = 8;
 /// A typing error can break a box, so it takes several puzzles without labels to show other boxes.
 const FEWEST_UNLABELLED_PUZZLES: usize = 4;
 
+/// Sparse clues often fit the wrong boxes. But typing errors would break the turned boxes too.
+const FEWEST_BROKEN_BY_TURNED_BOXES: usize = 2;
+
 /// A search that needs more nodes shows nothing, and delays the work by at most some seconds.
 const MOST_NODES: u64 = 20_000;
 
@@ -45,14 +48,16 @@ pub fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules
     let obeys_lines = |grid: &&[u8]| !(0..2 * size).any(|unit| has_repeat(grid, shape.unit(unit)));
     let is_enough =
         examples.len() >= FEWEST_UNLABELLED_PUZZLES || examples.iter().all(|it| it.1.is_some());
-    if !is_enough || broken * 2 <= grids.len() || !grids.iter().all(obeys_lines) {
+    if !is_enough || !grids.iter().all(obeys_lines) {
         return None;
     }
     let turned = Shape::boxes(columns, rows).ok()?;
-    Some(match grids.iter().any(|grid| breaks_boxes(&turned, grid)) {
-        true => OtherRules::Regions,
-        false => OtherRules::Boxes { rows: columns, columns: rows },
-    })
+    let are_most_broken = broken * 2 > grids.len();
+    if grids.iter().any(|grid| breaks_boxes(&turned, grid)) {
+        return are_most_broken.then_some(OtherRules::Regions);
+    }
+    (are_most_broken || broken >= FEWEST_BROKEN_BY_TURNED_BOXES)
+        .then_some(OtherRules::Boxes { rows: columns, columns: rows })
 }
 
 /// Whether each puzzle has one solution with the diagonals, and some have several without. The quickest
@@ -95,25 +100,21 @@ fn has_repeat(grid: &[u8], cells: impl Iterator<Item = usize>) -> bool {
     })
 }
 
-/// Looks at the first puzzles of each input of a batch, and tells `on_other_rules` the name of any that
-/// follows other rules. An error from that ends the batch.
-pub struct RulesInspector<F> {
-    on_other_rules: F,
-    /// The name and the shape of the input whose puzzles are being gathered.
-    input: Option<(Arc<str>, Shape)>,
+/// The first puzzles of one input, with their labels.
+#[derive(Default)]
+pub struct Opening {
+    shape: Option<Shape>,
     examples: Vec<(Vec<u8>, Option<Vec<u8>>)>,
-    /// The number of the last input that has been judged, or is being gathered.
-    number: Option<u64>,
 }
 
-impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> RulesInspector<F> {
-    /// It has seen no input yet.
-    pub fn new(on_other_rules: F) -> Self {
-        Self { on_other_rules, input: None, examples: Vec::new(), number: None }
-    }
-
-    fn gather(&mut self, chunk: &Chunk) {
+impl Opening {
+    /// Takes as many of the puzzles of `chunk` as it still lacks.
+    pub fn gather(&mut self, chunk: &Chunk) {
+        if self.is_complete() || !chunk.has_own_layout {
+            return;
+        }
         let (layout, mut records) = (&chunk.layout, Records::default());
+        self.shape = Some(layout.notation().shape.clone());
         chunk.parse_part(&(0..u64::MAX), &mut records);
         let valid = records.iter().filter_map(|(record, index)| Some((record, index.ok()?)));
         for (record, index) in valid.take(OPENING_PUZZLES - self.examples.len()) {
@@ -124,26 +125,47 @@ impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> RulesInspector<F> {
             self.examples.push((puzzle.into(), is_read.then_some(label)));
         }
     }
+
+    fn is_complete(&self) -> bool {
+        self.examples.len() == OPENING_PUZZLES
+    }
+
+    /// Calls [`other_rules`] on what it has gathered.
+    pub fn other_rules(&self) -> Option<OtherRules> {
+        let examples = self.examples.iter().map(|(puzzle, label)| (&puzzle[..], label.as_deref()));
+        other_rules(self.shape.as_ref()?, &examples.collect::<Vec<_>>())
+    }
+}
+
+/// Looks at the first puzzles of each input of a batch, and tells `on_other_rules` the name of any that
+/// follows other rules. An error from that ends the batch.
+pub struct RulesInspector<F> {
+    on_other_rules: F,
+    /// The name of the input whose puzzles are being gathered, and those so far.
+    input: Option<(Arc<str>, Opening)>,
+    /// The number of the last input that has been judged, or is being gathered.
+    number: Option<u64>,
+}
+
+impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> RulesInspector<F> {
+    /// It has seen no input yet.
+    pub fn new(on_other_rules: F) -> Self {
+        Self { on_other_rules, input: None, number: None }
+    }
 }
 
 impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> Inspector for RulesInspector<F> {
     fn see(&mut self, chunk: &Chunk) -> Result<(), Error> {
-        if chunk.has_own_layout
-            && self.number.replace(chunk.input_number) != Some(chunk.input_number)
-        {
-            self.input = Some((chunk.input_name.clone(), chunk.layout.notation().shape.clone()));
+        if self.number.replace(chunk.input_number) != Some(chunk.input_number) {
+            self.input = Some((chunk.input_name.clone(), Opening::default()));
         }
-        if self.input.is_some() {
-            self.gather(chunk);
-        }
-        if self.examples.len() == OPENING_PUZZLES { self.end_input() } else { Ok(()) }
+        let Some((_, opening)) = &mut self.input else { return Ok(()) };
+        opening.gather(chunk);
+        if opening.is_complete() { self.end_input() } else { Ok(()) }
     }
 
     fn end_input(&mut self) -> Result<(), Error> {
-        let Some((name, shape)) = self.input.take() else { return Ok(()) };
-        let gathered = std::mem::take(&mut self.examples);
-        let examples: Vec<Example<'_>> =
-            gathered.iter().map(|(puzzle, label)| (&puzzle[..], label.as_deref())).collect();
-        other_rules(&shape, &examples).map_or(Ok(()), |rules| (self.on_other_rules)(&name, rules))
+        let Some((name, opening)) = self.input.take() else { return Ok(()) };
+        opening.other_rules().map_or(Ok(()), |rules| (self.on_other_rules)(&name, rules))
     }
 }

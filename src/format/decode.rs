@@ -138,8 +138,9 @@ impl<R: Read> Read for Archive<R> {
                 return error;
             }
             let kind = self.0;
+            let flags = if kind == "zstd" { "-dc --long=31" } else { "-dc" };
             let message = format!(
-                "the {kind} archive is cut short or corrupt, or only {kind} itself can unpack it: {error}"
+                "the {kind} archive is cut short or corrupt ({error}); if it is sound, pipe it through `{kind} {flags}`"
             );
             io::Error::new(error.kind(), message)
         })

@@ -190,11 +190,19 @@ impl<'a, 't> Finder<'a, 't> {
     /// The `wanted` cells of `run`, which may have a row's number in front and a full stop behind.
     fn read(&self, run: &[&'t [u8]], wanted: usize) -> Option<Reading<'t>> {
         let (&last, before) = run.split_last()?;
-        self.read_after_label(run, wanted).or_else(|| {
-            let mut without_stop = [before, &[last.strip_suffix(b".")?]].concat();
-            without_stop.pop_if(|last| last.is_empty());
-            self.read_after_label(&without_stop, wanted)
-        })
+        let with_stop = || self.read_after_label(run, wanted);
+        let without_stop = || {
+            let mut words = [before, &[last.strip_suffix(b".")?]].concat();
+            words.pop_if(|last| last.is_empty());
+            self.read_after_label(&words, wanted)
+        };
+        // A dot behind a closing bracket or the like is no blank, and must not turn a cell into a number.
+        let sign_before = self.text[..span_in(self.text, last).start].last();
+        if last == b"." && sign_before.is_some_and(|sign| b"])}$*`".contains(sign)) {
+            without_stop().or_else(with_stop)
+        } else {
+            with_stop().or_else(without_stop)
+        }
     }
 
     fn read_after_label(&self, run: &[&'t [u8]], wanted: usize) -> Option<Reading<'t>> {

@@ -6,7 +6,8 @@ use super::error::Cause;
 use super::finder::{Cell, grids_in, span_of, values_of};
 use super::hodoku;
 use super::text::{
-    FEWEST_CELLS, MAX_LINE, characters, is_verdict, looks_like_puzzle, span_in, spreadsheet_number,
+    FEWEST_CELLS, MAX_LINE, characters, is_verdict, looks_like_puzzle, number, span_in,
+    spreadsheet_number,
 };
 use crate::grid::{CELLS, Shape, Sudoku, Symbols};
 
@@ -279,8 +280,30 @@ fn puzzle_in_prose<'t>(
     if puzzles.any(|other| values_of(&other) != values_of(&first)) {
         return Err(Cause::TwoPuzzles);
     }
+    // A few cells on a line beside the grid are a part of it, so the grid has too many. Only a line
+    // such as `9 9` may stand above it.
+    let span = span_of(text, &first);
+    let line_above = text[..span.start].rsplit(|&byte| byte == b'\n').nth(1);
+    let line_below = text[span.end..].split(|&byte| byte == b'\n').nth(1);
+    let is_cells = |line: &[u8]| {
+        let is_cell = |word: &[u8]| {
+            alphabet.cell(word).is_some()
+                || characters(word).all(|it| alphabet.character(it).is_some())
+        };
+        let is_markup = line.iter().all(|byte| !byte.is_ascii_alphanumeric() && *byte != b'.');
+        !is_markup
+            && alphabet.words(line).count() < alphabet.size
+            && alphabet.words(line).all(is_cell)
+    };
+    let tells_size = |line: &&[u8]| {
+        let is_side = |side: u32| side > 1 && alphabet.size.is_multiple_of(side as usize);
+        alphabet.words(line).all(|word| number(word).is_some_and(is_side))
+    };
+    if line_above.filter(|line| !tells_size(line)).into_iter().chain(line_below).any(is_cells) {
+        return Ok(None);
+    }
     let texts = first.iter().map(|(cell, _)| cell.trim_ascii()).collect();
-    Ok(Some((&text[span_of(text, &first)], Split { texts, is_packed: false })))
+    Ok(Some((&text[span], Split { texts, is_packed: false })))
 }
 
 /// The parts of `text` that could each be a puzzle: a long word, a run of words that are one cell

@@ -56,6 +56,14 @@ fn empty_field(text: &[u8]) -> Option<&[u8]> {
     }
 }
 
+/// The length of a LaTeX table's list of columns, such as `{|cc|cc|}`, if `text` starts with one. In a
+/// 16x16, each `c` would read as a cell.
+fn length_of_column_list(text: &[u8]) -> usize {
+    let Some(list) = text.strip_prefix(b"{") else { return 0 };
+    let length = list.iter().take_while(|byte| b"lcr|: ".contains(byte)).count();
+    if list.get(length) == Some(&b'}') { length + "{}".len() } else { 0 }
+}
+
 /// The length and the kind of what `text` starts with.
 fn next_token(alphabet: &Alphabet, text: &[u8], signs: Signs) -> (usize, Token) {
     let is_in_word = |character: &[u8]| match character {
@@ -73,7 +81,7 @@ fn next_token(alphabet: &Alphabet, text: &[u8], signs: Signs) -> (usize, Token) 
         [b'\\', b'r' | b't', next, ..] if !next.is_ascii_alphabetic() => (2, Token::Space),
         [b'\\', rest @ ..] if rest.starts_with(b"begin{") || rest.starts_with(b"end{") => {
             let end = text.iter().take(20).position(|&byte| byte == b'}');
-            (end.map_or(1, |end| end + 1), Token::Space)
+            (end.map_or(1, |end| end + 1 + length_of_column_list(&text[end + 1..])), Token::Space)
         }
         [b'\\', rest @ ..] => {
             (1 + length_while(rest, &|it| it[0].is_ascii_alphabetic()), Token::Space)

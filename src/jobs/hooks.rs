@@ -44,11 +44,8 @@ impl Job for HooksJob {
             let worker = Worker { printing: self.printing, goal: &goal, pool, chunk, records };
             worker.work(puzzles, &mut (), &mut Vec::new(), turn)
         };
-        Batch { chunker: |input, _| Chunker::of_unread_lines(input), ..batch }.answer(
-            self,
-            || work,
-            sink,
-        )
+        Batch { chunker: |input, _| Chunker::of_unread_lines(input), inspector: None, ..batch }
+            .answer(self, || work, sink)
     }
 
     fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {

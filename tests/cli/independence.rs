@@ -42,7 +42,7 @@ fn a_shared_solution_is_seen_through_a_shuffle() {
         let run = folder.run(&format!("check test --against {other} --csv -"));
         assert_eq!((run.status, findings(&run)), (1, vec!["same_solution".to_owned(); 9]));
     }
-    assert!(folder.run("check test --against train").out.contains("by chance"));
+    assert!(folder.run("check test --against train").out.contains("chance explains under 0.01"));
     assert!(folder.succeed("check test same").contains("Shared solutions: 9 "));
 
     folder.succeed("generate -n 9 --seed 7 --against train -o new");
@@ -87,8 +87,8 @@ fn there_is_no_check_against_an_empty_set() {
         let folder = Folder::with(&[("test", PUZZLE), ("train", TWO_WAYS), ("empty", empty)]);
         folder.assert_refused(
             "check test --against train --against empty --clean out",
-            "empty: it has no record",
+            "--against: empty",
         );
-        folder.assert_refused("generate -n 1 --against empty -o out", "empty: it has no record");
+        folder.assert_refused("generate -n 1 --against empty -o out", "--against: empty");
     }
 }

@@ -62,8 +62,7 @@ fn text_that_names_a_place_is_refused_and_other_text_is_kept() {
 
 #[test]
 fn a_set_of_other_rules_is_refused_and_the_other_commands_name_the_flag() {
-    let regions =
-        "111222333111222333112122333444555666444555666444555666777888999777888999777888999";
+    let regions: String = "123456789".chars().flat_map(|row| [row; 9]).collect();
     for (rules, read_as, flag) in [
         ("--diagonal".to_owned(), "", "--diagonal"),
         ("--box 3x2".to_owned(), "--box 2x3", "--box 3x2"),
@@ -81,6 +80,8 @@ fn a_set_of_other_rules_is_refused_and_the_other_commands_name_the_flag() {
     }
     let unlabelled = Folder::with(&[("in", &answers("generate -n 40 --seed 1 --diagonal", ""))]);
     unlabelled.assert_refused("shuffle in -o out", "--diagonal");
+    unlabelled.succeed("generate -n 40 --seed 1 --box 3x2 -o turned");
+    unlabelled.assert_refused("shuffle turned --box 2x3 -o out", "--box 3x2");
 }
 
 #[test]

@@ -29,7 +29,12 @@ fn a_json_file_is_one_value_and_a_json_lines_file_has_one_on_each_line() {
         folder.succeed(&format!("{command} out.jsonl"));
         let whole: Vec<Value> = serde_json::from_str(&folder.read("out.json")).unwrap();
         assert!(whole.len() == 2 && whole[0]["puzzle"].is_string(), "{command}");
-        assert_eq!(whole, objects(&folder.read("out.jsonl")), "{command}");
+        let without_times = |mut records: Vec<Value>| {
+            records.iter_mut().for_each(|record| record["ninefold_time_ns"] = Value::Null);
+            records
+        };
+        let by_line = objects(&folder.read("out.jsonl"));
+        assert_eq!(without_times(whole), without_times(by_line), "{command}");
     }
     assert_eq!(
         serde_json::from_str::<Vec<Value>>(&answers("convert --to json", "")).unwrap().len(),
@@ -40,8 +45,12 @@ fn a_json_file_is_one_value_and_a_json_lines_file_has_one_on_each_line() {
 #[test]
 fn a_name_of_a_form_that_cannot_be_written_is_refused() {
     let folder = two_records();
-    let others =
-        ["solve in.csv --csv", "hunt minimize in.csv -o", "dimacs in.csv -o", "bench in.csv -o"];
+    let others = [
+        "solve in.csv --csv",
+        "hunt minimize in.csv -o",
+        "dimacs in.csv --record 1 -o",
+        "bench in.csv -o",
+    ];
     for command in COMMANDS.into_iter().chain(others) {
         for extension in ["xlsx", "npz", "zip", "xz", "feather"] {
             folder.assert_refused(

@@ -30,7 +30,7 @@ fn a_puzzle_that_is_commented_out_is_counted_in_the_summary() {
     let run =
         run("solve", lines(&[PUZZLE, &format!("# {PUZZLE}"), &format!("#{PUZZLE}"), "# a note"]));
     assert_eq!((run.status, run.out), (0, lines(&[SOLUTION])));
-    assert!(run.err.contains("2 puzzles are commented out"), "{}", run.err);
+    assert!(run.err.contains("Skipped 2 commented-out puzzles"), "{}", run.err);
 }
 
 #[test]
@@ -59,6 +59,8 @@ fn dashes_under_a_header_are_no_puzzle() {
     let header: Vec<String> = (1..=81).map(|cell| format!("c{cell}")).collect();
     let table = lines(&[&header.join(","), &["-"; 81].join(","), &apart(PUZZLE, ",", "0")]);
     assert_answers(&table, "S");
+    let without_header = table.split_once('\n').unwrap().1;
+    assert_eq!(answers("solve", without_header), lines(&["MULTIPLE SOLUTIONS", SOLUTION]));
 }
 
 #[test]

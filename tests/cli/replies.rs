@@ -38,6 +38,7 @@ fn spellings(grid: &str) -> Vec<String> {
     vec![
         grid.into(),
         apart(grid, ",", "."),
+        format!("[{}]", apart(grid, ", ", ".")),
         by_rows(grid, "", |_, row| row + "\n"),
         by_rows(grid, " ", |_, row| row + "\n"),
         by_rows(grid, " ", |number, row| format!("Row {number}: {row}\n")),
@@ -77,8 +78,9 @@ fn grade_of(puzzle: &str, reply: impl Into<Value>) -> Row {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 6,
+        cases: 20,
         rng_seed: RngSeed::Fixed(1),
+        max_shrink_iters: 0,
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
@@ -86,7 +88,7 @@ proptest! {
     #[test]
     fn a_right_answer_in_any_form_is_still_right_after_a_shuffle(seed: u32) {
         for shape in ["3x3", "2x2", "4x4 --clues 160"] {
-            let puzzles = answers(&format!("generate -n 9 --seed {seed} --box {shape}"), "");
+            let puzzles = answers(&format!("generate -n 10 --seed {seed} --box {shape}"), "");
             let solutions = answers("solve", &*puzzles);
             let mut records = String::new();
             for (form, (puzzle, solution)) in puzzles.lines().zip(solutions.lines()).enumerate() {
@@ -97,13 +99,13 @@ proptest! {
             let shuffled = answers(&format!("shuffle --column puzzle --seed {seed}"), &*records);
             for text in [&records, &shuffled] {
                 let rows = graded(text);
-                prop_assert_eq!(rows.len(), 81);
+                prop_assert_eq!(rows.len(), 90);
                 for (row, record) in rows.iter().zip(text.lines()) {
                     prop_assert_eq!(&row["result"], "correct", "{}", record);
                 }
             }
             let changed = records.lines().zip(shuffled.lines()).filter(|(old, new)| old != new);
-            prop_assert!(changed.count() >= 80);
+            prop_assert!(changed.count() >= 88);
             let around_grids = |text: &str| text.replace(|it: char| it.is_ascii_alphanumeric() || it == '.', "");
             prop_assert_eq!(around_grids(&records), around_grids(&shuffled));
         }

@@ -49,10 +49,7 @@ fn a_quoted_tab_does_not_turn_a_small_table_into_tabs() {
 
 #[test]
 fn no_grid_or_number_gets_an_apostrophe_and_all_reads_back() {
-    let apart = |separator: &str, blank: &str| {
-        let cell = |cell: char| if cell == '.' { blank.into() } else { cell.to_string() };
-        PUZZLE.chars().map(cell).collect::<Vec<String>>().join(separator)
-    };
+    let apart = |separator: &str, blank: &str| apart(PUZZLE, separator, blank);
     let form = answers("canon", PUZZLE);
     for text in [
         format!("puzzle,score\n{},-2.5\n", apart("", "-")),
@@ -67,6 +64,6 @@ fn no_grid_or_number_gets_an_apostrophe_and_all_reads_back() {
         }
     }
     let guarded = answers("shuffle", format!("note,puzzle\n=A1,{PUZZLE}\n-x,{PUZZLE}\n"));
-    assert!(table(&guarded).iter().map(|row| &row["note"]).eq(["'=A1", "'-x"]));
-    assert!(table(&answers("shuffle", guarded)).iter().map(|row| &row["note"]).eq(["'=A1", "'-x"]));
+    assert!(table(&guarded).iter().map(|row| &row["note"]).eq(["'=A1", "-x"]));
+    assert!(table(&answers("shuffle", guarded)).iter().map(|row| &row["note"]).eq(["'=A1", "-x"]));
 }

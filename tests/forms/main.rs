@@ -36,21 +36,20 @@ enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Judgement {
     ending: Ending,
-    /// The records without damage that were read.
-    kept: usize,
     /// The records without damage that are invalid.
     lost: usize,
 }
 
 /// The most of the damaged files that may be refused, in percent. A reader that refused them all would
 /// never misread one.
-const MOST_REFUSED: usize = 100;
+const MOST_REFUSED: usize = 6;
 
 /// The most of the damaged files in which a sound record may be invalid, in percent.
-const MOST_WITH_LOSSES: usize = 100;
+const MOST_WITH_LOSSES: usize = 2;
 
-/// The most sound records that one file may lose.
-const MOST_LOST: usize = 100000;
+/// A file may lose so many sound records, or else at most as many as it keeps. Where grids touch, it
+/// takes some grids with clashing clues to show where a row was lost.
+const FEW_RECORDS: usize = 8;
 
 /// The shares above are only tested on at least so many damaged files.
 const FEWEST_FOR_A_SHARE: usize = 500;
@@ -72,13 +71,6 @@ fn each_record_is_right_in_its_place_or_invalid_or_the_file_is_refused() {
 
     let mut endings = BTreeMap::new();
     results.iter().flatten().for_each(|it| *endings.entry(it.ending).or_insert(0) += 1);
-    for (n, it) in results.iter().enumerate() {
-        if let Ok(it) = it
-            && it.lost > 0
-        {
-            println!("LOST {n} {it:?}");
-        }
-    }
     println!("{files} files with seed {seed}: {endings:?}");
 
     let mut failures: Vec<_> = results.iter().filter_map(|it| it.as_ref().err()).collect();
@@ -131,10 +123,10 @@ fn judge(sample: &Sample, reading: &Reading) -> Result<Judgement, String> {
     let sound = reading.records.iter().zip(&sample.puzzles).filter(|(_, puzzle)| !puzzle.is_broken);
     let kept = sound.clone().filter(|(record, _)| record.is_ok()).count();
     let lost = if ending == Ending::DamagedAndRead { sound.count() - kept } else { 0 };
-    if lost > MOST_LOST {
+    if lost > FEW_RECORDS.max(kept) {
         return Err(format!("{lost} sound records are invalid, and {kept} were read"));
     }
-    Ok(Judgement { ending, kept, lost })
+    Ok(Judgement { ending, lost })
 }
 
 fn ending_of(sample: &Sample, reading: &Reading) -> Result<Ending, String> {

@@ -32,7 +32,8 @@ def reference(puzzle, prediction, solution, box):
     if is_valid and not changed:
         return ["correct", len(blanks), len(blanks), len(puzzle), 0]
     right = [at for at, value in enumerate(solution) if prediction[at] == value]
-    return ["wrong", len(blanks), len(set(right) & set(blanks)), len(right), changed]
+    blanks_right = 0 if changed else len(set(right) & set(blanks))
+    return ["wrong", len(blanks), blanks_right, len(right), changed]
 
 
 def planted(puzzle, solution, size, rng):
@@ -117,7 +118,8 @@ def test_every_solution_is_correct_whatever_the_label():
     graded = ninefold.grade(puzzles, [first, second, wrong], solutions=[first] * 3)
     assert graded.result.tolist() == ["correct", "correct", "wrong"]
     assert graded.cells_right.tolist() == [81, 81, (wrong == first).sum()]
-    assert ninefold.grade(puzzles, [first, second, wrong]).cells_right.tolist() == [81, 81, -1]
+    nearest = max((wrong == first).sum(), (wrong == second).sum())
+    assert ninefold.grade(puzzles, [first, second, wrong]).cells_right.tolist() == [81, 81, nearest]
 
 
 def test_invalid_puzzles_keep_their_rows_and_have_no_part_in_a_share():

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::fingerprint::sha256_of;
 use super::grids::Grids;
 use crate::bench::run::{CorpusInfo, Puzzle};
-use crate::corpus::{Example, OPENING_PUZZLES, other_rules};
+use crate::corpus::Opening;
 use crate::format::{Chunk, Chunker, Hints, Input, OtherRules, ReadError, Records};
-use crate::grid::{Grid, Random, Sudoku};
+use crate::grid::{Random, Sudoku};
 use crate::solver::{Mode, Options, Solver};
 
 pub struct Corpus {
@@ -15,6 +15,7 @@ pub struct Corpus {
     pub(super) grids: Grids,
     /// The line of its file that each puzzle comes from.
     lines: Vec<u64>,
+    other_rules: Option<OtherRules>,
 }
 
 impl Corpus {
@@ -29,7 +30,9 @@ impl Corpus {
         let (mut chunker, mut chunk, mut records) =
             (Chunker::new(input, hints), Chunk::default(), Records::default());
         let (mut sudokus, mut others, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        let mut opening = Opening::default();
         while chunker.next(4096, &mut chunk)? {
+            opening.gather(&chunk);
             chunk.parse(&mut records);
             for (record, content) in records.iter() {
                 match content {
@@ -48,7 +51,7 @@ impl Corpus {
             return Err(ReadError::NoRecords(file));
         }
         let grids = if others.is_empty() { Grids::Classic(sudokus) } else { Grids::of(others) };
-        Ok(Self::new(name, grids, lines))
+        Ok(Self { other_rules: opening.other_rules(), ..Self::new(name, grids, lines) })
     }
 
     /// Each puzzle's line is its number from 1.
@@ -61,18 +64,12 @@ impl Corpus {
         let count = grids.len();
         let sha256 = sha256_of((0..count).map(|index| grids.lines(index..index + 1)));
         let info = CorpusInfo { name, kind: grids.kind(), sha256, puzzles: count, measured: count };
-        Self { info, grids, lines }
+        Self { info, grids, lines, other_rules: None }
     }
 
     /// The rules that its first puzzles plainly follow, if they are not those that it was read with.
     pub fn other_rules(&self) -> Option<OtherRules> {
-        let opening: Vec<Grid> = match &self.grids {
-            Grids::Classic(all) => all.iter().take(OPENING_PUZZLES).map(|&it| it.into()).collect(),
-            Grids::Other { grids, .. } => grids.iter().take(OPENING_PUZZLES).cloned().collect(),
-        };
-        let values: Vec<Vec<u8>> = opening.iter().map(Grid::written_values).collect();
-        let examples: Vec<Example<'_>> = values.iter().map(|puzzle| (&puzzle[..], None)).collect();
-        other_rules(opening.first()?.shape(), &examples)
+        self.other_rules
     }
 
     pub fn info(&self) -> &CorpusInfo {

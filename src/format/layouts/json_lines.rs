@@ -13,7 +13,7 @@ use crate::format::changes::Change;
 use crate::format::columns::{Choice, Column, choose};
 use crate::format::csv_cell::Guarded;
 use crate::format::error::{Cause, InputFormat, Refusal};
-use crate::format::fields::{Added, Columns, PUZZLE, push_object, with_added};
+use crate::format::fields::{Added, Columns, PUZZLE, Value, push_object, with_added};
 use crate::format::hints::Hints;
 use crate::format::json_scan::{items, members};
 use crate::format::json_text::{self, cause_of, contents, is_sound};
@@ -301,7 +301,7 @@ impl Layout for JsonLines {
         let mut fields = Vec::new();
         self.fields(own, &mut fields);
         if let [field] = &mut fields[..]
-            && !trimmed(own).starts_with(b"{")
+            && (matches!(field.value, Value::Text(_)) || !trimmed(own).starts_with(b"{"))
         {
             field.name = INPUT.into();
         }

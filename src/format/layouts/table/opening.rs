@@ -51,8 +51,8 @@ pub(super) fn next_row(
     }
 }
 
-/// Whether a row that is well quoted is really several rows, of which two have a stray quote. Then its
-/// first line and a later one each have a puzzle in the same column.
+/// Whether a row that is well quoted is really several rows, of which two have a lone quote for a cell,
+/// as a ditto mark is. Then its first line and a later one each have a puzzle in the same column.
 fn has_swallowed_rows(row: &[u8], delimiter: u8) -> bool {
     let cells_of = |line| <[u8]>::split(line, |&byte| byte == delimiter).collect::<Vec<_>>();
     let is_puzzle = |cell: &[u8]| {
@@ -61,6 +61,9 @@ fn has_swallowed_rows(row: &[u8], delimiter: u8) -> bool {
     };
     let mut lines = lines(row).map(cells_of);
     let first = lines.next().unwrap_or_default();
+    if !first.iter().any(|cell| cell.trim_ascii() == b"\"") {
+        return false;
+    }
     lines.any(|later| {
         let mut pairs = first.iter().zip(&later);
         let has_puzzles = pairs.any(|(a, b)| a.len() == b.len() && is_puzzle(a) && is_puzzle(b));
@@ -211,7 +214,8 @@ impl<'t> Body<'t> {
         }
         let first_data = rows.iter().position(|row| row.is_data).unwrap_or(rows.len());
         let (above, below) = rows.split_at(first_data);
-        body.is_unfinished |= above.iter().any(|row| row.cells.len() > 1 && row.has_known_name());
+        let announces_table = |row: &Row<'_>| row.has_known_name() || is_underline(row.own);
+        body.is_unfinished |= above.iter().any(|row| row.cells.len() > 1 && announces_table(row));
 
         let widths = below.iter().filter(|row| row.is_data).map(|row| row.cells.len());
         let rows_of = |width: usize| widths.clone().filter(|&other| other == width).count();
@@ -259,7 +263,9 @@ impl<'t> Body<'t> {
             }
             None => {
                 let is_broken = |row: &&Row<'_>| {
-                    row.cells.len() == width && row.has_values() && !is_comment(row.own)
+                    // Under no header, a row of dashes is a puzzle without clues.
+                    let has_values = row.has_values() || is_underline(row.own);
+                    row.cells.len() == width && has_values && !is_comment(row.own)
                 };
                 opening.start_of(above.iter().find(is_broken).unwrap_or(&below[0]).own)
             }
