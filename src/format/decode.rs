@@ -59,14 +59,15 @@ pub(super) fn decoded<'a>(
     if let Some(kind) = foreign_kind(&opening) {
         return Err(refusal(kind));
     }
-    let named = hints.encoding.map(|it| it.0).filter(|&it| it != UTF_8);
-    let stored = match encoding_rs::Encoding::for_bom(&opening) {
+    let mark = encoding_rs::Encoding::for_bom(&opening);
+    let named = hints.encoding.map(|it| it.0).filter(|&it| it != UTF_8 && mark.is_none());
+    let stored = match mark {
         None if !is_archive && named.is_none() => Stored::Plain,
         Some((marked, _)) if !is_archive && marked == UTF_8 => Stored::WithMark,
         _ => Stored::Encoded,
     };
     let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(named).bom_override(true).utf8_passthru(true).strip_bom(true);
+    builder.encoding(named).utf8_passthru(true).strip_bom(true);
     Ok((Box::new(OnlyText { text: builder.build(reader), start: Vec::new() }), stored))
 }
 

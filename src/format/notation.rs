@@ -290,10 +290,11 @@ fn puzzle_in_prose<'t>(
             alphabet.cell(word).is_some()
                 || characters(word).all(|it| alphabet.character(it).is_some())
         };
-        let is_markup = line.iter().all(|byte| !byte.is_ascii_alphanumeric() && *byte != b'.');
-        !is_markup
-            && alphabet.words(line).count() < alphabet.size
-            && alphabet.words(line).all(is_cell)
+        let is_ruler = line.len() >= 3 && line.iter().all(|byte| b"-*_= ".contains(byte));
+        let words = alphabet.words(line);
+        !is_ruler
+            && (1..alphabet.size).contains(&words.clone().count())
+            && words.clone().all(is_cell)
     };
     let tells_size = |line: &&[u8]| {
         let is_side = |side: u32| side > 1 && alphabet.size.is_multiple_of(side as usize);

@@ -56,6 +56,11 @@ fn bytes_that_are_not_text_pass_through_or_stop_the_run() {
         objects(&folder.succeed("convert in.csv --to jsonl --encoding latin1"))[0]["name"],
         "José"
     );
+    let marked = format!("\u{feff}name,puzzle\nJosé,{PUZZLE}\n");
+    assert_eq!(
+        objects(&answers("convert --to jsonl --encoding latin1", marked))[0]["name"],
+        "José"
+    );
     folder.assert_refused("convert in.csv --encoding klingon", "klingon");
 }
 

@@ -75,6 +75,14 @@ fn what_stands_around_a_puzzle_does_not_hide_it() {
 }
 
 #[test]
+fn a_title_is_no_row_and_a_row_of_dashes_in_a_cell_is_no_underline() {
+    let small = "100. An easy one\n. . 4 .\n. 3 2 .\n3 . . 4\n1 . . .\n";
+    assert_eq!(answers("solve --format line", small.repeat(2)), "2143432132141432\n".repeat(2));
+    let puzzle = format!(".........{}", &SOLUTION[9..]).replace('.', "-");
+    assert_answers(&format!("x;rating\n\"{}\";1\n", rows(&puzzle).trim_end()), "S");
+}
+
+#[test]
 fn a_6x6_with_a_bar_between_all_cells_asks_for_its_boxes() {
     let puzzle = answers("generate -n 1 --seed 1 --box 2x3", "");
     let grid: String = (0..6).map(|row| apart(&puzzle[row * 6..][..6], "|", ".") + "\n").collect();

@@ -71,7 +71,7 @@ def all_minimal(puzzle: Puzzles, *, limit: int | None = None) -> Bytes:
 
     >>> import ninefold
     >>> all_minimal(ninefold.generate(1, seed=1, clues=28)[0]).shape
-    (7, 81)
+    (6, 81)
     """
     limit = positive_or_none("limit", limit)
     batch, _ = _usable(puzzle, "raise", None)

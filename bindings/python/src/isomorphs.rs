@@ -124,9 +124,16 @@ pub fn shuffle(
             let has_zero_based_label = parts.get(1).is_some_and(|labels| {
                 is_zero_based(labels.row(index), parts[0].row(index), first.empty.size())
             });
-            let is_done = match are_classic && !has_zero_based_label {
-                true => shuffle_classic(&mut parts, index, random),
-                false => shuffle_any(&mut parts, index, has_zero_based_label, random),
+            let is_done = if are_classic && !has_zero_based_label {
+                shuffle_classic(&mut parts, index, random)
+            } else if are_classic {
+                let change = ClassicIsomorphism::from_word(random.word());
+                let apply = |row: &[u8]| Some(change.apply(sudoku(row)?).digits().into());
+                shuffle_any(&mut parts, index, has_zero_based_label, apply)
+            } else {
+                let change = Isomorphism::of_shape(first.empty.shape(), random);
+                let apply = |row: &[u8]| Some(change.apply_to_values(row));
+                shuffle_any(&mut parts, index, has_zero_based_label, apply)
             };
             is_done.ok_or_else(|| value_error("the array changed during the call"))?;
         }
@@ -180,9 +187,8 @@ fn shuffle_any(
     parts: &mut [Part<'_>],
     index: usize,
     has_zero_based_label: bool,
-    random: &mut Random,
+    apply: impl Fn(&[u8]) -> Option<Vec<u8>>,
 ) -> Option<()> {
-    let change = Isomorphism::of_shape(parts[0].rows.empty.shape(), random);
     for (part, offset) in parts.iter_mut().zip([0, u8::from(has_zero_based_label)]) {
         let row: Vec<u8> =
             part.row(index).iter().map(|value| value.saturating_add(offset)).collect();
@@ -190,7 +196,7 @@ fn shuffle_any(
             return None;
         }
         let image = part.images.chunks_mut(row.len()).nth(index)?;
-        for (place, value) in image.iter_mut().zip(change.apply_to_values(&row)) {
+        for (place, value) in image.iter_mut().zip(apply(&row)?) {
             *place = value - offset;
         }
     }

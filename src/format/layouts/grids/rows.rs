@@ -271,7 +271,7 @@ pub(super) fn without_trailer<'t>(alphabet: &Alphabet, line: &'t [u8]) -> &'t [u
         let (head, rest) = (line[..at].trim_ascii_end(), &line[at + 1..]);
         // After a delimiter a word stands for a cell, and after a count it is part of a title.
         let may_have_prose = head.last().is_some_and(|last| !DELIMITERS.contains(last))
-            && !(alphabet.size < 9 && number(head).is_some());
+            && !(alphabet.size < 9 && number(head.strip_suffix(b".").unwrap_or(head)).is_some());
         let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or_default();
         (rest.starts_with(b"#") && alphabet.is_separator(b'#'))
             || (may_have_prose

@@ -87,7 +87,8 @@ pub(super) fn starts_with_id(line: &[u8], delimiter: u8) -> bool {
 
 /// Whether `line` is only dashes between its delimiters, as under the header of a printed table.
 fn is_underline(line: &[u8]) -> bool {
-    line.contains(&b'-') && line.iter().all(|byte| b"-:+| \",;\t".contains(byte))
+    let has_open_quote = memchr::memchr_iter(b'"', line).count() % 2 == 1;
+    !has_open_quote && line.contains(&b'-') && line.iter().all(|byte| b"-:+| \",;\t".contains(byte))
 }
 
 /// The text of the puzzle in `columns`, with commas between its cells if each has a column.
