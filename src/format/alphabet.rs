@@ -119,12 +119,24 @@ impl Alphabet {
         text.split(|&byte| self.is_separator(byte)).filter(|word| !word.is_empty())
     }
 
+    /// Whether `line` is a row of a grid that has `#` for its blanks.
+    pub fn is_row_with_hashes(&self, line: &[u8]) -> bool {
+        let cells = line.iter().filter(|byte| !b" |".contains(byte));
+        cells.clone().all(|byte| matches!(byte, b'#' | b'1'..=b'9'))
+            && cells.clone().count() == self.size
+            && cells.clone().filter(|&&byte| byte == b'#').count() > 1
+            && cells.clone().any(u8::is_ascii_digit)
+            && self.is_separator(b'#')
+    }
+
     pub fn is_comment(&self, line: &[u8]) -> bool {
         // A spreadsheet quotes a comment that holds its delimiter.
         let content = trimmed(line);
         match content.strip_prefix(b"\"").unwrap_or(content) {
             _ if line.len() > MAX_LINE => false,
-            [b'#', rest @ ..] if is_record_after_hash(rest) => false,
+            [b'#', rest @ ..] if is_record_after_hash(rest) || self.is_row_with_hashes(line) => {
+                false
+            }
             // Three backticks fence a paste in Markdown.
             [b'#', b' ', ..] | [b'`', b'`', b'`', ..] => true,
             [b'#', rest @ ..] => {

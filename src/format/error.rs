@@ -173,6 +173,10 @@ pub enum Refusal {
     SymbolCount { size: usize, symbols: usize },
     #[error("it holds no numbers, and so no puzzle")]
     NoNumbers,
+    #[error(
+        "its grids under {0:?} stand apart from the puzzles, and would be lost; save one object for each record, as orient=\"records\" does in pandas"
+    )]
+    GridsApart(String),
     #[error("it has no record, so there is nothing to compare with")]
     Empty,
     #[error(

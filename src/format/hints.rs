@@ -36,6 +36,8 @@ pub struct Hints {
     pub is_strict: bool,
     /// Whether the input has patterns, in which `x` and `*` stand for a clue. They are read as 1.
     pub(crate) has_patterns: bool,
+    /// Whether the records are to be written back whole, so that no grid may stand outside them.
+    pub(crate) needs_all_grids: bool,
     /// A column whose grids are neither puzzles nor solutions.
     pub(crate) prediction_column: Option<String>,
 }

@@ -28,6 +28,8 @@ pub struct ShuffleJob {
 
 impl Job for ShuffleJob {
     fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+        batch.hints.needs_all_grids =
+            self.form != Some(OutputFormat::Npy) && batch.hints.column.is_none();
         // An isomorphism of the wrong shape would destroy the puzzles.
         batch.inspector = Some(Box::new(RulesInspector::new(|name, rules| {
             Err(ReadError::Refused {

@@ -48,13 +48,27 @@ fn steps_are_refused_until_the_user_settles_them() {
 
 #[test]
 fn text_that_names_a_place_is_refused_and_other_text_is_kept() {
-    for hint in ["r1c2 is 1", "Look at row 3", "the third column is easy", "start at (4, 7)"] {
+    let places = ["r1c2 is 1", "Look at row 3", "the third column is easy", "start at (4, 7)"];
+    let moves =
+        ["R1 C1 = 8", "grid[0][2] = 4", "A1=8", "Place 8 in A1", "Row: 1, Column: 3", "1,1,8"];
+    let in_html: String = SOLUTION.chars().map(|digit| format!("<td>{digit}</td>")).collect();
+    let in_name = format!("img/sudoku_{}.png", PUZZLE.replace('.', "0"));
+    let spellings = [&*in_html, &in_name, &SOLUTION[9..18]];
+    for hint in places.into_iter().chain(moves).chain(spellings) {
         let folder = Folder::with(&[("in.csv", &format!("puzzle,hint\n{PUZZLE},\"{hint}\"\n"))]);
         folder.assert_refused("shuffle in.csv -o out.csv", "--keep \"hint\"");
         assert_eq!(table(&folder.succeed("shuffle in.csv --keep hint"))[0]["hint"], hint);
         assert!(folder.succeed("shuffle in.csv --drop hint").starts_with("puzzle\n"));
     }
-    for note in ["Fill each row, column and box with 1-9", "2024-05-01", "0123456789abcdef"] {
+    for note in [
+        "Fill each row, column and box with 1-9",
+        "Give each row 9 digits, from the first row to the last.",
+        "Format: Row 1: ..., Row 2: ...",
+        "[0.1, 0.5, 0.2]",
+        "[0, 1, 1, 0, 1]",
+        "2024-05-01",
+        "0123456789abcdef",
+    ] {
         let input = format!("puzzle,note\n{PUZZLE},\"{note}\"\n");
         assert_eq!(table(&answers("shuffle", input))[0]["note"], note);
     }
@@ -90,5 +104,40 @@ fn a_set_with_faulty_puzzles_is_not_taken_for_one_of_other_rules() {
         [std::fs::read_to_string("datasets/mixed.txt").unwrap(), lines(&[TWO_WAYS, EMPTY, CLASH])]
     {
         answers("shuffle", set);
+    }
+}
+
+#[test]
+fn a_label_whose_clues_are_masked_still_counts_from_zero() {
+    let label = |puzzle: &str, solution: &str| {
+        let class =
+            |(clue, digit): (u8, u8)| if clue == b'.' { i32::from(digit - b'1') } else { -1 };
+        json!(puzzle.bytes().zip(solution.bytes()).map(class).collect::<Vec<_>>())
+    };
+    let record = json!({"puzzle": PUZZLE, "label": label(PUZZLE, SOLUTION)});
+    for new in objects(&answers("shuffle --column puzzle --copies 5", format!("{record}\n"))) {
+        let puzzle = new["puzzle"].as_str().unwrap();
+        assert_eq!(new["label"], label(puzzle, &answers("solve", puzzle)));
+    }
+}
+
+#[test]
+fn a_kept_column_still_has_its_grids_transformed() {
+    let record = json!({"puzzle": PUZZLE, "reply": format!("r1c1 is 8, so it is {SOLUTION}")});
+    let shuffled = answers("shuffle --keep reply", format!("{record}\n"));
+    assert!(shuffled.contains("r1c1 is 8, so it is ") && !shuffled.contains(PUZZLE));
+    assert!(answers("grade --prediction reply", shuffled).contains("(1 correct,"));
+}
+
+#[test]
+fn solutions_in_a_list_of_their_own_are_not_dropped() {
+    let by_column =
+        json!({"puzzle": {"0": PUZZLE, "1": PUZZLE}, "solution": {"0": SOLUTION, "1": SOLUTION}});
+    let by_list = json!({"puzzles": [PUZZLE, PUZZLE], "solutions": [SOLUTION, SOLUTION]});
+    for document in [by_column, by_list] {
+        let folder = Folder::with(&[("in.json", &document.to_string())]);
+        folder.assert_refused("shuffle in.json -o out.jsonl", "would be lost");
+        folder.assert_refused("convert in.json -o out.csv", "would be lost");
+        assert_eq!(folder.succeed("convert in.json --to line"), lines(&[PUZZLE; 2]));
     }
 }

@@ -40,7 +40,7 @@ fn an_empty_cell_in_a_table_of_one_column_is_a_record() {
 
 #[test]
 fn a_grid_with_other_blanks_among_several_is_a_record() {
-    for blank in ["O", " "] {
+    for blank in ["O", " ", "#"] {
         let grids = [rows(PUZZLE), rows(&PUZZLE.replace('.', blank)), rows(PUZZLE)].join("\n");
         assert_answers(&grids, "S-S");
         let folder = Folder::with(&[("test", TWO_WAYS), ("train", &grids)]);
@@ -52,6 +52,9 @@ fn a_grid_with_other_blanks_among_several_is_a_record() {
 fn rows_between_two_lone_quotes_are_not_swallowed() {
     let table = format!("puzzle,note\n{PUZZLE},\"\n{PUZZLE},fine\n{PUZZLE},\"\n{PUZZLE},fine\n");
     assert_answers(&table, "-S-S");
+    let table =
+        format!("puzzle,note\n{PUZZLE},\"5 inch\n{PUZZLE},fine\n{PUZZLE},6\"\n{PUZZLE},fine\n");
+    assert_answers(&table, "-SSS");
 }
 
 #[test]
@@ -72,6 +75,7 @@ fn what_stands_around_a_puzzle_does_not_hide_it() {
     assert_answers(&format!("{}  from the Sunday paper\n", rows(PUZZLE).trim_end()), "S");
     assert_answers(&format!("800x600:24 JPG\n{}", rows(PUZZLE)), "S");
     assert_answers(&format!("{}\n", json!({"a": PUZZLE, "b": PUZZLE, "c": PUZZLE})), "SSS");
+    assert_answers(&format!("{}\n", json!({"a": PUZZLE, "b": null, "c": PUZZLE})), "S-S");
 }
 
 #[test]

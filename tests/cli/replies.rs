@@ -121,6 +121,14 @@ fn reasoning_never_counts() {
         (json!(format!("{thought}<answer>{}", &SOLUTION[..50])), "unreadable"),
         (json!(format!("{thought}<answer>{wrong}</answer>")), "wrong"),
         (json!(format!("<think>It is {SOLUTION}")), "unreadable"),
+        (json!(format!("◁think▷{SOLUTION}◁/think▷ No idea.")), "unreadable"),
+        (json!(format!("analysisIt is {SOLUTION} assistantfinalNo idea.")), "unreadable"),
+        (json!(format!("Attempt: {SOLUTION}\nNo. Final answer: {}", &wrong[..40])), "unreadable"),
+        (json!(format!("{SOLUTION} is my final answer. It has 81 digits.")), "correct"),
+        (
+            json!(format!("I will use <think> and <answer> tags. <answer>{SOLUTION}</answer>")),
+            "correct",
+        ),
         (json!(format!("It is {SOLUTION}.</think> I give up.")), "unreadable"),
         (json!({"role": "assistant", "content": wrong, "reasoning_content": SOLUTION}), "wrong"),
         (json!({"reasoning_content": SOLUTION, "content": "No idea."}), "unreadable"),
@@ -139,6 +147,13 @@ fn a_marked_answer_is_all_that_is_read() {
     for (reply, answer) in [
         (format!("<answer>{wrong}</answer> or perhaps {SOLUTION}"), &*wrong),
         (format!("\\boxed{{{SOLUTION}}} and not {wrong}"), SOLUTION),
+        (format!("<answer>{wrong} or {SOLUTION}</answer>"), ""),
+        (format!("<answer>{SOLUTION}</answer> I put it in <answer> tags."), SOLUTION),
+        (
+            format!("<answer>{SOLUTION}</answer><solution>By singles.</solution> \\boxed{{yes}}"),
+            SOLUTION,
+        ),
+        (format!("So the corner is \\boxed{{8}}.\n{SOLUTION}"), SOLUTION),
         (format!("{SOLUTION} <answer>I am not sure</answer>"), ""),
     ] {
         assert_eq!(grade_of(PUZZLE, &*reply)["answer"], answer, "{reply}");

@@ -31,6 +31,7 @@ pub(super) fn evidence(
     name: &str,
     role: Role,
     found: &Found<'_>,
+    puzzle: &[u8],
 ) -> Option<String> {
     let rules = Rules { notation, size: notation.shape.size() };
     let mut rest = found.text.to_vec();
@@ -54,9 +55,41 @@ pub(super) fn evidence(
         return Some(format!("the number {number}, which a spreadsheet has made of a grid"));
     }
     let span =
-        rules.place(&rest).or_else(|| rules.list(&rest)).or_else(|| rules.cells(&rest, role))?;
+        rules.place(&rest).or_else(|| rules.list(&rest)).or_else(|| rules.cells(&rest, role));
+    let Some(span) = span else {
+        return spells_grid(&rest, puzzle, rules.size)
+            .then(|| "the grid's digits in a form of its own".into());
+    };
     let excerpt: String = String::from_utf8_lossy(&found.text[span]).chars().take(30).collect();
     Some(format!("{excerpt:?}"))
+}
+
+/// Whether the digits of `text`, whatever stands between them, are the clues of `puzzle`, or a whole grid
+/// or a single row that fits them.
+fn spells_grid(text: &[u8], puzzle: &[u8], size: usize) -> bool {
+    /// Fewer digits could match by chance.
+    const FEWEST_CLUES: usize = 10;
+    const FEWEST_CLUES_OF_A_ROW: usize = 3;
+
+    let digits: Vec<u8> =
+        text.iter().filter(|it| matches!(it, b'1'..=b'9')).map(|it| it - b'0').collect();
+    if digits.len() < size || puzzle.len() != size * size {
+        return false;
+    }
+    let clues_in = |cells: &[u8]| cells.iter().copied().filter(|&it| it != 0).collect::<Vec<u8>>();
+    let fits = |cells: &[u8], digits: &[u8]| {
+        cells.iter().zip(digits).all(|(&clue, &own)| [0, own].contains(&clue))
+    };
+    let is_row = text.len() == size && (1..=size as u8).all(|value| digits.contains(&value));
+    if is_row {
+        return puzzle
+            .chunks(size)
+            .any(|row| fits(row, &digits) && clues_in(row).len() >= FEWEST_CLUES_OF_A_ROW);
+    }
+    let clues = clues_in(puzzle);
+    clues.len() >= FEWEST_CLUES
+        && (digits.windows(clues.len()).any(|window| window == clues)
+            || digits.windows(puzzle.len()).any(|window| fits(puzzle, window)))
 }
 
 /// The runs of letters and digits in `text`.
@@ -78,6 +111,29 @@ fn is_cell_name(word: &[u8]) -> bool {
     let [b'r' | b'R', rest @ ..] = word else { return false };
     let mut numbers = rest.split(|byte| b"cC".contains(byte));
     numbers.clone().count() == 2 && numbers.all(|it| number(it).is_some())
+}
+
+/// Whether `word` is like `A1`, as a spreadsheet names a cell.
+fn is_sheet_name(word: &[u8]) -> bool {
+    matches!(word, [b'A'..=b'I', b'1'..=b'9'])
+}
+
+/// Where `text` first names a cell in code or in shorthand: `grid[0][2]`, `R1 C3`, `A1=7` or `7 in A1`.
+fn cell_in_shorthand(text: &[u8], words: &[&[u8]]) -> Option<Range<usize>> {
+    words.windows(2).find_map(|pair| {
+        let [first, second] = [pair[0], pair[1]].map(|word| span_in(text, word));
+        let is_digit = |word: &[u8]| matches!(word, [b'0'..=b'9']);
+        let is_cell = match (pair[0], text[first.end..second.start].trim_ascii(), pair[1]) {
+            (row, b"][", column) => is_digit(row) && is_digit(column),
+            ([b'r' | b'R', row @ ..], _, [b'c' | b'C', column @ ..]) => {
+                is_digit(row) && is_digit(column)
+            }
+            (name, b"=", digit) => is_sheet_name(name) && is_digit(digit),
+            (word, b"", name) => is_one_of(word, &["in", "at", "cell"]) && is_sheet_name(name),
+            _ => false,
+        };
+        is_cell.then_some(first.start..second.end)
+    })
 }
 
 /// A mention of a part of the grid by its number, such as `row 3`.
@@ -117,8 +173,10 @@ impl Rules<'_> {
         let name = name.as_bytes();
         let last_key = name.rsplit(|&byte| byte == b'.').next().unwrap_or(name);
         let is_small = number(value).is_some_and(|it| it as usize <= self.notation.shape.cells());
-        let is_place =
-            is_small && words(last_key).last().is_some_and(|it| is_one_of(it, &PLACE_COLUMNS));
+        // F1 is also a score.
+        let is_cell = is_sheet_name(last_key) && last_key != b"F1";
+        let is_place = is_small
+            && (is_cell || words(last_key).last().is_some_and(|it| is_one_of(it, &PLACE_COLUMNS)));
         // A table without a header has columns such as `column_3`.
         let is_named_for_place =
             !last_key.starts_with(b"column_") && self.place(last_key).is_some();
@@ -137,13 +195,20 @@ impl Rules<'_> {
         };
         let by_name = all.iter().find(|word| is_cell_name(word)).map(|word| span_in(text, word));
         let by_ordinal = || {
-            let pair =
-                all.windows(2).find(|pair| is_ordinal(pair[0]) && is_one_of(pair[1], &PARTS))?;
+            // "From the first row to the last" tells the order of an answer.
+            let has_word = |known: &str| all.iter().any(|word| is_one_of(word, &[known]));
+            let is_of_order = |word: &[u8]| {
+                is_one_of(word, &["first", "last"]) && has_word("first") && has_word("last")
+            };
+            let names_part = |pair: &&[&[u8]]| is_ordinal(pair[0]) && is_one_of(pair[1], &PARTS);
+            let pair = all.windows(2).filter(names_part).find(|pair| !is_of_order(pair[0]))?;
             Some(span_in(text, pair[0]).start..span_in(text, pair[1]).end)
         };
         let by_number = || {
+            let is_of_all = |at: usize| at > 0 && is_one_of(all[at - 1], &["each", "every", "per"]);
+            let starts = (0..all.len()).filter(|&at| !is_of_all(at));
             let mentions: Vec<Mention> =
-                (0..all.len()).filter_map(|at| self.mention(text, &all[at..])).collect();
+                starts.filter_map(|at| self.mention(text, &all[at..])).collect();
             // A header or a template names every row or column in turn, and says nothing about any.
             let goes_on = |a: &Mention, b: &Mention| {
                 a.number + 1 == b.number && words(&text[a.span.end..b.span.start]).next().is_none()
@@ -153,7 +218,7 @@ impl Rules<'_> {
                 .find(|run| run.len() != self.size)
                 .map(|run| run[0].span.clone())
         };
-        by_name.or_else(by_number).or_else(by_ordinal)
+        by_name.or_else(|| cell_in_shorthand(text, &all)).or_else(by_number).or_else(by_ordinal)
     }
 
     /// The mention that `words`, which lie in `text`, start with.
@@ -166,7 +231,7 @@ impl Rules<'_> {
         let digits = if attached.is_empty() { *words.get(1)? } else { attached };
         let span = span_in(text, part).start..span_in(text, digits).end;
         let between = &text[span.start + part.len()..span.end - digits.len()];
-        let is_joined = between.iter().all(|byte| b" #_([=".contains(byte))
+        let is_joined = between.iter().all(|byte| b" #_([=:".contains(byte))
             || matches!(between, [b'"' | b'\'', b':', ..]);
         let number = number(digits)? as usize;
         // These are how the rules are told: "each row 1-9", "9 rows 9 columns", "an empty cell (0)".
@@ -177,7 +242,10 @@ impl Rules<'_> {
             .and_then(|it| self::words(it).next());
         let is_whole_range = range_end.and_then(self::number) == Some(self.size as u32);
         let is_blank_sign = number == 0 && is_one_of(part, &["cell", "cells", "square", "squares"]);
-        let is_rule = is_whole_range || (is_plural && number == self.size) || is_blank_sign;
+        let is_template =
+            after.strip_prefix(b":").is_some_and(|it| it.trim_ascii_start().starts_with(b"..."));
+        let is_rule =
+            is_whole_range || is_template || (is_plural && number == self.size) || is_blank_sign;
         (is_joined && !is_rule && number <= self.notation.shape.cells())
             .then_some(Mention { span, number })
     }
@@ -186,12 +254,23 @@ impl Rules<'_> {
     fn list(&self, text: &[u8]) -> Option<Range<usize>> {
         let size = self.size as f64;
         let (rows, columns) = self.notation.shape.box_size().unwrap_or_default();
+        let fields = text.split(|&byte| byte == b',').map(|it| number(it.trim_ascii()));
+        if fields.clone().count() == 3
+            && fields.clone().all(|it| it.is_some_and(|it| f64::from(it) <= size))
+        {
+            return Some(0..text.len());
+        }
         memchr::memchr2_iter(b'[', b'(', text).find_map(|open| {
             let inside = text[open + 1..].split(|byte| b"[]()".contains(byte)).next()?;
             let items = inside.split(|byte| b", ".contains(byte)).filter(|item| !item.is_empty());
             let numbers: Vec<f64> =
                 items.map_while(|it| str::from_utf8(it).ok()?.parse().ok()).collect();
+            // Such as the rewards of some samples. A list for each digit or cell has a multiple of the size.
+            let are_flags = numbers.len() > 3 && numbers.iter().all(|it| [0.0, 1.0].contains(it));
+            let are_scores = (are_flags || numbers.iter().any(|it| it.fract() != 0.0))
+                && !numbers.len().is_multiple_of(self.size);
             let is_of_rules = match numbers[..] {
+                _ if are_scores => true,
                 [] | [_] => true,
                 [first, last] if last == size => [0.0, 1.0, size].contains(&first),
                 [first, last] => [first, last] == [rows as f64, columns as f64],

@@ -42,10 +42,12 @@ impl Placed {
 pub(super) struct Found<'t> {
     pub text: Cow<'t, [u8]>,
     pub grids: Vec<Placed>,
+    /// What else it holds that looks like a grid, and cannot be changed like one.
+    pub objection: Option<String>,
 }
 
 impl<'t> Found<'t> {
-    /// An error says what the field holds that looks like a grid, and cannot be changed like one.
+    /// It fails with the reason if the field's puzzle cannot be changed in place.
     pub fn in_field(
         notation: &Notation,
         text: &'t [u8],
@@ -53,32 +55,32 @@ impl<'t> Found<'t> {
         puzzle: &[u8],
     ) -> Result<Self, String> {
         if text.len() < notation.shape.cells() && role != Role::Puzzle {
-            return Ok(Self { text: text.into(), grids: Vec::new() });
+            return Ok(Self { text: text.into(), grids: Vec::new(), objection: None });
         }
-        let judge = Judge { notation, puzzle };
-        let mut found = Self { text: text.into(), grids: judge.grids_in(text)? };
+        let mut judge = Judge { notation, puzzle, objection: None };
+        let (mut text, mut grids) = (Cow::from(text), judge.grids_in(text));
         let is_complete = match role {
-            Role::Puzzle => found.grids.iter().any(|grid| grid.values == puzzle),
-            _ => !found.grids.is_empty(),
+            Role::Puzzle => grids.iter().any(|grid| grid.values == puzzle),
+            _ => !grids.is_empty(),
         };
-        if is_complete {
-            return Ok(found);
+        if !is_complete {
+            let simple = notation.alphabet.simplify(&text).into_owned();
+            if let Some(grid) = judge.grid_in_other_form(&simple) {
+                let is_apart = |other: &Placed| {
+                    other.span().end <= grid.span().start || grid.span().end <= other.span().start
+                };
+                grids = judge.grids_in(&simple);
+                grids.retain(is_apart);
+                grids.push(grid);
+                grids.sort_by_key(|grid| grid.span().start);
+                text = simple.into();
+            } else if role == Role::Puzzle {
+                return Err("a puzzle in a form that cannot be written back".into());
+            } else {
+                grids.extend(judge.mask_of_two_signs(&text));
+            }
         }
-        let simple = notation.alphabet.simplify(text);
-        if let Some(grid) = judge.grid_in_other_form(&simple)? {
-            let is_apart = |other: &Placed| {
-                other.span().end <= grid.span().start || grid.span().end <= other.span().start
-            };
-            found = Self { grids: judge.grids_in(&simple)?, text: simple };
-            found.grids.retain(is_apart);
-            found.grids.push(grid);
-            found.grids.sort_by_key(|grid| grid.span().start);
-        } else if role == Role::Puzzle {
-            return Err("a puzzle in a form that cannot be written back".into());
-        } else {
-            found.grids.extend(judge.mask_of_two_signs(text));
-        }
-        Ok(found)
+        Ok(Self { text, grids, objection: judge.objection.map(String::from) })
     }
 
     /// The text with its grids changed. `None` if it has none.
@@ -148,18 +150,20 @@ fn like(model: &[u8], own_symbol: &str, symbol: &str) -> Vec<u8> {
 struct Judge<'a> {
     notation: &'a Notation,
     puzzle: &'a [u8],
+    /// The last thing that it has met that looks like a grid, and cannot be changed like one.
+    objection: Option<&'static str>,
 }
 
 impl Judge<'_> {
     /// The grids that `grade` would find in `text`.
-    fn grids_in(&self, text: &[u8]) -> Result<Vec<Placed>, String> {
+    fn grids_in(&mut self, text: &[u8]) -> Vec<Placed> {
         let found = match Sudoku::from_symbols(text).filter(|_| self.notation.is_plain) {
             Some(grid) => vec![text.chunks(1).zip(grid.0).collect()],
             None => grids_in(&self.notation.alphabet, text),
         };
         let mut grids: Vec<Placed> = Vec::new();
         for cells in &found {
-            let Some(grid) = self.placed(text, cells)? else { continue };
+            let Some(grid) = self.placed(text, cells) else { continue };
             let is_sorted = grid
                 .values
                 .chunks(self.notation.shape.size())
@@ -168,31 +172,29 @@ impl Judge<'_> {
                 _ if is_sorted && grid.values != self.puzzle => {}
                 Some(last) if grid.span().start < last.span().end => {}
                 Some(last) if self.notation.is_check_of(&grid.values, &last.values) => {
-                    return Err("a list of a grid's columns or boxes".into());
+                    self.objection = Some("a list of a grid's columns or boxes");
                 }
                 _ => grids.push(grid),
             }
         }
-        Ok(grids)
+        grids
     }
 
     /// A grid that only the reader of puzzles knows: pencilmarks, lists of candidates, or a list whose
     /// blanks are empty.
-    fn grid_in_other_form(&self, text: &[u8]) -> Result<Option<Placed>, String> {
+    fn grid_in_other_form(&mut self, text: &[u8]) -> Option<Placed> {
         let mut read = Cells::default();
-        if self.notation.read_any(text, &mut read).is_err() {
-            return Ok(None);
-        }
+        self.notation.read_any(text, &mut read).ok()?;
         let located =
             locate(&self.notation.alphabet, text).ok().filter(|_| hodoku::fields(text).is_none());
         let (part, texts) = located.map_or((text, Vec::new()), |(part, split)| (part, split.texts));
         let values = read.values;
         if texts.len() != values.len() {
-            return Ok(Some(Placed {
+            return Some(Placed {
                 cells: vec![span_in(text, part)],
                 values,
                 meaning: Meaning::Candidates,
-            }));
+            });
         }
         self.placed(text, &texts.into_iter().zip(values).collect::<Vec<_>>())
     }
@@ -212,14 +214,22 @@ impl Judge<'_> {
     }
 
     /// `None` if `cells` only happen to read as a grid.
-    fn placed(&self, text: &[u8], cells: &[Cell<'_>]) -> Result<Option<Placed>, String> {
+    fn placed(&mut self, text: &[u8], cells: &[Cell<'_>]) -> Option<Placed> {
         let (size, mut values) = (self.notation.shape.size(), values_of(cells));
+        // If -1 marks the cells that a loss ignores, then 0 is a class.
+        let has_sign = |sign: &[u8]| cells.iter().any(|(cell, _)| cell.starts_with(sign));
+        let has_class_zero = has_sign(b"-1") && has_sign(b"0") && !values.contains(&(size as u8));
         let meaning = match &values {
             values if values.len() > self.notation.shape.cells() => Meaning::Candidates,
             values if values == self.puzzle => Meaning::Digits,
             values if values.iter().all(|&value| value <= 1) => Meaning::Marks,
-            values if is_zero_based(values, self.puzzle, size) => Meaning::DigitsFromZero,
-            values if self.counts_something(values) => return Err("a number for each cell".into()),
+            values if has_class_zero || is_zero_based(values, self.puzzle, size) => {
+                Meaning::DigitsFromZero
+            }
+            values if self.counts_something(values) => {
+                self.objection = Some("a number for each cell");
+                return None;
+            }
             _ => Meaning::Digits,
         };
         if meaning == Meaning::DigitsFromZero {
@@ -231,10 +241,10 @@ impl Judge<'_> {
             cells.windows(2).all(|pair| pair[0].0.as_ptr_range().end == pair[1].0.as_ptr())
                 && cells.iter().all(|(cell, _)| cell.iter().all(u8::is_ascii_digit));
         if values.len() == FEWEST_CELLS && !self.is_small_grid(&values, meaning, is_number) {
-            return Ok(None);
+            return None;
         }
         let cells = cells.iter().map(|(cell, _)| with_quotes(text, span_in(text, cell))).collect();
-        Ok(Some(Placed { cells, values, meaning }))
+        Some(Placed { cells, values, meaning })
     }
 
     /// The clues of the puzzle, each with what `values` have in its cell.

@@ -27,7 +27,7 @@ pub struct ColumnChoices {
 }
 
 impl ColumnChoices {
-    /// The columns to copy unchanged, and those to leave out. A nested key is named like `metadata.steps`.
+    /// The columns that are accepted as they are around their grids, and those to leave out. A nested key is named like `metadata.steps`.
     pub fn new(kept: Vec<String>, dropped: Vec<String>) -> Self {
         let are_seen = kept.iter().chain(&dropped).map(|_| AtomicBool::new(false)).collect();
         Self { kept, dropped, are_seen }
@@ -74,8 +74,8 @@ pub struct Change<'a> {
 }
 
 impl Change<'_> {
-    /// The new text of the field `name`, or `None` if it stays as it is. The puzzle's own field always
-    /// changes, so to keep it means to keep the words around its grids.
+    /// The new text of the field `name`, or `None` if it stays as it is. To keep a field means to accept
+    /// what stands around its grids. Those always change.
     pub(super) fn of_field(
         &self,
         notation: &Notation,
@@ -89,12 +89,13 @@ impl Change<'_> {
         match role {
             Role::Puzzle if is_dropped => return Err(Refusal::DropsPuzzles(name.into())),
             Role::Puzzle => {}
-            _ if is_kept || is_dropped || is_invariant => return Ok(None),
+            _ if is_dropped || is_invariant => return Ok(None),
             _ => {}
         }
         let stale = |evidence| Refusal::Stale { column: name.into(), evidence };
         let found = grids::Found::in_field(notation, text, role, self.puzzle).map_err(stale)?;
-        if !is_kept && let Some(evidence) = dependence::evidence(notation, name, role, &found) {
+        let evidence = || dependence::evidence(notation, name, role, &found, self.puzzle);
+        if !is_kept && let Some(evidence) = found.objection.clone().or_else(evidence) {
             return Err(stale(evidence));
         }
         Ok(found.changed(notation, self))

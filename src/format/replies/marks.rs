@@ -1,24 +1,31 @@
 //! The marks by which a reply sets off its reasoning and its answer. Case does not matter.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use super::messages::is_reasoning_key;
 
 /// What opens and closes reasoning, in lower case.
-const REASONING: [(&str, &str); 9] = [
+const REASONING: [(&str, &str); 14] = [
     ("<think>", "</think>"),
     ("<thinking>", "</thinking>"),
     ("<thought>", "</thought>"),
     ("<reasoning>", "</reasoning>"),
     ("<scratchpad>", "</scratchpad>"),
+    ("<scratch_pad>", "</scratch_pad>"),
+    ("<analysis>", "</analysis>"),
+    ("<reflection>", "</reflection>"),
+    ("<inner_monologue>", "</inner_monologue>"),
+    ("◁think▷", "◁/think▷"),
     ("<seed:think>", "</seed:think>"),
     ("[think]", "[/think]"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
     ("<|channel|>analysis", "<|channel|>final"),
 ];
 
-/// What opens and closes an answer, besides LaTeX's box.
+/// What is left of the end of `<|channel|>analysis` when a reply is decoded without its special tokens.
+const BARE_END_OF_REASONING: &[u8] = b"assistantfinal";
+
+/// What opens and closes an answer, besides LaTeX's box. If a reply has several kinds, the first counts.
 const ANSWERS: [(&str, &str); 3] = [
     ("<answer>", "</answer>"),
     ("<final_answer>", "</final_answer>"),
@@ -42,11 +49,15 @@ fn find(text: &[u8], mark: &str) -> Option<usize> {
 /// `text` without its reasoning. Reasoning that is never closed runs to the end. Reasoning that is
 /// never opened runs from the start, because a chat template may have put its mark into the prompt.
 pub(super) fn without_reasoning(text: &[u8]) -> Cow<'_, [u8]> {
+    let bare_end = memchr::memmem::rfind(text, BARE_END_OF_REASONING);
+    let text = &text[bare_end.map_or(0, |at| at + BARE_END_OF_REASONING.len())..];
+    let may_start_mark = |byte: &u8| b"<[\"'".contains(byte) || *byte == "◁".as_bytes()[0];
     let (mut kept, mut copied, mut at) = (Vec::new(), 0, 0);
-    while let Some(step) = text[at..].iter().position(|byte| b"<[\"'".contains(byte)) {
+    while let Some(step) = text[at..].iter().position(may_start_mark) {
         at += step;
         let rest = &text[at..];
-        if let Some(length) = length_of_reasoning(rest) {
+        let is_in_sentence = matches!(text[..at], [.., b'a'..=b'z', b' '] | [.., b'`']);
+        if let Some(length) = length_of_reasoning(rest, is_in_sentence) {
             kept.extend_from_slice(&text[copied..at]);
             kept.extend_from_slice(SEAM);
             at += length;
@@ -62,10 +73,13 @@ pub(super) fn without_reasoning(text: &[u8]) -> Cow<'_, [u8]> {
     if copied == 0 { text.into() } else { [&kept, &text[copied..]].concat().into() }
 }
 
-/// The length of the reasoning that `text` starts with, if it does.
-fn length_of_reasoning(text: &[u8]) -> Option<usize> {
+/// The length of the reasoning that `text` starts with, if it does. A tag in a sentence that is never
+/// closed is only mentioned.
+fn length_of_reasoning(text: &[u8], is_in_sentence: bool) -> Option<usize> {
     match REASONING.iter().find(|(open, _)| starts_with(text, open)) {
-        Some((_, close)) => Some(find(text, close).map_or(text.len(), |end| end + close.len())),
+        Some((_, close)) => find(text, close)
+            .map(|end| end + close.len())
+            .or((!is_in_sentence).then_some(text.len())),
         None => length_of_reasoning_member(text),
     }
 }
@@ -99,32 +113,57 @@ fn length_of_string(text: &[u8]) -> Option<usize> {
 /// The contents of the last answer that `text` marks. One that is not closed runs to the end, since
 /// generation is often stopped at the closing tag.
 pub(super) fn marked_answer(text: &[u8]) -> Option<&[u8]> {
-    let (mut last, mut passed) = (None, 0);
-    for at in memchr::memchr2_iter(b'<', b'\\', text) {
-        if at >= passed
-            && let Some(contents) = contents_of_mark(&text[at..])
-        {
-            last = Some(&text[at..][contents.clone()]);
-            passed = at + contents.end;
-        }
-    }
-    last
+    let in_tags = ANSWERS.iter().find_map(|&(open, close)| last_in_tags(text, open, close));
+    in_tags.or_else(|| last_in_box(text))
 }
 
-/// Where the contents are, if `text` starts with the mark of an answer.
-fn contents_of_mark(text: &[u8]) -> Option<Range<usize>> {
-    if starts_with(text, BOX) {
-        let mut depth = 0;
+fn last_in_tags<'t>(text: &'t [u8], open: &str, close: &str) -> Option<&'t [u8]> {
+    let starts = memchr::memchr_iter(b'<', text).filter(|&at| starts_with(&text[at..], open));
+    let contents = starts.map(|at| {
+        let rest = &text[at + open.len()..];
+        // A tag that is only mentioned ends where the real one opens.
+        let is_end =
+            |&at: &usize| starts_with(&rest[at..], close) || starts_with(&rest[at..], open);
+        let length = memchr::memchr_iter(b'<', rest).find(is_end).unwrap_or(rest.len());
+        (&rest[..length], starts_with(&rest[length..], close))
+    });
+    let is_mention =
+        |&(inside, is_closed): &(&[u8], bool)| !is_closed && !inside.iter().any(u8::is_ascii_digit);
+    contents
+        .reduce(|last, later| if is_mention(&later) { last } else { later })
+        .map(|(inside, _)| inside)
+}
+
+/// A box around one small number marks a step, and not the answer.
+fn last_in_box(text: &[u8]) -> Option<&[u8]> {
+    let (mut last, mut passed) = (None, 0);
+    for at in memchr::memchr_iter(b'\\', text) {
+        if at < passed || !starts_with(&text[at..], BOX) {
+            continue;
+        }
+        let (rest, mut depth) = (&text[at + BOX.len()..], 0);
         let closes_box = |&byte: &u8| {
             depth += i32::from(byte == b'{') - i32::from(byte == b'}');
             byte == b'}' && depth == 0
         };
-        return Some(BOX.len()..text.iter().position(closes_box).unwrap_or(text.len()));
+        let inside = &rest[..rest.iter().position(closes_box).unwrap_or(rest.len())];
+        if !matches!(inside, [b'{', b'0'..=b'9'] | [b'{', b'0'..=b'9', b'0'..=b'9']) {
+            last = Some(inside);
+        }
+        passed = at + BOX.len() + inside.len();
     }
-    let (open, close) = ANSWERS.iter().find(|(open, _)| starts_with(text, open))?;
-    let rest = &text[open.len()..];
-    // A tag that is only mentioned ends where the real one opens.
-    let is_end = |&at: &usize| starts_with(&rest[at..], close) || starts_with(&rest[at..], open);
-    let length = memchr::memchr_iter(b'<', rest).find(is_end).unwrap_or(rest.len());
-    Some(open.len()..open.len() + length)
+    last
+}
+
+/// What follows the last words "final answer" in `text`, if that has at least `fewest_digits`.
+pub(super) fn announced_answer(text: &[u8], fewest_digits: usize) -> Option<&[u8]> {
+    const WORDS: &str = "final answer";
+
+    let start =
+        memchr::memchr2_iter(b'f', b'F', text).rfind(|&at| starts_with(&text[at..], WORDS))?;
+    let rest = &text[start + WORDS.len()..];
+    let is_announced =
+        rest.iter().take(" is**".len() + 1).any(|&byte| byte == b':') || rest.starts_with(b" is");
+    (is_announced && rest.iter().filter(|it| it.is_ascii_digit()).count() >= fewest_digits)
+        .then_some(rest)
 }

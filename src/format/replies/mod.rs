@@ -40,10 +40,21 @@ impl Notation {
         }
         let said = messages::said_by_assistant(reply);
         let said = marks::without_reasoning(&said);
-        let text = marks::marked_answer(&said).unwrap_or(&said);
+        let marked = marks::marked_answer(&said);
+        // It takes two rows to tell the start of a grid from a remark on the answer.
+        let announced = || marks::announced_answer(&said, 2 * self.shape.size());
+        let text = marked.or_else(announced).unwrap_or(&said);
         // Only the end of a long text can matter.
         let text = text[text.len().saturating_sub(MAX_LINE)..].trim_ascii();
-        if let Some(answer) = self.last_answer(&plain_grids_in(&self.alphabet, text), puzzle) {
+        let grids = plain_grids_in(&self.alphabet, text);
+        if let Some(answer) = self.last_answer(&grids, puzzle) {
+            let is_rival = |other: Vec<u8>| {
+                other != answer && !other.contains(&0) && !self.is_check_of(&other, &answer)
+            };
+            // To mark two answers is to give none.
+            if marked.is_some() && grids.iter().map(|grid| values_of(grid)).any(is_rival) {
+                return false;
+            }
             *values = answer;
         } else {
             // Such as a grid with dashes or empty fields for blanks.

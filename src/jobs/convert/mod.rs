@@ -145,7 +145,9 @@ impl ConvertJob {
 }
 
 impl Job for ConvertJob {
-    fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+    fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
+        batch.hints.needs_all_grids = self.conversion.to.is_none_or(OutputFormat::has_columns)
+            && batch.hints.column.is_none();
         self.check().map_err(|why| Error::Stopped(Unsuited(why).into()))?;
         let sample = self.conversion.sample.map(|size| Mutex::new(Sample::new(size)));
         let sample = sample.as_ref();

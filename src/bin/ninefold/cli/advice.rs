@@ -92,7 +92,7 @@ fn on_refusal(why: &Refusal) -> Option<String> {
         Refusal::NotText => "name its encoding, as in --encoding latin1".into(),
         Refusal::Stale { column, .. } => {
             format!(
-                "leave it out with --drop {column:?}, or copy it as it is with --keep {column:?}"
+                "leave it out with --drop {column:?}, or accept that part as it is with --keep {column:?}"
             )
         }
         Refusal::DropsPuzzles(column) => {

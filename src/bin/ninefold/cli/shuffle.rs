@@ -28,8 +28,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
-    /// Copy this column as it is. For the puzzles' own column, that means the text around its grids. It
-    /// may be given several times
+    /// Keep this column, though only its whole grids can be transformed. It may be given several times
     #[arg(long, value_name = "COLUMN")]
     keep: Vec<String>,
 

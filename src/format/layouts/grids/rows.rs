@@ -120,6 +120,9 @@ impl Grids {
         if alphabet.is_comment(line) {
             return Kind::Ignored;
         }
+        if alphabet.is_row_with_hashes(line) {
+            return Kind::BrokenRow;
+        }
         if let Some(kind) = self.kind_of_ruler(line, cells) {
             return kind;
         }

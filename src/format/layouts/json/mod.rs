@@ -170,6 +170,10 @@ impl Document {
         }))
     }
 
+    fn has_grid(&self, value: &str) -> bool {
+        leaves(value, &self.hints).iter().any(|(_, leaf)| is_grid(leaf, &self.hints))
+    }
+
     /// Whether the value at `path` is a record. Another list than the known one holds records if its
     /// first grid is a puzzle. `other` has the keys of the last such list, and that finding.
     fn is_record(&self, path: &[Step], value: &[u8], other: &mut Option<(String, bool)>) -> bool {
@@ -178,14 +182,14 @@ impl Document {
             return is_called(&keys(path), wanted);
         }
         let (list, value) = (keys(above), String::from_utf8_lossy(value));
-        let has_grid =
-            || leaves(&value, &self.hints).iter().any(|(_, leaf)| is_grid(leaf, &self.hints));
+        let has_grid = || self.has_grid(&value);
         let is_known = path.len() == self.depth && self.list.as_ref() == Some(&list);
         match last {
             // Among records with keys, the keys of other things have no number in them.
             Step::Key(key) => {
                 !names_solutions(key)
-                    && (is_known && (key.contains(char::is_numeric) || has_grid())
+                    && (is_known
+                        && (key.contains(char::is_numeric) || value == "null" || has_grid())
                         || (!names_solutions(&list) && self.records.has_puzzle(&value)))
             }
             Step::Index(_) if is_known => true,
@@ -227,6 +231,12 @@ impl Layout for Document {
             while let Some((own, is_value)) = walker.next_at(self.depth, text, more)? {
                 let is_record = is_value && self.is_record(&walker.path, own, &mut other);
                 has_records |= is_record;
+                let would_be_lost = is_value && !is_record && self.hints.needs_all_grids;
+                if would_be_lost && self.has_grid(&String::from_utf8_lossy(own)) {
+                    let above = &walker.path[..walker.path.len().saturating_sub(1)];
+                    let list = keys(if above.is_empty() { &walker.path } else { above });
+                    return Err(Stop(span_in(text, own).start, Refusal::GridsApart(list)));
+                }
                 let kind = match is_value {
                     _ if is_record && self.has_keys => PieceKind::Keyed(key_of(&walker.path)),
                     _ if is_record => PieceKind::Records,

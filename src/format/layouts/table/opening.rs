@@ -51,23 +51,27 @@ pub(super) fn next_row(
     }
 }
 
-/// Whether a row that is well quoted is really several rows, of which two have a lone quote for a cell,
-/// as a ditto mark is. Then its first line and a later one each have a puzzle in the same column.
+/// Whether a row that is well quoted is really several rows, of which two have a stray quote. Then its
+/// first line and a later one each have a puzzle in the same column. But a later line whose id is lower
+/// is a note that cites an earlier row.
 fn has_swallowed_rows(row: &[u8], delimiter: u8) -> bool {
     let cells_of = |line| <[u8]>::split(line, |&byte| byte == delimiter).collect::<Vec<_>>();
     let is_puzzle = |cell: &[u8]| {
         let bare = cell.strip_prefix(b"\"").and_then(|it| it.strip_suffix(b"\"")).unwrap_or(cell);
-        !bare.contains(&b'"') && looks_like_puzzle(bare)
+        let has_blank = bare.iter().any(|byte| b".0_-*x".contains(byte));
+        has_blank && !bare.contains(&b'"') && looks_like_puzzle(bare)
     };
     let mut lines = lines(row).map(cells_of);
     let first = lines.next().unwrap_or_default();
-    if !first.iter().any(|cell| cell.trim_ascii() == b"\"") {
-        return false;
-    }
-    lines.any(|later| {
+    let id_of = |cells: &[&[u8]]| number(cells.first()?);
+    let is_citation =
+        |later: &Vec<&[u8]>| id_of(later).zip(id_of(&first)).is_some_and(|(a, b)| a < b);
+    lines.filter(|later| !is_citation(later)).any(|later| {
         let mut pairs = first.iter().zip(&later);
         let has_puzzles = pairs.any(|(a, b)| a.len() == b.len() && is_puzzle(a) && is_puzzle(b));
-        let has_cell_columns = later.len() > CELLS && later.len() == first.len();
+        let quoted_cells = first.iter().filter(|cell| cell.contains(&b'"')).count();
+        let has_cell_columns =
+            later.len() > CELLS && later.len() == first.len() && quoted_cells == 1;
         (has_puzzles && later.len() > 1) || has_cell_columns
     })
 }
