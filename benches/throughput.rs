@@ -203,7 +203,7 @@ fn pipeline(criterion: &mut Criterion) {
         [("answers", lines, false), ("with-csv", lines, true), ("from-table", &table, false)]
     {
         let printing = Printing { answer: Some(Answer::Verdict), format: None, form: None, csv };
-        let job = SolveJob { solver: Solver::default(), printing };
+        let job = SolveJob { solver: Solver::default(), rivals: Vec::new(), printing };
         measure(criterion, ["pipeline", name], puzzles.len(), || {
             let batch = Batch { threads: 1, ..Batch::of(Input::new("minimal", text.as_bytes())) };
             let counts = job.run(batch, &mut |output| {

@@ -30,7 +30,9 @@ use crate::{
 /// The benchmark lab's parts.
 #[cfg(feature = "bench")]
 pub mod lab {
-    pub use crate::bench::{baseline, diff, history, measure, report, run, store, summary};
+    pub use crate::bench::{
+        baseline, diff, history, measure, report, run, store, summary, verdict,
+    };
 }
 
 /// Every level, be it this CPU's or not.

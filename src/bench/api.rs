@@ -109,7 +109,14 @@ impl Bench {
         let simd = solvers.iter().find_map(Solver::simd);
         let contestants = solvers.iter().map(Contestant::of_solver).collect();
         let run = measure(
-            Plan { origin: Origin::default(), settings, simd, corpora, contestants },
+            Plan {
+                origin: Origin::default(),
+                settings,
+                simd,
+                corpora,
+                contestants,
+                overtime: None,
+            },
             |_, _, _| {},
         );
         Ok(BenchReport { summary: Summary::of(&run), run })
@@ -193,7 +200,7 @@ impl BenchReport {
         };
         write(store::PUZZLES, &|out| store::write_puzzles(run, out))?;
         write(store::SAMPLES, &|out| store::write_samples(run, out))?;
-        for (name, bytes) in report::files(run, &self.summary, View::default())? {
+        for (name, bytes) in report::files(run, &self.summary, View::default(), folder)? {
             std::fs::write(folder.join(name), bytes)?;
         }
         // It comes last, so that a folder that has it is whole.

@@ -2,15 +2,15 @@
 
 use super::ranking::Rounds;
 use super::run::{Entry, Run};
-use super::stats::Ratio;
+use super::verdict::{Decision, Tally, TimeChange};
 
 pub struct Comparison {
     pub entry: Entry,
     pub threads: usize,
     /// Nanoseconds per puzzle of the baseline, and of the contestant.
     pub times: [Option<f64>; 2],
-    /// The contestant's time over the baseline's, if both finished.
-    pub ratio: Option<Ratio>,
+    /// From the baseline's time to the contestant's.
+    pub change: TimeChange,
 }
 
 impl Comparison {
@@ -30,7 +30,9 @@ impl Comparison {
 
         let compare = |entry: Entry, threads: usize| {
             let [base, own] = [of_baseline(entry), entry].map(|it| Rounds::of(run, &[it], threads));
-            Self { entry, threads, times: [base.typical(), own.typical()], ratio: own.over(&base) }
+            let is_same_program = run.are_same_program(entry.contestant, baseline);
+            let change = TimeChange { ratio: own.over(&base), is_same_program };
+            Self { entry, threads, times: [base.typical(), own.typical()], change }
         };
         let threads = &run.meta.settings.threads;
         shared
@@ -38,10 +40,32 @@ impl Comparison {
             .flat_map(|entry| threads.iter().map(move |&it| compare(entry, it)))
             .collect()
     }
+}
 
-    /// Whether it is slower than `threshold` allows even at the low end of its interval, or cannot be compared.
-    pub fn is_regression(&self, threshold: f64) -> bool {
-        self.ratio.is_none_or(|ratio| ratio.is_clearly_above(threshold))
+/// A limit on how much slower than the baseline a contestant may be.
+#[derive(Clone, Copy)]
+pub struct PairedGate {
+    pub baseline: usize,
+    /// As a share.
+    pub threshold: f64,
+}
+
+impl PairedGate {
+    pub fn tally(self, run: &Run) -> Tally {
+        Comparison::all(run, self.baseline)
+            .iter()
+            .map(|it| it.change.decide(self.threshold))
+            .collect()
+    }
+
+    /// Whether the run has not failed so far, and more rounds could decide a comparison.
+    pub fn needs_more_rounds(self, run: &Run) -> bool {
+        let is_open = |it: &Comparison| {
+            !it.change.is_same_program && it.change.decide(self.threshold) == Decision::Undecided
+        };
+        !run.has_failure()
+            && self.tally(run).regressions == 0
+            && Comparison::all(run, self.baseline).iter().any(is_open)
     }
 }
 
@@ -60,10 +84,22 @@ mod tests {
         let verdicts = |threshold| {
             Comparison::all(&run, 1)
                 .iter()
-                .map(|it| it.is_regression(threshold))
+                .map(|it| it.change.decide(threshold) == Decision::Regression)
                 .collect::<Vec<_>>()
         };
         assert_eq!(verdicts(0.05), [false, true, true]);
         assert_eq!(verdicts(0.10), [false, false, true]);
+    }
+
+    #[test]
+    fn only_an_open_question_asks_for_more_rounds() {
+        let gate = PairedGate { baseline: 0, threshold: 0.05 };
+        let (steady, erratic) = ([100.0; 5], [90.0, 130.0, 100.0, 120.0, 110.0]);
+        let mut run = run_of(&[&steady, &erratic]);
+        assert!(gate.needs_more_rounds(&run) && gate.tally(&run).undecided == 1);
+        assert!(!gate.needs_more_rounds(&run_of(&[&steady, &steady])));
+        assert!(!gate.needs_more_rounds(&run_of(&[&steady, &erratic, &[200.0; 5]])));
+        run.meta.contestants.iter_mut().for_each(|it| it.sha256 = Some("00".into()));
+        assert!(!gate.needs_more_rounds(&run) && gate.tally(&run).passed == 1);
     }
 }

@@ -36,6 +36,8 @@ pub fn run_of(rounds: &[&[f64]]) -> Run {
             sha256: "00".into(),
             puzzles: 100,
             measured: 100,
+            flags: Vec::new(),
+            solutions: None,
         }],
         contestants: (0..rounds.len())
             .map(|index| ContestantInfo::new(&format!("c{index}"), Kind::Strategy, "auto"))
@@ -52,6 +54,7 @@ pub fn run_of(rounds: &[&[f64]]) -> Run {
             is_correct: Some(true),
             counts: Counts { nodes: Some(n), ..Counts::default() },
             detail: None,
+            answers: None,
             time_ns: Some(n * 10),
         };
         run.series.push(Series { entry, results: (1..=100).map(result).collect() });
@@ -63,6 +66,7 @@ pub fn run_of(rounds: &[&[f64]]) -> Run {
             puzzles: 1000,
             time_ns: (ns * 1000.0).round() as u64,
             yardstick_ns: 1000,
+            instructions: None,
             failure: None,
         };
         run.samples.push(sample(Phase::Check, 1, times[0]));

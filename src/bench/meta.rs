@@ -1,6 +1,7 @@
 //! What a run is about, apart from its measurements.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -56,11 +57,44 @@ pub struct Settings {
     pub count_limit: Option<u64>,
     /// The contestant that the others are compared with.
     pub baseline: Option<String>,
+    /// What counts the contestants' instructions, if anything does.
+    pub instruction_counter: Option<Counter>,
+}
+
+/// The counts of one cannot be compared with those of the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Counter {
+    /// The CPU's own counters, which `perf stat` reads.
+    Perf,
+    /// Valgrind's emulation.
+    Callgrind,
+}
+
+impl fmt::Display for Counter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Perf => "perf",
+            Self::Callgrind => "callgrind",
+        })
+    }
 }
 
 /// A time limit as [`Settings`] holds it. One that is too long for that becomes the longest.
 pub fn nanoseconds(limit: Duration) -> u64 {
     limit.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+impl Settings {
+    /// The time for one puzzle, when a pass goes through its corpus in pieces.
+    pub fn puzzle_budget(&self) -> Duration {
+        /// Without a budget of its own, a puzzle gets this share of the pass's timeout.
+        const BUDGETS_PER_TIMEOUT: u64 = 10;
+
+        Duration::from_nanos(
+            self.puzzle_timeout_ns.unwrap_or(self.timeout_ns / BUDGETS_PER_TIMEOUT),
+        )
+    }
 }
 
 impl Default for Settings {
@@ -78,6 +112,7 @@ impl Default for Settings {
             puzzle_timeout_ns: None,
             count_limit: None,
             baseline: None,
+            instruction_counter: None,
         }
     }
 }
@@ -92,6 +127,30 @@ pub struct CorpusInfo {
     pub sha256: String,
     pub puzzles: usize,
     pub measured: usize,
+    /// The flags that give its rules and its symbols. Classic puzzles need none.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// Of the puzzles that were measured.
+    pub solutions: Option<SolutionTally>,
+}
+
+impl CorpusInfo {
+    /// Whether the same text would be the same puzzle in both. Only the flags tell two jigsaws apart,
+    /// and a run of format 2 has none.
+    pub fn has_rules_of(&self, other: &Self) -> bool {
+        let lacks_flags = self.flags.is_empty() || other.flags.is_empty();
+        self.kind == other.kind && (lacks_flags || self.flags == other.flags)
+    }
+}
+
+/// How many puzzles have each number of solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SolutionTally {
+    pub unique: usize,
+    pub multiple: usize,
+    pub none: usize,
+    /// The time ran out before their verdicts.
+    pub unsettled: usize,
 }
 
 /// The only one in version 1 of the format.
@@ -108,11 +167,18 @@ pub struct ContestantInfo {
     /// Whether it gives no solutions.
     #[serde(default)]
     pub counts_only: bool,
-    /// The library, or the program and the other files that the command names.
+    /// The library, or the program and the other files that the command names. A strategy has only the
+    /// hash, which is that of the program that measured it.
     #[serde(default)]
     pub files: Vec<String>,
     /// Of those files, end to end.
     pub sha256: Option<String>,
+    /// The flags of `bench` that enter it.
+    #[serde(default)]
+    pub flags: Vec<String>,
+    /// Whether the user has spared it the probes.
+    #[serde(default)]
+    pub is_unprobed: bool,
 }
 
 impl ContestantInfo {
@@ -124,7 +190,23 @@ impl ContestantInfo {
             counts_only: false,
             files: Vec::new(),
             sha256: None,
+            flags: Vec::new(),
+            is_unprobed: false,
         }
+    }
+
+    /// Whether both are made of the same bytes, under whatever names, and are started in the same way.
+    pub fn is_same_program_as(&self, other: &Self) -> bool {
+        self.sha256.is_some()
+            && (self.kind, &self.sha256) == (other.kind, &other.sha256)
+            && self.arguments().eq(other.arguments())
+    }
+
+    /// The words of its source that name none of its files.
+    fn arguments(&self) -> impl Iterator<Item = &str> {
+        let names_file = |word: &str| self.files.iter().any(|file| Path::new(file).ends_with(word));
+        let words = self.source.split([' ', ':']).map(|word| word.trim_matches(['"', '\'']));
+        words.filter(move |word| !word.is_empty() && !names_file(word.trim_start_matches("./")))
     }
 }
 

@@ -23,5 +23,6 @@ pub mod run;
 mod stats;
 pub mod store;
 pub mod summary;
+pub mod verdict;
 
 pub use api::{Bench, BenchError, BenchReport};

@@ -8,8 +8,8 @@ use super::stats::{self, Ratio};
 /// A contestant's throughput, beside that of the others.
 pub struct Standing {
     pub contestant: usize,
-    /// Those with no clear difference share a rank. A contestant that was wrong anywhere has none, nor
-    /// has one that does not take all the corpora.
+    /// Those with no clear difference share a rank. A contestant has none if it was wrong anywhere, has
+    /// crashed, has failed a probe, or does not take all the corpora.
     pub rank: Option<usize>,
     /// Over several corpora, it is their geometric mean.
     pub ns_per_puzzle: Option<f64>,
@@ -19,6 +19,8 @@ pub struct Standing {
     pub tied_with: Option<usize>,
     /// Why it has no rank or no time, and on which corpus that came about.
     pub failure: Option<(Fault, usize)>,
+    /// Whether that failure was in a probe.
+    pub has_failed_probe: bool,
     /// The first corpus whose kind of puzzle it does not take.
     pub absent_from: Option<usize>,
     rounds: Rounds,
@@ -53,7 +55,8 @@ impl Standing {
         let failed = |&entry: &Entry| {
             Some((run.failure_of(entry, Phase::Throughput, threads)?.fault, entry.corpus))
         };
-        let own = entries.iter().find_map(failed);
+        let is_timeout = |&(fault, _): &(Fault, usize)| fault == Fault::Timeout;
+        let own = entries.iter().filter_map(failed).min_by_key(is_timeout);
         let wrong_elsewhere = run.wrong_on(contestant).map(|corpus| (Fault::Wrong, corpus));
         let failure = own.filter(|&(fault, _)| fault == Fault::Wrong).or(wrong_elsewhere).or(own);
         let absent_from =
@@ -68,17 +71,26 @@ impl Standing {
             ratio: None,
             tied_with: None,
             failure,
+            has_failed_probe: wrong_elsewhere.is_none()
+                && entries.iter().any(|&entry| run.has_failed_probe(entry)),
             absent_from,
             rounds,
         }
     }
 
-    pub fn is_wrong(&self) -> bool {
+    fn is_wrong(&self) -> bool {
         matches!(self.failure, Some((Fault::Wrong, _)))
+    }
+
+    /// Whether all that is known against it is that it is slow.
+    fn has_only_timed_out(&self) -> bool {
+        matches!(self.failure, Some((Fault::Timeout, _)))
+            && !self.has_failed_probe
+            && self.absent_from.is_none()
     }
 }
 
-/// Best first. A contestant that did not finish stays in the ranking, below all that did.
+/// Best first. A contestant that timed out is ranked below all that finished, if any did.
 pub(super) fn standings(run: &Run, corpora: &[usize], mode: Task, threads: usize) -> Vec<Standing> {
     let unranked = |contestant| {
         let entries: Vec<Entry> =
@@ -87,13 +99,13 @@ pub(super) fn standings(run: &Run, corpora: &[usize], mode: Task, threads: usize
     };
     let mut standings: Vec<Standing> = run.entrants(mode).map(unranked).collect();
     standings.sort_by_key(|it| {
-        (it.is_wrong(), it.absent_from.is_some(), it.ns_per_puzzle.map_or(u64::MAX, f64::to_bits))
+        (it.ns_per_puzzle.map_or(u64::MAX, f64::to_bits), !it.has_only_timed_out(), it.is_wrong())
     });
     let timed = standings.iter().take_while(|it| it.ns_per_puzzle.is_some()).count();
     let (finished, others) = standings.split_at_mut(timed);
     order_by_ratio(finished);
-    give_ranks(finished);
-    for standing in others.iter_mut().filter(|it| !it.is_wrong() && it.absent_from.is_none()) {
+    give_ranks(run, finished);
+    for standing in others.iter_mut().filter(|it| timed > 0 && it.has_only_timed_out()) {
         standing.rank = Some(timed + 1);
     }
     standings
@@ -114,14 +126,19 @@ fn order_by_ratio(standings: &mut [Standing]) {
     }
 }
 
-/// A contestant joins a rank only if it is not clearly slower than any that has it.
-fn give_ranks(standings: &mut [Standing]) {
+/// A contestant joins a rank only if it has no clear difference from any that has it. One round cannot
+/// show that.
+fn give_ranks(run: &Run, standings: &mut [Standing]) {
     let mut leader = 0;
     for place in 0..standings.len() {
-        let own = &standings[place].rounds;
-        let is_clear =
-            |above: &Standing| own.over(&above.rounds).is_some_and(|ratio| ratio.is_clear());
-        if standings[leader..place].iter().any(is_clear) {
+        let own = &standings[place];
+        let is_level = |above: &Standing| {
+            let ratio = own.rounds.over(&above.rounds).filter(|ratio| ratio.interval.is_some());
+            ratio.is_some_and(|ratio| {
+                !ratio.is_clear() || run.are_same_program(own.contestant, above.contestant)
+            })
+        };
+        if !standings[leader..place].iter().all(is_level) {
             leader = place;
         }
         standings[place].rank = Some(leader + 1);

@@ -51,6 +51,15 @@ pub struct PuzzleResult {
     pub time_ns: Option<u64>,
     /// Why it is wrong, or has no answer.
     pub detail: Option<Box<str>>,
+    /// Only for a wrong answer.
+    pub answers: Option<Box<Answers>>,
+}
+
+/// A wrong answer beside the right one. Each is a grid, a count, or a verdict in the words of `solve`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answers {
+    pub given: String,
+    pub right: String,
 }
 
 impl PuzzleResult {
@@ -112,29 +121,48 @@ pub struct Sample {
     pub time_ns: u64,
     /// How long a fixed piece of work took around this sample. It tells how busy the machine was.
     pub yardstick_ns: u64,
+    /// In the phase of that name: those of the `puzzles`, without those of starting up.
+    pub instructions: Option<u64>,
     pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
+    /// Some puzzles with several solutions and some with none, which show that a contestant does its task.
+    Probe,
     /// The warm-up, whose answers are compared among the contestants.
     Check,
     /// From starting an engine to its answer to one trivial puzzle.
     Startup,
     Throughput,
     Latency,
+    /// A batch whose instructions are counted. Its time means nothing.
+    Instructions,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub fault: Fault,
     pub detail: String,
+    /// The first puzzle that is to blame, if one is known.
+    pub culprit: Option<Box<Culprit>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Culprit {
+    /// As [`Puzzle::text`].
+    pub puzzle: String,
+    pub answers: Option<Answers>,
 }
 
 impl Failure {
     pub fn and(self, remark: &str) -> Self {
-        self.fault.because(format!("{}; {remark}", self.detail))
+        Self { detail: format!("{}; {remark}", self.detail), ..self }
+    }
+
+    pub fn on(self, puzzle: String, answers: Option<Answers>) -> Self {
+        Self { culprit: Some(Culprit { puzzle, answers }.into()), ..self }
     }
 }
 
@@ -156,8 +184,17 @@ impl Fault {
         }
     }
 
+    /// What a contestant did, as in `dlx timed out`.
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Wrong => "was wrong",
+            Self::Crashed => "crashed",
+            Self::Timeout => "timed out",
+        }
+    }
+
     pub fn because(self, detail: impl Into<String>) -> Failure {
-        Failure { fault: self, detail: detail.into() }
+        Failure { fault: self, detail: detail.into(), culprit: None }
     }
 }
 
@@ -176,10 +213,10 @@ impl Run {
         format!("{form}line {}", self.puzzles[corpus][index].line)
     }
 
-    /// Its source, and the puzzle itself if that fits in a sentence.
-    pub fn name_puzzle(&self, corpus: usize, index: usize) -> String {
-        let (text, source) = (&self.puzzles[corpus][index].text, self.source_of(corpus, index));
-        if text.len() <= 81 { format!("{text} ({source})") } else { source }
+    /// The source of the puzzle with this `text`. One that is not of the corpus was made up to test a contestant.
+    pub fn source_of_text(&self, corpus: usize, text: &str) -> String {
+        let index = self.puzzles[corpus].iter().position(|puzzle| puzzle.text == text);
+        index.map_or("a probe".into(), |index| self.source_of(corpus, index))
     }
 
     /// Those that have a sample, in order.
@@ -211,20 +248,29 @@ impl Run {
         self.samples.iter().filter(wanted).filter(|sample| sample.failure.is_none())
     }
 
+    /// Each sample that failed, with its failure.
+    pub fn failures(&self) -> impl Iterator<Item = (&Sample, &Failure)> {
+        self.samples.iter().filter_map(|sample| Some((sample, sample.failure.as_ref()?)))
+    }
+
     pub fn has_failure(&self) -> bool {
-        self.samples.iter().any(|sample| sample.failure.is_some())
+        self.failures().next().is_some()
     }
 }
 
 impl Sample {
-    /// Whether this sample, if it failed, rules out those of its entry in `phase` on `threads`. A
-    /// crash or a timeout after the check only ends the measurement in which it happened.
+    /// Whether this sample, if it failed, rules out those of its entry in `phase` on `threads`. A timeout
+    /// after the check only ends the measurement in which it happened. So does a failure under a counter
+    /// of instructions, which may be the counter's fault.
     pub fn bars(&self, phase: Phase, threads: usize) -> bool {
-        let own_phase = if self.phase == Phase::Startup { Phase::Throughput } else { self.phase };
-        self.failure.as_ref().is_some_and(|failure| {
-            failure.fault == Fault::Wrong
-                || self.phase == Phase::Check
-                || (own_phase, self.threads) == (phase, threads)
-        })
+        let Some(failure) = &self.failure else { return false };
+        match (self.phase, failure.fault) {
+            (Phase::Instructions, _) => phase == Phase::Instructions,
+            (Phase::Probe | Phase::Check, _) | (_, Fault::Wrong | Fault::Crashed) => true,
+            (Phase::Startup, Fault::Timeout) => {
+                (phase, threads) == (Phase::Throughput, self.threads)
+            }
+            (own_phase, Fault::Timeout) => (phase, threads) == (own_phase, self.threads),
+        }
     }
 }

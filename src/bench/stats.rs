@@ -46,6 +46,25 @@ impl Ratio {
         }
     }
 
+    /// The ratio of two exact counts.
+    pub fn exact(value: f64) -> Self {
+        Self { value, interval: None }
+    }
+
+    /// Replaces the distance from the value to each end of the interval. Distances are logarithms.
+    pub fn with_margins(self, below: impl Fn(f64) -> f64, above: impl Fn(f64) -> f64) -> Self {
+        let interval = self.interval.map(|(low, high)| {
+            let margins = (below((self.value / low).ln()), above((high / self.value).ln()));
+            (self.value / margins.0.exp(), self.value * margins.1.exp())
+        });
+        Self { interval, ..self }
+    }
+
+    /// Adds an independent error, whose own 95% margin is this logarithm.
+    pub fn with_error(self, margin: f64) -> Self {
+        self.with_margins(|own| own.hypot(margin), |own| own.hypot(margin))
+    }
+
     /// Whether even the low end of the interval is more than `share` above 1.
     pub fn is_clearly_above(&self, share: f64) -> bool {
         self.interval.is_some_and(|(low, _)| low > 1.0 + share)
@@ -55,6 +74,15 @@ impl Ratio {
     pub fn is_clear(&self) -> bool {
         self.interval.is_some_and(|(low, high)| low > 1.0 || high < 1.0)
     }
+}
+
+/// How much wider the intervals of so many `comparisons` must be, for all of them together to hold 95
+/// times in 100 (Bonferroni). Each compares two runs of so many `rounds`.
+pub fn widening_for(comparisons: usize, rounds: usize) -> f64 {
+    let kept = rounds - 2 * (rounds / 5);
+    let freedom = (2 * kept.saturating_sub(1)).max(1) as f64;
+    let quantile = |tail: f64| StudentsT::ppf(1.0 - tail, freedom);
+    quantile(0.025 / comparisons.max(1) as f64) / quantile(0.025)
 }
 
 struct Trimmed {

@@ -17,8 +17,9 @@ use crate::grid::Sudoku;
 /// it only rises when the meaning of one changes.
 ///
 /// Version 2 may have other kinds of puzzle than classic clues, the mode `count`, and rows for puzzles
-/// without an answer. A folder of version 1 is a sound one of version 2 without its later columns and keys.
-pub const FORMAT_VERSION: u32 = 2;
+/// without an answer. Version 3 may have the phases `probe` and `instructions`. A folder of an earlier
+/// version is a sound one of the latest without the later columns and keys.
+pub const FORMAT_VERSION: u32 = 3;
 
 pub const META: &str = "meta.json";
 pub const SAMPLES: &str = "samples.csv";
@@ -44,6 +45,10 @@ struct SampleRow<'a> {
     yardstick_ns: u64,
     status: &'a str,
     detail: Cow<'a, str>,
+    instructions: Option<u64>,
+    puzzle: Option<Cow<'a, str>>,
+    answer: Option<Cow<'a, str>>,
+    right_answer: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,6 +67,8 @@ struct PuzzleRow<'a> {
     solutions: Option<u64>,
     conflicts: Option<u64>,
     detail: Option<&'a str>,
+    answer: Option<&'a str>,
+    right_answer: Option<&'a str>,
 }
 
 pub fn write_meta(run: &Run, out: &mut dyn Write) -> io::Result<()> {
@@ -72,6 +79,8 @@ pub fn write_meta(run: &Run, out: &mut dyn Write) -> io::Result<()> {
 pub fn write_samples(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     for sample in &run.samples {
+        let culprit = sample.failure.as_ref().and_then(|failure| failure.culprit.as_deref());
+        let answers = culprit.and_then(|culprit| culprit.answers.as_ref());
         csv.serialize(SampleRow {
             corpus: defused(run.corpus_name(sample.entry.corpus)),
             mode: sample.entry.mode,
@@ -84,6 +93,10 @@ pub fn write_samples(run: &Run, out: &mut dyn Write) -> io::Result<()> {
             yardstick_ns: sample.yardstick_ns,
             status: sample.failure.as_ref().map_or("ok", |failure| failure.fault.name()),
             detail: defused(sample.failure.as_ref().map_or("", |failure| &failure.detail)),
+            instructions: sample.instructions,
+            puzzle: culprit.map(|culprit| defused(&culprit.puzzle)),
+            answer: answers.map(|answers| defused(&answers.given)),
+            right_answer: answers.map(|answers| defused(&answers.right)),
         })?;
     }
     csv.flush()
@@ -93,7 +106,7 @@ pub fn write_puzzles(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     // The header is written by hand, because a run in which everyone crashed has no row.
     writeln!(
         out,
-        "corpus,line,puzzle,mode,contestant,status,correct,nodes,guesses,time_ns,clues,solutions,conflicts,detail"
+        "corpus,line,puzzle,mode,contestant,status,correct,nodes,guesses,time_ns,clues,solutions,conflicts,detail,answer,right_answer"
     )?;
     let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     for Series { entry, results } in &run.series {
@@ -118,6 +131,8 @@ pub fn write_puzzles(run: &Run, out: &mut dyn Write) -> io::Result<()> {
                 solutions,
                 conflicts,
                 detail: result.detail.as_deref().map(defused).as_deref(),
+                answer: result.answers.as_ref().map(|it| defused(&it.given)).as_deref(),
+                right_answer: result.answers.as_ref().map(|it| defused(&it.right)).as_deref(),
             })?;
         }
     }
@@ -173,6 +188,15 @@ fn find_entry(meta: &Meta, corpus: &str, mode: Task, contestant: &str) -> Result
     Ok(Entry { corpus, mode, contestant })
 }
 
+/// `cell` without the apostrophe that has kept a spreadsheet from running it.
+fn text_in(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| defused(text) == cell).unwrap_or(cell)
+}
+
+fn answers_in(given: Option<&str>, right: Option<&str>) -> Option<Answers> {
+    Some(Answers { given: text_in(given?).into(), right: text_in(right?).into() })
+}
+
 fn read_samples(meta: &Meta, path: &Path) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for_each_row(path, |row, header| {
@@ -183,6 +207,10 @@ fn read_samples(meta: &Meta, path: &Path) -> Result<Vec<Sample>> {
             fault.is_some() || (row.puzzles > 0 && row.time_ns > 0 && row.yardstick_ns > 0),
             "a time or a count is 0"
         );
+        let culprit = row.puzzle.as_deref().map(|puzzle| {
+            let answers = answers_in(row.answer.as_deref(), row.right_answer.as_deref());
+            Box::new(Culprit { puzzle: text_in(puzzle).into(), answers })
+        });
         samples.push(Sample {
             entry: find_entry(meta, &row.corpus, row.mode, &row.contestant)?,
             phase: row.phase,
@@ -191,7 +219,8 @@ fn read_samples(meta: &Meta, path: &Path) -> Result<Vec<Sample>> {
             puzzles: row.puzzles,
             time_ns: row.time_ns,
             yardstick_ns: row.yardstick_ns,
-            failure: fault.map(|fault| fault.because(row.detail)),
+            instructions: row.instructions,
+            failure: fault.map(|fault| Failure { culprit, ..fault.because(row.detail) }),
         });
         Ok(())
     })?;
@@ -205,11 +234,7 @@ fn read_puzzles(meta: &Meta, path: &Path) -> Result<(Vec<Vec<Puzzle>>, Vec<Serie
         let row: PuzzleRow<'_> = row.deserialize(Some(header))?;
         let entry = find_entry(meta, row.corpus, row.mode, row.contestant)?;
         let (corpus, results) = (&mut puzzles[entry.corpus], series.entry(entry).or_default());
-        let text = row
-            .puzzle
-            .strip_prefix('\'')
-            .filter(|it| defused(it) == row.puzzle)
-            .unwrap_or(row.puzzle);
+        let text = text_in(row.puzzle);
         match corpus.get(results.len()) {
             Some(puzzle) => {
                 ensure!(puzzle.text == text, "the puzzles are not in the order that they ran in")
@@ -227,6 +252,7 @@ fn read_puzzles(meta: &Meta, path: &Path) -> Result<(Vec<Vec<Puzzle>>, Vec<Serie
             counts: Counts { solutions, nodes, guesses, conflicts },
             time_ns: row.time_ns,
             detail: row.detail.map(Box::from),
+            answers: answers_in(row.answer, row.right_answer).map(Box::new),
         });
         Ok(())
     })?;

@@ -50,12 +50,13 @@ impl Series {
         Latency { median: at(0.5), p90: at(0.9), p99: at(0.99), worst: at(1.0) }
     }
 
-    /// The indices and the times of so many puzzles, slowest first.
-    pub fn slowest(&self, count: usize) -> Vec<(usize, u64)> {
-        let times =
-            self.results.iter().enumerate().filter_map(|(index, it)| Some((index, it.time_ns?)));
-        let mut times: Vec<(usize, u64)> = times.collect();
-        times.sort_by_key(|&(_, ns)| std::cmp::Reverse(ns));
+    /// The indices and the times of so many puzzles, slowest first. One that timed out has no time, and
+    /// is slower than any other.
+    pub fn slowest(&self, count: usize) -> Vec<(usize, Option<u64>)> {
+        let results = self.results.iter().enumerate();
+        let known = results.filter(|(_, it)| it.time_ns.is_some() || it.claim == Claim::Timeout);
+        let mut times: Vec<_> = known.map(|(index, it)| (index, it.time_ns)).collect();
+        times.sort_by_key(|&(_, ns)| std::cmp::Reverse(ns.unwrap_or(u64::MAX)));
         times.truncate(count);
         times
     }
@@ -82,17 +83,43 @@ impl Run {
             .as_ref()
     }
 
-    /// The first corpus on which a contestant gave a wrong answer.
+    /// The first corpus on which a contestant gave a wrong answer. A probe only counts in its own mode.
     pub fn wrong_on(&self, contestant: usize) -> Option<usize> {
-        let is_wrong = |sample: &&Sample| {
-            sample.failure.as_ref().is_some_and(|failure| failure.fault == Fault::Wrong)
-        };
-        self.samples
+        let mut own = self.failures().filter(|(sample, _)| sample.entry.contestant == contestant);
+        let wrong = own.find(|(sample, failure)| {
+            failure.fault == Fault::Wrong && sample.phase != Phase::Probe
+        });
+        wrong.map(|(sample, _)| sample.entry.corpus)
+    }
+
+    pub fn has_failed_probe(&self, entry: Entry) -> bool {
+        self.failures().any(|(sample, _)| (sample.entry, sample.phase) == (entry, Phase::Probe))
+    }
+
+    pub fn are_same_program(&self, first: usize, second: usize) -> bool {
+        self.meta.contestants[first].is_same_program_as(&self.meta.contestants[second])
+    }
+
+    /// The mean for a puzzle, if they were counted.
+    pub fn instructions(&self, entry: Entry) -> Option<f64> {
+        let sample = self.timed(entry, 1, Phase::Instructions).next()?;
+        Some(sample.instructions? as f64 / sample.puzzles as f64)
+    }
+
+    /// How far the quartiles of an entry's rounds typically lie apart, if that is enough to call the run noisy.
+    pub fn noise(&self) -> Option<f64> {
+        let spreads = self.timed_cells().filter_map(|(entry, threads)| {
+            stats::spread(self.throughput(entry, threads).map(|(_, ns)| ns))
+        });
+        stats::median(spreads).filter(|&spread| spread > NOISY)
+    }
+
+    /// Each entry that has answered, with each thread count.
+    fn timed_cells(&self) -> impl Iterator<Item = (Entry, usize)> {
+        let threads = &self.meta.settings.threads;
+        self.series
             .iter()
-            .filter(is_wrong)
-            .map(|sample| sample.entry)
-            .find(|entry| entry.contestant == contestant)
-            .map(|entry| entry.corpus)
+            .flat_map(move |series| threads.iter().map(|&threads| (series.entry, threads)))
     }
 
     /// The series of the contestants that were never wrong.
@@ -173,9 +200,16 @@ impl Summary {
 }
 
 /// Above this spread between the quartiles of its rounds, a run is called noisy.
-const NOISY: f64 = 0.10;
+pub(super) const NOISY: f64 = 0.10;
 
-fn warnings(run: &Run) -> Vec<String> {
+pub(super) fn noise_warning(run: &Run) -> Option<String> {
+    let percent = run.noise()? * 100.0;
+    Some(format!(
+        "the machine was noisy: rounds typically differ by {percent:.0}%; stop other work, or raise --rounds"
+    ))
+}
+
+pub(super) fn warnings(run: &Run) -> Vec<String> {
     let (mut warnings, Meta { machine, settings, .. }) = (Vec::new(), &run.meta);
     if machine.debug_build {
         warnings.push("this is a debug build, so our strategies are several times too slow; build with --release".into());
@@ -190,19 +224,9 @@ fn warnings(run: &Run) -> Vec<String> {
             machine.cores
         ));
     }
-    let cells: Vec<(Entry, usize)> = run
-        .series
-        .iter()
-        .flat_map(|series| settings.threads.iter().map(|&threads| (series.entry, threads)))
-        .collect();
-    let spreads = cells.iter().filter_map(|&(entry, threads)| {
-        stats::spread(run.throughput(entry, threads).map(|(_, ns)| ns))
-    });
-    if let Some(spread) = stats::median(spreads).filter(|&spread| spread > NOISY) {
-        warnings.push(format!("the machine was noisy: rounds typically differ by {:.0}%; stop other work, or raise --rounds", spread * 100.0));
-    }
+    warnings.extend(noise_warning(run));
     for (contestant, info) in run.meta.contestants.iter().enumerate() {
-        if cells.iter().any(|&(entry, threads)| {
+        if run.timed_cells().any(|(entry, threads)| {
             entry.contestant == contestant && run.is_mostly_startup(entry, threads)
         }) {
             warnings.push(format!("{} spent most of a pass starting up, so the engines' times include their start-up; raise --puzzles", info.name));
@@ -292,6 +316,28 @@ mod tests {
     }
 
     #[test]
+    fn a_crash_has_no_rank_and_neither_has_a_timeout_alone() {
+        for (fault, rivals) in [(Fault::Crashed, 0), (Fault::Crashed, 1), (Fault::Timeout, 0)] {
+            let mut run = run_of(&vec![&JITTER[..]; 1 + rivals]);
+            run.samples[3].failure = Some(fault.because("planted"));
+            assert_eq!(ranks(&Summary::of(&run).contests[0].overall)[rivals], (0, None));
+        }
+    }
+
+    #[test]
+    fn one_round_ties_nobody_and_the_same_program_ties_with_itself() {
+        let standings = Summary::of(&run_of(&[&[100.0], &[9000.0]])).contests.remove(0).overall;
+        assert_eq!(
+            (ranks(&standings), standings[1].tied_with),
+            (vec![(0, Some(1)), (1, Some(2))], None)
+        );
+
+        let mut run = run_of(&[&JITTER, &JITTER.map(|ns| ns * 1.1)]);
+        run.meta.contestants.iter_mut().for_each(|it| it.sha256 = Some("00".into()));
+        assert_eq!(ranks(&Summary::of(&run).contests[0].overall), [(0, Some(1)), (1, Some(1))]);
+    }
+
+    #[test]
     fn start_up_is_taken_off_unless_it_is_most_of_the_time() {
         for (startup_ns, expected, is_warned) in [(25_000, 75.0, false), (90_000, 100.0, true)] {
             let mut run = run_of(&[&[100.0; 5]]);
@@ -350,5 +396,7 @@ mod tests {
         series.results[..5].iter_mut().for_each(|result| result.time_ns = None);
         let Latency { median, p90, p99, worst } = series.latency();
         assert_eq!([median, p90, p99, worst], [Some(550.0), Some(950.0), None, None]);
+        series.results[2].claim = Claim::Timeout;
+        assert_eq!(series.slowest(2), [(2, None), (99, Some(1000))]);
     }
 }

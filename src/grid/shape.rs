@@ -165,7 +165,7 @@ impl Shape {
         Self(Arc::new(Units { size, box_size, cells: units.concat(), of_cell }))
     }
 
-    fn has_diagonals(&self) -> bool {
+    pub(crate) fn has_diagonals(&self) -> bool {
         self.units().len() > 3 * self.size()
     }
 

@@ -55,6 +55,21 @@ impl Counts {
         self.note_strategy(outcome.strategy());
     }
 
+    /// Counts a record that several strategies have solved. If one has met its budget, that counts.
+    #[inline]
+    pub(super) fn count_worst<'a, S: 'a>(
+        &mut self,
+        outcomes: impl Iterator<Item = &'a Outcome<S>>,
+    ) {
+        let statuses = outcomes.map(|outcome| {
+            self.note_strategy(outcome.strategy());
+            outcome.status()
+        });
+        if let Some(status) = statuses.max_by_key(|&status| status == Status::LimitReached) {
+            self.count_status(status);
+        }
+    }
+
     #[inline]
     pub(super) fn count_status(&mut self, status: Status) {
         self.by_status[status as usize] += 1;

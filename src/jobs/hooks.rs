@@ -42,7 +42,7 @@ impl Job for HooksJob {
         let work = |chunk: &Chunk, lines: &Records, turn: &mut Turn<'_, '_, Results>| {
             let (records, puzzles) = &lines.read_lines(chunk.text(), read);
             let worker = Worker { printing: self.printing, goal: &goal, pool, chunk, records };
-            worker.work(puzzles, &mut (), &mut Vec::new(), turn)
+            worker.work(puzzles, (&mut (), &mut []), &mut Vec::new(), turn)
         };
         Batch { chunker: |input, _| Chunker::of_unread_lines(input), inspector: None, ..batch }
             .answer(self, || work, sink)

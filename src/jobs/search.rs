@@ -90,17 +90,21 @@ pub(super) struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    /// Breaks if the batch has stopped.
+    /// Breaks if the batch has stopped. The `rivals` only add rows to the CSV.
     pub fn work<P: Written>(
         &self,
         puzzles: &[P],
-        solver: &mut P::Solver,
+        (solver, rivals): (&mut P::Solver, &mut [P::Solver]),
         outcomes: &mut Vec<Outcome<P::Solution>>,
         turn: &mut Turn<'_, '_, Results>,
     ) -> ControlFlow<()> {
         let Self { printing, goal, chunk, records, .. } = *self;
         let (file, notation) = (&chunk.input_name, chunk.layout.notation());
-        if let Err(unsupported) = puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver)) {
+        let takes_all =
+            |solver: &P::Solver| puzzles.iter().try_for_each(|puzzle| puzzle.suits(solver));
+        if let Err(unsupported) =
+            takes_all(solver).and_then(|()| rivals.iter().try_for_each(takes_all))
+        {
             return refuse(turn, file, unsupported.to_string());
         }
         if printing.answer == Some(Answer::All) {
@@ -113,6 +117,12 @@ impl Worker<'_> {
             turn.output.push_verdicts(outcomes);
             return flush_if_large(turn);
         }
+        let solve_with = |rival: &mut P::Solver| {
+            let mut outcomes = Vec::new();
+            self.pool.run(|| P::solve(puzzles, rival, goal, None, &mut outcomes));
+            outcomes
+        };
+        let of_rivals: Vec<Vec<Outcome<P::Solution>>> = rivals.iter_mut().map(solve_with).collect();
         let rows = RowWriter::new(&chunk.layout, printing.form);
         let file_cell = CsvRows::file_cell(file);
         let csv = printing.csv.then(|| CsvRows::new(&file_cell, notation));
@@ -137,17 +147,17 @@ impl Worker<'_> {
                 None => {}
             }
             let results = &mut turn.output;
+            let all_outcomes = |index: usize| {
+                [&outcomes[index]].into_iter().chain(of_rivals.iter().map(move |it| &it[index]))
+            };
             match content {
-                Ok(index) => results.counts.count(&outcomes[index]),
+                Ok(index) => results.counts.count_worst(all_outcomes(index)),
                 Err(fault) => results.note_fault(file, fault),
             }
             match (&csv, content) {
-                (Some(rows), Ok(index)) => rows.push_outcome(
-                    &mut results.csv,
-                    record.line,
-                    &puzzles[index],
-                    &outcomes[index],
-                ),
+                (Some(rows), Ok(index)) => all_outcomes(index).for_each(|outcome| {
+                    rows.push_outcome(&mut results.csv, record.line, &puzzles[index], outcome);
+                }),
                 (Some(rows), Err(fault)) => rows.push_fault(&mut results.csv, record.line, fault),
                 (None, _) => {}
             }

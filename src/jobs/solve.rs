@@ -14,6 +14,8 @@ use crate::solver::{CountingPool, Solver};
 pub struct SolveJob {
     /// Each thread works with a clone of it.
     pub solver: Solver,
+    /// They solve each puzzle too, in the same mode, and only add rows to the CSV.
+    pub rivals: Vec<Solver>,
     /// What it writes.
     pub printing: Printing,
 }
@@ -25,13 +27,19 @@ impl Job for SolveJob {
         let pool = &CountingPool::new(batch.threads, &mut goal)?;
         let new_worker = || {
             let (mut solver, goal) = (self.solver.clone(), &goal);
+            let mut rivals = self.rivals.clone();
             let (mut of_sudokus, mut of_grids) = (Vec::new(), Vec::new());
             move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
                 let worker = Worker { printing: self.printing, goal, pool, chunk, records };
                 if records.is_plain() {
-                    worker.work(records.sudokus(), &mut solver, &mut of_sudokus, turn)
+                    worker.work(
+                        records.sudokus(),
+                        (&mut solver, &mut rivals),
+                        &mut of_sudokus,
+                        turn,
+                    )
                 } else {
-                    worker.work(records.grids(), &mut solver, &mut of_grids, turn)
+                    worker.work(records.grids(), (&mut solver, &mut rivals), &mut of_grids, turn)
                 }
             }
         };

@@ -36,3 +36,32 @@ size_t starts_cold(const char *puzzle, size_t limit, uint32_t config, char *solu
     last_limit = limit;
     return solve(puzzle, limit, config, solution, n);
 }
+
+FAULTY(needs_config_7, config == 7 ? found : 0)
+FAULTY(counts_nothing, (*n = SIZE_MAX, found))
+
+/* It crashes on the 30th puzzle of a process, whichever that is, and first leaves it in a file. */
+size_t crashes_late(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *n) {
+    static int calls;
+    if (++calls == 30) {
+        FILE *file = fopen("last-puzzle", "w");
+        if (file) {
+            fputs(puzzle, file);
+            fclose(file);
+        }
+        raise(SIGILL);
+    }
+    return solve(puzzle, limit, config, solution, n);
+}
+
+/* It solves every 20th puzzle twice. */
+size_t works_more(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *n) {
+    static int calls;
+    if (++calls % 20 == 0) solve(puzzle, limit, config, solution, n);
+    return solve(puzzle, limit, config, solution, n);
+}
+
+size_t stops_at_first(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *n) {
+    (void)limit;
+    return solve(puzzle, 1, config, solution, n);
+}

@@ -79,3 +79,26 @@ fn shared_time_rises_with_nodes() {
         assert!(values[1] < values[2] && values[2] < values[0], "{column}: {values:?}");
     }
 }
+
+#[test]
+fn several_strategies_each_get_a_row_for_each_puzzle() {
+    let input = lines(&[PUZZLE, "INVALID", TWO_WAYS]);
+    let rows = table(&run("solve -s dlx,bitboard --csv -", &*input).out);
+    let names: Vec<String> =
+        rows.iter().map(|row| format!("{} {}", row["line"], row["strategy"])).collect();
+    assert_eq!(names, ["1 dlx", "1 bitboard", "2 ", "3 dlx", "3 bitboard"]);
+    let alone = table(&answers("solve -s bitboard --csv -", PUZZLE)).remove(0);
+    assert!(rows[1]["nodes"] == alone["nodes"] && rows[0]["nodes"] != alone["nodes"]);
+
+    // Only the second strategy meets the budget.
+    let limited =
+        run(&format!("solve -s bitboard,dlx --csv - --max-nodes {}", alone["nodes"]), PUZZLE);
+    assert_eq!((limited.status, &*table(&limited.out)[0]["status"]), (1, "unique"));
+    for refused in [
+        "solve -s dlx,bitboard",
+        "solve -s dlx,bitboard --mode all --csv /dev/null",
+        "check -s dlx,sat",
+    ] {
+        assert_eq!(run(refused, PUZZLE).status, 2, "{refused}");
+    }
+}

@@ -24,7 +24,7 @@ thread_local! {
 /// pencilmarks: nine for each cell, of which the nth is the digit n if the cell may hold that, and
 /// otherwise '.'. It is taken for 729 if `input[81]` is '.' or above, and not a NUL, a line end or a comma.
 ///
-/// It returns the number of solutions, counted up to `limit`. If that is 1, `solution` gets 81 digits
+/// It returns the number of solutions, counted up to `limit`, or all of them if that is 0. If it is 1, `solution` gets 81 digits
 /// and no terminator. It may be null unless `limit` is 1. `num_guesses` gets the guesses, unless it is
 /// null. `configuration` is not used.
 ///
@@ -108,7 +108,7 @@ fn solve(text: &[u8], limit: usize) -> Result<Found, Failure> {
 
 fn search(solver: &mut Solver, text: &[u8], limit: usize) -> Result<Found, Failure> {
     solver
-        .set_mode(Mode::CountUpTo(limit as u64))
+        .set_mode(if limit == 0 { Mode::Count } else { Mode::CountUpTo(limit as u64) })
         .map_err(|why| NinefoldError::BadArgument.because(why))?;
     match text.len() {
         NINEFOLD_CELLS => Ok(Found::of(&solver.solve(&clues(text)?), |grid| Some(*grid.digits()))),

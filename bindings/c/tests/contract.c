@@ -130,6 +130,7 @@ static void *one_puzzle_follows_the_contract_of_tdoku(void *unused) {
     assert(count_of(PUZZLE, 2, NULL) == 1);
     assert(count_of(TWO_SOLUTIONS, 1, solution) == 1);
     assert(count_of(TWO_SOLUTIONS, 100, solution) == 2);
+    assert(count_of(TWO_SOLUTIONS, 0, solution) == 2 && count_of(PUZZLE, 0, NULL) == 1);
     assert(count_of(EMPTY, 1000, solution) == 1000);
     assert(count_of(CLASH, 2, solution) == 0 && *ninefold_error_message() == 0);
     assert(ninefold_solve_one(PUZZLE, 1, 0, solution, NULL) == 1);
@@ -154,7 +155,6 @@ static void *one_puzzle_follows_the_contract_of_tdoku(void *unused) {
     line[40] = 'x';
     assert(count_of(line, 1, solution) == 0 && message_has("input[40] is 'x'"));
     assert(count_of("123", 1, solution) == 0 && message_has("3 characters"));
-    assert(count_of(PUZZLE, 0, solution) == 0);
     assert(count_of(PUZZLE, 1, NULL) == 0 && message_has("solution is null"));
     assert(ninefold_solve_one(NULL, 1, 0, solution, NULL) == 0 && message_has("input is null"));
     return unused;

@@ -1,154 +1,148 @@
 //! What changed from one run to another. Everything that the old run measured is looked for in the new one.
 
+mod counts;
+mod estimate;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod times;
 
-use self::times::{Times, calm_limit};
+pub use self::counts::{CountChange, Counted};
+pub use self::estimate::{Estimator, Side, StartupRule};
 use super::run::*;
-use super::stats::{self, Ratio};
-use super::summary::Count;
+use super::stats;
+use super::summary::noise_warning;
+use super::verdict::{Decision, Tally, TimeChange};
 
 pub struct Diff {
     pub changes: Vec<Change>,
     /// One for each count that the old run has, also if it has not changed.
     pub counts: Vec<CountChange>,
+    /// The entries of the new run that have failed in a way that no change shows.
+    pub other_failures: Vec<Entry>,
     pub warnings: Vec<String>,
 }
 
-/// The growth that is allowed, as a share. With either, whatever is missing or has begun to fail is a regression.
+/// The growth that is allowed, as a share. With any, whatever cannot be compared is a regression. A
+/// failure in the new run is one even without.
 #[derive(Clone, Copy, Default)]
 pub struct Gate {
     pub time: Option<f64>,
-    pub counts: Option<f64>,
+    /// For the guesses too.
+    pub nodes: Option<f64>,
+    pub instructions: Option<f64>,
 }
 
 impl Gate {
     pub fn is_set(self) -> bool {
-        self.time.is_some() || self.counts.is_some()
+        self.time.or(self.nodes).or(self.instructions).is_some()
     }
 }
 
 /// The throughput of one entry of the old run, beside the new.
 pub struct Change {
     pub entry: Entry,
-    /// The same in the new run.
+    /// The entry of the new run that has the same names.
     pub counterpart: Option<Entry>,
     pub threads: usize,
     pub old: Side,
     pub new: Side,
-    /// New time over old, beyond what the machine explains.
-    pub ratio: Option<Ratio>,
-    /// Whether the corpus only has its name in common.
-    pub has_other_puzzles: bool,
-    /// Whether it has begun to fail when it gets the puzzles one by one.
-    pub now_fails_alone: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    /// In nanoseconds per puzzle.
-    Time(f64),
-    Failed(Fault),
-    Missing,
+    pub time: TimeChange,
+    /// What makes it another task, such as `other rules`.
+    pub mismatch: Option<&'static str>,
 }
 
 impl Change {
-    /// A slowdown counts if even the low end of its interval is above the gate.
-    pub fn is_regression(&self, gate: Gate) -> bool {
+    pub fn decide(&self, gate: Gate) -> Decision {
         match (self.old, self.new) {
-            (_, Side::Missing | Side::Failed(Fault::Wrong)) | (Side::Time(_), Side::Failed(_)) => {
-                gate.is_set()
+            (_, Side::Failed(_)) => Decision::Regression,
+            (_, Side::Missing) => Decision::regression_if(gate.is_set()),
+            _ if self.mismatch.is_some() => Decision::regression_if(gate.is_set()),
+            (Side::Time(_), _) => {
+                gate.time.map_or(Decision::Pass, |threshold| self.time.decide(threshold))
             }
-            _ if self.has_other_puzzles || self.now_fails_alone => gate.is_set(),
-            _ => gate
-                .time
-                .zip(self.ratio)
-                .is_some_and(|(share, ratio)| ratio.is_clearly_above(share)),
+            _ => Decision::Pass,
         }
-    }
-}
-
-/// The mean of one count, for an entry of the old run.
-pub struct CountChange {
-    pub entry: Entry,
-    /// `nodes` or `guesses`.
-    pub what: &'static str,
-    pub old_mean: f64,
-    /// `None` if the new run has not this count for the very same puzzles.
-    pub new_mean: Option<f64>,
-    pub puzzles_changed: usize,
-}
-
-impl CountChange {
-    pub fn is_regression(&self, gate: Gate) -> bool {
-        gate.counts.is_some_and(|share| {
-            self.new_mean.is_none_or(|new| new > self.old_mean * (1.0 + share))
-        })
     }
 }
 
 impl Diff {
     pub fn between(old: &Run, new: &Run) -> Self {
-        let warnings = settings::differences(&old.meta, &new.meta);
-        let mut diff = Self { changes: Vec::new(), counts: Vec::new(), warnings };
-        let (calm_ns, mut drifts) = (calm_limit(old, new), Vec::new());
-        for entry in old.entries() {
-            let counterpart = counterpart(old, new, entry);
-            let hash = &old.meta.corpora[entry.corpus].sha256;
-            let has_other_puzzles =
-                counterpart.is_some_and(|it| new.meta.corpora[it.corpus].sha256 != *hash);
-            let fails_alone = |run: &Run, entry| run.failure_of(entry, Phase::Latency, 1).is_some();
-            let now_fails_alone =
-                !fails_alone(old, entry) && counterpart.is_some_and(|it| fails_alone(new, it));
-            for &threads in &old.meta.settings.threads {
-                let keeps_startup = old.keeps_startup(entry, threads)
-                    || counterpart.is_some_and(|it| new.keeps_startup(it, threads));
-                let before = Times::of(old, entry, threads, calm_ns, keeps_startup);
-                let after =
-                    counterpart.map(|it| Times::of(new, it, threads, calm_ns, keeps_startup));
-                diff.changes.push(Change {
-                    entry,
-                    counterpart,
-                    threads,
-                    old: before.side,
-                    new: after.as_ref().map_or(Side::Missing, |after| after.side),
-                    ratio: after.as_ref().and_then(|after| after.over(&before)),
-                    has_other_puzzles,
-                    now_fails_alone,
-                });
-                drifts.extend(after.map(|after| after.drift_from(&before)));
-            }
-            let alike = counterpart.filter(|it| have_same_puzzles(old, entry, new, *it));
-            let after = alike.and_then(|it| new.series_of(it));
-            diff.counts.extend(
-                old.series_of(entry).into_iter().flat_map(|before| count_changes(before, after)),
-            );
-        }
-        if let Some(drift) =
-            stats::median(drifts.into_iter()).filter(|drift| drift.max(1.0 / drift) > CALM)
-        {
-            let busier = if drift > 1.0 { "new" } else { "old" };
-            diff.warnings.push(format!("the machine was much busier in the {busier} run, which can hide a change; measure it again"));
+        let mut diff = Self::with_rule(old, new, &StartupRule::among([old, new]));
+        for (name, run) in [("old", old), ("new", new)] {
+            diff.warnings
+                .extend(noise_warning(run).map(|warning| format!("in the {name} run, {warning}")));
         }
         diff
     }
 
-    /// The contestants of the old run that gave no count.
-    pub fn uncounted<'a>(&self, old: &'a Run) -> impl Iterator<Item = &'a str> {
-        let has_none = |&contestant: &usize| {
-            self.counts.iter().all(|count| count.entry.contestant != contestant)
-        };
-        (0..old.meta.contestants.len())
-            .filter(has_none)
-            .map(|contestant| old.contestant_name(contestant))
+    /// Compares two of the runs that `rule` was made from. Its warnings are only about their differences.
+    pub(super) fn with_rule(old: &Run, new: &Run, rule: &StartupRule) -> Self {
+        let (mut changes, mut counts, mut drifts) = (Vec::new(), Vec::new(), Vec::new());
+        let [of_old, of_new] = [old, new].map(Estimator::new);
+        let has_same_yardstick = yardstick_of(&old.meta.machine) == yardstick_of(&new.meta.machine);
+        for entry in old.entries() {
+            let counterpart = counterpart(old, new, entry);
+            let mismatch = counterpart.and_then(|later| mismatch(old, entry, new, later));
+            let comparable = counterpart.filter(|_| mismatch.is_none());
+            let own_counts = CountChange::all(old, entry, new, comparable);
+            let is_same_program = comparable
+                .is_some_and(|later| is_same_program(old, entry, new, later, &own_counts));
+            let keeps_startup =
+                rule.keeps(old, entry) || counterpart.is_some_and(|it| rule.keeps(new, it));
+            for &threads in &old.meta.settings.threads {
+                let before = of_old.estimate(entry, threads, keeps_startup);
+                let after = counterpart.map(|later| of_new.estimate(later, threads, keeps_startup));
+                let drift =
+                    after.as_ref().filter(|_| has_same_yardstick).map(|it| it.drift_from(&before));
+                let ratio =
+                    after.as_ref().and_then(|after| after.over(&before, drift.unwrap_or(1.0)));
+                changes.push(Change {
+                    entry,
+                    counterpart,
+                    threads,
+                    old: before.side,
+                    new: after.map_or(Side::Missing, |after| after.side),
+                    time: TimeChange {
+                        ratio: ratio.filter(|_| mismatch.is_none()),
+                        is_same_program,
+                    },
+                    mismatch,
+                });
+                drifts.extend(drift);
+            }
+            counts.extend(own_counts);
+        }
+
+        let mut warnings = settings::differences(&old.meta, &new.meta);
+        if let Some(drift) = stats::median(drifts.into_iter()).filter(|it| it.max(1.0 / it) > CALM)
+        {
+            let busier = if drift > 1.0 { "new" } else { "old" };
+            warnings.push(format!("the machine was much busier in the {busier} run, which can hide a change; measure it again"));
+        }
+        Self { other_failures: other_failures(new, &changes), changes, counts, warnings }
     }
 
-    pub fn regressions(&self, gate: Gate) -> usize {
-        let times = self.changes.iter().filter(|change| change.is_regression(gate));
-        times.count() + self.counts.iter().filter(|count| count.is_regression(gate)).count()
+    /// The contestants of the old run that have none of the counts that `gate` judges.
+    pub fn uncounted<'a>(&self, old: &'a Run, gate: Gate) -> Vec<&'a str> {
+        let judged = self.counts.iter().filter(|count| count.decide(gate).is_some());
+        let has_none =
+            |&contestant: &usize| judged.clone().all(|count| count.entry.contestant != contestant);
+        (0..old.meta.contestants.len()).filter(has_none).map(|it| old.contestant_name(it)).collect()
     }
+
+    pub fn tally(&self, gate: Gate) -> Tally {
+        let times = self.changes.iter().map(|change| change.decide(gate));
+        let counts = self.counts.iter().filter_map(|count| count.decide(gate));
+        times
+            .chain(counts)
+            .chain(self.other_failures.iter().map(|_| Decision::Regression))
+            .collect()
+    }
+}
+
+/// What the yardstick's time depends on, besides how busy the machine is.
+fn yardstick_of(machine: &Machine) -> (&str, &str, bool) {
+    (&machine.cpu, &machine.compiler, machine.debug_build)
 }
 
 /// The same entry in the new run. A corpus is known by its puzzles, or else by its name.
@@ -166,23 +160,44 @@ fn matching_corpus(meta: &Meta, corpus: &CorpusInfo) -> Option<usize> {
     (0..meta.corpora.len()).max_by_key(likeness).filter(|index| likeness(index) != (false, false))
 }
 
-fn have_same_puzzles(old: &Run, before: Entry, new: &Run, after: Entry) -> bool {
-    let (before, after) = (&old.puzzles[before.corpus], &new.puzzles[after.corpus]);
-    before.iter().map(|it| &it.text).eq(after.iter().map(|it| &it.text))
+fn mismatch(old: &Run, entry: Entry, new: &Run, later: Entry) -> Option<&'static str> {
+    let (before, after) = (&old.meta.corpora[entry.corpus], &new.meta.corpora[later.corpus]);
+    if !before.has_rules_of(after) {
+        Some("other rules")
+    } else if before.sha256 != after.sha256 {
+        Some("other puzzles")
+    } else if entry.mode == Task::Count
+        && old.meta.settings.count_limit != new.meta.settings.count_limit
+    {
+        Some("another limit")
+    } else {
+        None
+    }
 }
 
-fn count_changes(old: &Series, new: Option<&Series>) -> impl Iterator<Item = CountChange> {
-    let counts: [(&str, Count); 2] = [("nodes", |it| it.nodes), ("guesses", |it| it.guesses)];
-    counts.into_iter().filter_map(move |(what, count)| {
-        let pairs = old.results.iter().zip(new.map_or(&[][..], |new| &new.results));
-        Some(CountChange {
-            entry: old.entry,
-            what,
-            old_mean: old.mean(count)?,
-            new_mean: new.and_then(|new| new.mean(count)),
-            puzzles_changed: pairs
-                .filter(|(old, new)| count(&old.counts) != count(&new.counts))
-                .count(),
-        })
-    })
+fn is_same_program(
+    old: &Run,
+    entry: Entry,
+    new: &Run,
+    later: Entry,
+    counts: &[CountChange],
+) -> bool {
+    let before = &old.meta.contestants[entry.contestant];
+    before.is_same_program_as(&new.meta.contestants[later.contestant])
+        && match before.kind {
+            Kind::Strategy => old.meta.machine.simd == new.meta.machine.simd,
+            // Other counts prove that something has changed which the hash does not cover.
+            Kind::Engine | Kind::Library => !counts.iter().any(CountChange::has_changed),
+        }
+}
+
+fn other_failures(new: &Run, changes: &[Change]) -> Vec<Entry> {
+    let is_shown = |entry: &Entry| {
+        changes.iter().any(|it| it.counterpart == Some(*entry) && matches!(it.new, Side::Failed(_)))
+    };
+    let mut entries: Vec<Entry> =
+        new.failures().map(|(it, _)| it.entry).filter(|it| !is_shown(it)).collect();
+    entries.sort_unstable();
+    entries.dedup();
+    entries
 }

@@ -6,7 +6,10 @@ use crate::bench::run::Meta;
 /// A sentence for each difference.
 pub(super) fn differences(old: &Meta, new: &Meta) -> Vec<String> {
     type Fact = (&'static str, fn(&Meta) -> String);
-    let facts: [Fact; 13] = [
+    let facts: [Fact; 14] = [
+        ("counter of instructions", |meta| {
+            meta.settings.instruction_counter.map_or("none".into(), |it| it.to_string())
+        }),
         ("CPU", |meta| meta.machine.cpu.clone()),
         ("number of cores", |meta| meta.machine.cores.to_string()),
         ("SIMD level", |meta| meta.machine.simd.clone()),
@@ -33,6 +36,10 @@ pub(super) fn differences(old: &Meta, new: &Meta) -> Vec<String> {
         .collect();
     for corpus in &new.corpora {
         match matching_corpus(old, corpus).map(|index| &old.corpora[index]) {
+            Some(before) if !before.has_rules_of(corpus) => warnings.push(format!(
+                "the corpus {} has other rules: {} then, {} now",
+                corpus.name, before.kind, corpus.kind
+            )),
             Some(before) if before.sha256 != corpus.sha256 => {
                 warnings.push(format!("the corpus {} holds other puzzles than before", corpus.name))
             }

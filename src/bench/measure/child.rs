@@ -14,6 +14,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionbio;
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::contestant::Pass;
+use crate::bench::run::{Failure, Fault};
+
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 fn groups() -> MutexGuard<'static, Vec<Pid>> {
@@ -36,11 +39,28 @@ pub(super) enum Trouble {
     Flood,
     /// It ended first. The text says how.
     Ended(String),
+    /// It ended first, of its own accord and with a complaint. The text says how.
+    Refused(String),
+}
+
+impl Trouble {
+    /// `subject` is what the detail calls the child.
+    pub fn into_failure(self, pass: Pass<'_>, subject: &str) -> Failure {
+        match self {
+            Self::Timeout => pass.timed_out(),
+            Self::Flood => {
+                Fault::Wrong.because("it wrote far more than one answer for each puzzle")
+            }
+            Self::Ended(how) | Self::Refused(how) => {
+                Fault::Crashed.because(format!("{subject} {how}"))
+            }
+        }
+    }
 }
 
 impl From<io::Error> for Trouble {
     fn from(error: io::Error) -> Self {
-        Self::Ended(format!("could not be run: {error}"))
+        Self::Refused(format!("could not be run: {error}"))
     }
 }
 
@@ -125,19 +145,39 @@ impl Child {
     }
 
     fn ended(&self, status: ExitStatus) -> Trouble {
-        self.with_last_words(&format!("ended with {status}"))
+        /// The statuses of a shell that cannot run or find a program. Above them, it reports a signal.
+        const NOT_STARTED: std::ops::RangeInclusive<i32> = 126..=127;
+
+        let how = format!("ended with {status}");
+        match status.code() {
+            Some(code) if NOT_STARTED.contains(&code) => {
+                Trouble::Refused(self.with_last_words(&how))
+            }
+            Some(code) if code < *NOT_STARTED.start() => self.ended_by_itself(&how),
+            _ => Trouble::Ended(self.with_last_words(&how)),
+        }
     }
 
     /// For one that ended well, and did `what` it should not have.
     pub fn ended_but(&self, what: &str) -> Trouble {
-        self.with_last_words(&format!("ended, but {what}"))
+        self.ended_by_itself(&format!("ended, but {what}"))
     }
 
-    fn with_last_words(&self, how: &str) -> Trouble {
+    fn ended_by_itself(&self, how: &str) -> Trouble {
+        match self.complaints.trim_ascii().is_empty() {
+            true => Trouble::Ended(how.into()),
+            false => Trouble::Refused(self.with_last_words(how)),
+        }
+    }
+
+    fn with_last_words(&self, how: &str) -> String {
         let complaints = String::from_utf8_lossy(&self.complaints);
         let last_words = complaints.lines().map(str::trim).rfind(|line| !line.is_empty());
-        let last_words = last_words.map_or(String::new(), |line| format!(", saying {line:?}"));
-        Trouble::Ended(format!("{how}{last_words}"))
+        last_words.map_or(how.into(), |line| format!("{how}, saying {line:?}"))
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.process.try_wait().is_ok_and(|status| status.is_some())
     }
 
     fn pipes_to_watch(&self) -> impl Iterator<Item = PollFd<'_>> {

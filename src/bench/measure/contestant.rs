@@ -1,8 +1,11 @@
 //! What the schedule asks of a contestant, whether it is ours or somebody else's.
 
+use std::ffi::OsStr;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::corpus::Corpus;
+use super::counter::Meter;
 use super::grids::{Grids, Solution};
 use crate::bench::run::{Claim, ContestantInfo, Counts, Failure, Fault, Kind, Task};
 
@@ -28,6 +31,35 @@ impl Contestant {
     pub fn takes(&self, corpus: &Corpus) -> bool {
         self.runner.takes(&corpus.grids)
     }
+
+    /// Records the flags of `bench` that enter it, so that a report can say how to run it again.
+    pub fn entered_by(mut self, flags: Vec<String>) -> Self {
+        self.info.flags = flags;
+        self
+    }
+
+    /// Spares it the probes, if `is_unprobed`. The ranking then says so.
+    pub fn unprobed(mut self, is_unprobed: bool) -> Self {
+        self.info.is_unprobed = is_unprobed;
+        self
+    }
+
+    /// Gives it a trivial puzzle of a corpus that it takes.
+    ///
+    /// # Errors
+    /// If it ends with a complaint before its first answer, as a mistyped program does. A crash or a hang
+    /// is left for the run to record.
+    pub fn try_to_start(&mut self, corpora: &[Corpus], timeout: Duration) -> Result<(), String> {
+        /// By then it has started, and is merely slow.
+        const PATIENCE: Duration = Duration::from_secs(10);
+
+        let Some(corpus) = corpora.iter().find(|corpus| self.takes(corpus)) else { return Ok(()) };
+        let Some(grids) = &corpus.trivial_puzzle() else { return Ok(()) };
+        let pass = Pass::new(grids, Task::Unique, timeout.min(PATIENCE));
+        self.runner
+            .refusal(pass)
+            .map_or(Ok(()), |why| Err(format!("{:?} cannot start: it {why}", self.name())))
+    }
 }
 
 /// One pass over some puzzles.
@@ -38,9 +70,27 @@ pub(super) struct Pass<'a> {
     /// The solutions at which a search stops.
     pub limit: u64,
     pub timeout: Duration,
+    /// It counts the instructions of the processes that the pass starts.
+    pub meter: Option<&'a Meter>,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    /// A count has no limit.
+    pub fn new(grids: &'a Grids, mode: Task, timeout: Duration) -> Self {
+        let limit = match mode {
+            Task::First => 1,
+            Task::Unique => 2,
+            Task::Count => u64::MAX,
+        };
+        Self { grids, mode, limit, timeout, meter: None }
+    }
+
+    /// A command that starts `program` for this pass.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "other processes need a Unix-like system"))]
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.meter.map_or_else(|| Command::new(&program), |meter| meter.command(&program))
+    }
+
     pub fn deadline(&self) -> Instant {
         const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         Instant::now() + self.timeout.min(A_YEAR)
@@ -118,6 +168,15 @@ pub(super) trait Runner {
 
     /// Solves and clocks each puzzle alone, if this contestant can.
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>>;
+
+    /// What it said, if it will not start on `pass`.
+    fn refusal(&mut self, _: Pass<'_>) -> Option<String> {
+        None
+    }
+
+    /// Runs a batch in a process of its own, which has ended when this returns. If `is_idle`, it does all
+    /// but the solving. A contestant that [has a start-up](Runner::has_startup) then gets a trivial puzzle.
+    fn run_apart(&mut self, pass: Pass<'_>, is_idle: bool) -> Result<(), Failure>;
 
     /// Whether [`Runner::batch`] includes starting a program.
     fn has_startup(&self) -> bool {

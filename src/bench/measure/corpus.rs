@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::fingerprint::sha256_of;
 use super::grids::Grids;
+use super::probes::probes_from;
 use crate::bench::run::{CorpusInfo, Puzzle};
 use crate::corpus::Opening;
 use crate::format::{Chunk, Chunker, Hints, Input, OtherRules, ReadError, Records};
-use crate::grid::{Random, Sudoku};
+use crate::grid::{Grid, Random, Sudoku};
 use crate::solver::{Mode, Options, Solver};
 
 pub struct Corpus {
@@ -63,7 +64,16 @@ impl Corpus {
     fn new(name: String, grids: Grids, lines: Vec<u64>) -> Self {
         let count = grids.len();
         let sha256 = sha256_of((0..count).map(|index| grids.lines(index..index + 1)));
-        let info = CorpusInfo { name, kind: grids.kind(), sha256, puzzles: count, measured: count };
+        let (kind, flags) = (grids.kind(), grids.flags());
+        let info = CorpusInfo {
+            name,
+            kind,
+            sha256,
+            puzzles: count,
+            measured: count,
+            flags,
+            solutions: None,
+        };
         Self { info, grids, lines, other_rules: None }
     }
 
@@ -101,30 +111,36 @@ impl Corpus {
 
     /// Its puzzles as a run keeps them.
     pub(super) fn puzzles(&self) -> Vec<Puzzle> {
-        let puzzle = |(index, &line)| {
-            let text = self.grids.lines(index..index + 1);
-            let text = String::from_utf8_lossy(text.trim_ascii_end()).into();
-            Puzzle { text, line, clues: self.grids.clues(index) }
+        let puzzle = |(index, &line)| Puzzle {
+            text: self.grids.text(index),
+            line,
+            clues: self.grids.clues(index),
         };
         self.lines.iter().enumerate().map(puzzle).collect()
     }
 
-    /// A puzzle of its kind that takes no work: a full grid with one open cell. `None` if none of its
-    /// first puzzles is solved quickly.
-    pub(super) fn trivial_puzzle(&self) -> Option<Grids> {
+    /// A full grid of its shape: the solution of one of its first puzzles, or else any. `None` if none is
+    /// found quickly.
+    fn full_grid(&self) -> Option<Grid> {
         const TRIES: usize = 10;
         const TIME_FOR_EACH: Duration = Duration::from_secs(1);
 
-        let Grids::Other { grids, has_marks } = &self.grids else {
-            let digit = |cell: usize| ((cell / 9 * 3 + cell / 27 + cell) % 9 + 1) as u8;
-            let digits = std::array::from_fn(|cell| if cell == 0 { 0 } else { digit(cell) });
-            return Some(Grids::Classic(vec![Sudoku(digits)]));
-        };
         let mut solver =
             Solver::for_constants(&Options::new().mode(Mode::First).timeout(TIME_FOR_EACH));
-        let solve = |grid| solver.solve_grid(grid).ok()?.solution().cloned();
-        let mut grid = grids.iter().take(TRIES).find_map(solve)?;
+        let empty = self.grids.grid(0).with_values(&vec![0; self.grids.shape().cells()]);
+        let puzzles = (0..self.grids.len().min(TRIES)).map(|index| self.grids.grid(index));
+        puzzles.chain([empty]).find_map(|grid| solver.solve_grid(&grid).ok()?.solution().cloned())
+    }
+
+    /// A puzzle of its kind that takes no work: a full grid with one open cell.
+    pub(super) fn trivial_puzzle(&self) -> Option<Grids> {
+        let mut grid = self.full_grid()?;
         grid.set((0, 0), None).ok()?;
-        Some(Grids::Other { grids: vec![grid], has_marks: *has_marks })
+        Some(self.grids.like(vec![grid]))
+    }
+
+    /// Puzzles of its kind with several solutions, and with none.
+    pub(super) fn probes(&self) -> Option<Grids> {
+        Some(probes_from(&self.full_grid()?, &self.grids)).filter(|probes| probes.len() > 0)
     }
 }

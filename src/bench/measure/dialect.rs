@@ -20,6 +20,8 @@ pub struct Dialect {
     pub has_header: bool,
     /// The field of an answer that has the number of solutions, from 0.
     pub count_field: Option<usize>,
+    /// The field of an answer that has the nodes of its search, from 0.
+    pub nodes_field: Option<usize>,
     /// Whether it gives no solution.
     pub only_counts: bool,
 }
@@ -53,16 +55,36 @@ impl AnswerReader<'_> {
     /// `line` is the answer to the puzzle at `index`.
     pub fn read(&self, index: usize, line: &[u8]) -> Reply {
         let Self { dialect, pass, .. } = self;
-        let says = |own: &str, others: &[String]| {
+        let find = |own: &str, others: &[String]| {
             let mut wordings = others.iter().map(String::as_str).chain([own]);
-            wordings.any(|wording| memmem::find(line, wording.as_bytes()).is_some())
+            wordings.find_map(|it| memmem::find(line, it.as_bytes()).map(|at| at..at + it.len()))
         };
-        if says("NO SOLUTION", &dialect.none) {
-            return pass.reply_with(0);
+        let several =
+            || find("MULTIPLE SOLUTIONS", &dialect.multiple).filter(|_| pass.mode != Task::Count);
+        let (mut reply, wording) = match find("NO SOLUTION", &dialect.none) {
+            Some(wording) => (pass.reply_with(0), Some(wording)),
+            None => match several() {
+                Some(wording) => (Reply::bare(Claim::Multiple), Some(wording)),
+                None => (self.read_solution(index, line), None),
+            },
+        };
+        let Some(field) = dialect.nodes_field else { return reply };
+        reply.counts.nodes = match wording {
+            // A verdict is one field, though it has spaces.
+            Some(wording) => {
+                number_in(&[&line[..wording.start], b"-", &line[wording.end..]].concat(), field)
+            }
+            None => number_in(line, field),
+        };
+        if reply.counts.nodes.is_none() && reply.solution.is_some() {
+            return unreadable(line, &format!("has no nodes in field {}", field + 1));
         }
-        if pass.mode != Task::Count && says("MULTIPLE SOLUTIONS", &dialect.multiple) {
-            return Reply::bare(Claim::Multiple);
-        }
+        reply
+    }
+
+    /// For an answer that has no verdict in words.
+    fn read_solution(&self, index: usize, line: &[u8]) -> Reply {
+        let Self { dialect, pass, .. } = self;
         let count = match dialect.count_field.map(|field| number_in(line, field).ok_or(field)) {
             Some(Ok(0)) => return pass.reply_with(0),
             Some(Err(field)) => {
@@ -75,7 +97,7 @@ impl AnswerReader<'_> {
         reply.solution = self.full_grid_in(line).map(|values| pass.grids.judge(index, &values));
         let is_excused =
             dialect.only_counts || pass.mode == Task::Count || reply.claim == Claim::Multiple;
-        match reply.solution {
+        match &reply.solution {
             None if count.is_none() => unreadable(line, "is neither a solution nor a verdict"),
             None if !is_excused => {
                 unreadable(line, "has no solution; if it only counts, give --counts-only")

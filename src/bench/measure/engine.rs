@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -30,12 +29,15 @@ pub struct Engine {
     /// Whether it answers each line at once.
     pub flushes: bool,
     pub takes: Takes,
+    /// Files that it is made of, besides those that its command names.
+    pub files: Vec<PathBuf>,
     pub dialect: Dialect,
 }
 
 impl Contestant {
     pub fn engine(name: &str, engine: Engine) -> Self {
-        let files = files_of_command(&engine.command, &engine.folder.clone().unwrap_or_default());
+        let folder = engine.folder.clone().unwrap_or_default();
+        let files = [files_of_command(&engine.command, &folder), engine.files.clone()].concat();
         let only_counts = engine.dialect.only_counts;
         let mut contestant = Self::new(name, Kind::Engine, &engine.command.clone(), engine);
         contestant.info.counts_only = only_counts;
@@ -61,8 +63,8 @@ impl Engine {
         self.command.contains(OUT)
     }
 
-    fn start(&self, command: &str) -> Result<Child, Trouble> {
-        let mut shell = Command::new("sh");
+    fn start(&self, pass: Pass<'_>, command: &str) -> Result<Child, Trouble> {
+        let mut shell = pass.command("sh");
         self.folder.iter().for_each(|folder| _ = shell.current_dir(folder));
         let mut child = Child::spawn(shell.arg("-c").arg(command))?;
         child.keeps_output = !self.writes_file();
@@ -97,7 +99,7 @@ impl Engine {
     ) -> Result<Duration, Trouble> {
         let (started, deadline) = (Instant::now(), pass.deadline());
         for part in parts.iter_mut() {
-            let mut child = self.start(&part.command)?;
+            let mut child = self.start(pass, &part.command)?;
             child.send(std::mem::take(&mut part.input), true);
             children.push(child);
         }
@@ -130,8 +132,9 @@ impl Engine {
         Ok(until_end)
     }
 
-    fn run_one_by_one(&self, pass: Pass<'_>) -> Result<Result<Timed, Failure>, Trouble> {
-        let mut child = [self.start(&self.command)?];
+    fn run_one_by_one(&self, pass: Pass<'_>) -> Result<Timed, Failure> {
+        let mut child =
+            [self.start(pass, &self.command).map_err(|it| it.into_failure(pass, "it"))?];
         let (deadline, began, most_bytes) =
             (pass.deadline(), Instant::now(), most_bytes(pass.grids, 1));
         let mut replies = Vec::new();
@@ -139,14 +142,19 @@ impl Engine {
             let headers = usize::from(self.dialect.has_header && index == 0);
             child[0].send(self.dialect.input(pass.grids.lines(index..index + 1)), false);
             let started = Instant::now();
-            await_all(&mut child, |_, child| child.lines_received > headers, most_bytes, deadline)?;
+            let failure = |trouble: Trouble| match trouble {
+                Trouble::Timeout => Fault::Timeout.because(
+                    "it did not answer puzzle by puzzle in time; does it flush each line?",
+                ),
+                other => other.into_failure(pass, "it").on(pass.grids.text(index), None),
+            };
+            await_all(&mut child, |_, child| child.lines_received > headers, most_bytes, deadline)
+                .map_err(failure)?;
             let time_ns = Some(started.elapsed().as_nanos() as u64);
-            match self.read_replies(pass, &child[0].received, headers, index..index + 1) {
-                Ok(one) => replies.extend(one.into_iter().map(|reply| Reply { time_ns, ..reply })),
-                Err(failure) => return Ok(Err(failure)),
-            }
+            let one = self.read_replies(pass, &child[0].received, headers, index..index + 1)?;
+            replies.extend(one.into_iter().map(|reply| Reply { time_ns, ..reply }));
         }
-        Ok(Ok(Timed { replies, repeats: 1, elapsed: began.elapsed() }))
+        Ok(Timed { replies, repeats: 1, elapsed: began.elapsed() })
     }
 
     /// `text` has the answers to the puzzles in `range`, after so many `headers`.
@@ -207,13 +215,15 @@ impl Runner for Engine {
     fn batch(&mut self, pass: Pass<'_>, threads: usize, _repeats: u32) -> Result<Timed, Failure> {
         let parts = pass.split(threads).into_iter().map(|range| self.prepare(pass, range));
         let parts: io::Result<Vec<Part>> = parts.collect();
-        let mut parts = parts.map_err(|error| failure(error.into(), pass, "it"))?;
+        let mut parts = parts.map_err(|error| Trouble::from(error).into_failure(pass, "it"))?;
         let mut children = Vec::new();
         let elapsed = self.run_batch(pass, &mut parts, &mut children).map_err(|trouble| {
             let answers: usize = children.iter().map(|child| self.answers_of(child)).sum();
             match pass.grids.len() {
-                count if count == 1 || self.writes_file() => failure(trouble, pass, "it"),
-                count => failure(trouble, pass, &format!("after {answers} of {count} answers, it")),
+                count if count == 1 || self.writes_file() => trouble.into_failure(pass, "it"),
+                count => {
+                    trouble.into_failure(pass, &format!("after {answers} of {count} answers, it"))
+                }
             }
         })?;
 
@@ -225,24 +235,26 @@ impl Runner for Engine {
     }
 
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
-        self.flushes.then(|| match self.run_one_by_one(pass) {
-            Ok(result) => result,
-            Err(Trouble::Timeout) => Err(Fault::Timeout
-                .because("it did not answer puzzle by puzzle in time; does it flush each line?")),
-            Err(trouble) => Err(failure(trouble, pass, "it")),
-        })
+        self.flushes.then(|| self.run_one_by_one(pass))
+    }
+
+    fn refusal(&mut self, pass: Pass<'_>) -> Option<String> {
+        let (mut part, mut children) =
+            ([self.prepare(pass, 0..pass.grids.len()).ok()?], Vec::new());
+        match self.run_batch(pass, &mut part, &mut children) {
+            Err(Trouble::Refused(how)) if children.iter().all(|it| self.answers_of(it) == 0) => {
+                Some(how)
+            }
+            _ => None,
+        }
+    }
+
+    fn run_apart(&mut self, pass: Pass<'_>, _: bool) -> Result<(), Failure> {
+        self.batch(pass, 1, 1).map(drop)
     }
 }
 
 /// Each answer has room for a few grids and remarks. More is a flood.
 fn most_bytes(grids: &Grids, answers: usize) -> usize {
     4096 + answers * (256 + 4 * grids.lines(0..1).len())
-}
-
-fn failure(trouble: Trouble, pass: Pass<'_>, subject: &str) -> Failure {
-    match trouble {
-        Trouble::Timeout => pass.timed_out(),
-        Trouble::Flood => Fault::Wrong.because("it wrote far more than one answer for each puzzle"),
-        Trouble::Ended(how) => Fault::Crashed.because(format!("{subject} {how}")),
-    }
 }

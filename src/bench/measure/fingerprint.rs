@@ -1,5 +1,7 @@
 //! Hashes that tell whether two runs had the same puzzles and the same solvers.
 
+use std::sync::LazyLock;
+
 use sha2::{Digest, Sha256};
 
 /// Of the parts, end to end.
@@ -8,6 +10,12 @@ pub(super) fn sha256_of(parts: impl Iterator<Item = Vec<u8>>) -> String {
     parts.for_each(|part| hash.update(part));
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// Of the running program, which holds the strategies.
+pub(super) static OWN_SHA256: LazyLock<Option<String>> = LazyLock::new(|| {
+    let program = std::fs::read(std::env::current_exe().ok()?).ok()?;
+    Some(sha256_of([program].into_iter()))
+});
 
 #[cfg(unix)]
 pub(super) use self::files::files_of_command;

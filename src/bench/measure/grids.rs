@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use crate::format::{Format, push_line, push_sudoku};
-#[cfg(unix)]
-use crate::grid::Symbols;
-use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Shape, Sudoku};
+use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Shape, Sudoku, Symbols};
 
 /// They all have one shape.
 #[derive(Clone)]
@@ -29,12 +27,12 @@ pub enum Takes {
     All,
 }
 
-/// What is the matter with a full grid that was given as a solution.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What is the matter with a full grid that was given as a solution. A wrong one is kept, on one line.
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Solution {
     Right,
-    IgnoresClues,
-    BreaksRules,
+    IgnoresClues(Box<str>),
+    BreaksRules(Box<str>),
 }
 
 impl Grids {
@@ -42,6 +40,21 @@ impl Grids {
         match grids.iter().map(Grid::to_sudoku).collect() {
             Some(sudokus) => Self::Classic(sudokus),
             None => Self::Other { has_marks: grids.iter().any(Grid::has_pencilmarks), grids },
+        }
+    }
+
+    /// `grids`, which have the shape of these, to be written as these are.
+    pub fn like(&self, grids: Vec<Grid>) -> Self {
+        match self {
+            Self::Classic(_) => Self::of(grids),
+            Self::Other { has_marks, .. } => Self::Other { grids, has_marks: *has_marks },
+        }
+    }
+
+    pub fn grid(&self, index: usize) -> Grid {
+        match self {
+            Self::Classic(sudokus) => sudokus[index].into(),
+            Self::Other { grids, .. } => grids[index].clone(),
         }
     }
 
@@ -64,7 +77,6 @@ impl Grids {
         self.others().first().map_or(Shape::classic(), Grid::shape)
     }
 
-    #[cfg(unix)]
     pub fn symbols(&self) -> &Symbols {
         self.others().first().map_or(Symbols::digits(), Grid::symbols)
     }
@@ -83,6 +95,25 @@ impl Grids {
     pub fn kind(&self) -> String {
         let has_marks = matches!(self, Self::Other { has_marks: true, .. });
         format!("{}{}", self.shape(), if has_marks { " pencilmark" } else { "" })
+    }
+
+    /// The flags with which a command reads the [lines](Grids::lines) back as the same puzzles.
+    pub fn flags(&self) -> Vec<String> {
+        let (shape, symbols) = (self.shape(), self.symbols());
+        if matches!(self, Self::Classic(_)) {
+            return Vec::new();
+        }
+        let region = |cell: usize| char::from(b'0' + shape.region_of(cell) as u8);
+        let mut flags = vec![match shape.box_size() {
+            Some((rows, columns)) => format!("--box={rows}x{columns}"),
+            None => format!("--regions={}", (0..shape.cells()).map(region).collect::<String>()),
+        }];
+        flags.extend(shape.has_diagonals().then(|| "--diagonal".into()));
+        flags.extend(
+            (!symbols.is_spaced())
+                .then(|| format!("--symbols={}", symbols.iter().collect::<String>())),
+        );
+        flags
     }
 
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
@@ -136,6 +167,18 @@ impl Grids {
         text
     }
 
+    /// The line of one puzzle, without its end.
+    pub fn text(&self, index: usize) -> String {
+        String::from_utf8_lossy(self.lines(index..index + 1).trim_ascii_end()).into()
+    }
+
+    /// A grid with these `values`, on one line.
+    pub fn text_of(&self, values: &[u8]) -> String {
+        let mut line = Vec::new();
+        push_line(&mut line, self.symbols(), values);
+        String::from_utf8_lossy(line.trim_ascii_end()).into()
+    }
+
     /// Judges `values`, one for each cell, as the solution of the puzzle at `index`.
     pub fn judge(&self, index: usize, values: &[u8]) -> Solution {
         let (solves, obeys_rules) = match self {
@@ -151,8 +194,8 @@ impl Grids {
         };
         match (solves, obeys_rules) {
             (true, _) => Solution::Right,
-            (false, true) => Solution::IgnoresClues,
-            (false, false) => Solution::BreaksRules,
+            (false, true) => Solution::IgnoresClues(self.text_of(values).into()),
+            (false, false) => Solution::BreaksRules(self.text_of(values).into()),
         }
     }
 }

@@ -10,11 +10,14 @@
 //!                                      <-  a Record per puzzle
 //! ```
 //!
-//! The parent's clock runs from "go" to "done", so no transfer is timed.
+//! The parent's clock runs from "go" to "done", so no transfer is timed. Before each call, the host notes the
+//! puzzle's number in a file that it shares with the parent. So that number outlives any crash.
 
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -77,12 +80,15 @@ fn numbers<const N: usize>(bytes: &[u8]) -> [u64; N] {
     std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]))
 }
 
-/// Answers requests until standard input ends.
-pub fn serve(path: &OsStr, symbol: &str) -> Result<()> {
+/// Answers requests until standard input ends. The file `progress` holds the number of the puzzle at hand,
+/// from 1, or else 0.
+pub fn serve(path: &OsStr, symbol: &str, config: u32, progress: &Path) -> Result<()> {
+    let at_hand = foreign::shared_number(&File::options().read(true).write(true).open(progress)?)?;
+    std::fs::remove_file(progress)?;
     // What the library prints must not mix with the replies.
     let mut replies = BufWriter::new(File::from(rustix::io::dup(io::stdout())?));
     rustix::stdio::dup2_stdout(io::stderr())?;
-    let solver = foreign::Solver::load(path, symbol)?;
+    let solver = foreign::Solver::load(path, symbol, config)?;
 
     let (mut requests, mut header) = (io::stdin().lock(), [0; 40]);
     while requests.read_exact(&mut header).is_ok() {
@@ -105,12 +111,14 @@ pub fn serve(path: &OsStr, symbol: &str) -> Result<()> {
         };
         signal_and_wait()?;
         for _ in 0..request.repeats {
-            for (puzzle, record) in puzzles.iter().zip(&mut records) {
+            for (number, (puzzle, record)) in (1..).zip(puzzles.iter().zip(&mut records)) {
+                at_hand.store(number, Relaxed);
                 let started = request.clocks_each.then(Instant::now);
                 solver.solve(puzzle, request.limit as usize, record);
                 record.time_ns = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
             }
         }
+        at_hand.store(0, Relaxed);
         signal_and_wait()?;
         records.iter().try_for_each(|record| replies.write_all(&record.encode()))?;
         replies.flush()?;
@@ -121,8 +129,27 @@ pub fn serve(path: &OsStr, symbol: &str) -> Result<()> {
 #[expect(unsafe_code, reason = "loading and calling a C function cannot be checked")]
 mod foreign {
     use std::ffi::OsStr;
+    use std::fs::File;
+    use std::sync::atomic::AtomicU64;
+
+    use rustix::mm::{MapFlags, ProtFlags, mmap};
 
     use super::Record;
+
+    /// The first eight bytes of `file`, as memory.
+    pub fn shared_number(file: &File) -> std::io::Result<&'static AtomicU64> {
+        const LENGTH: usize = size_of::<AtomicU64>();
+
+        file.set_len(LENGTH as u64)?;
+        let access = ProtFlags::READ | ProtFlags::WRITE;
+        // SAFETY: a new mapping overlaps nothing and is aligned to a page. It is never unmapped, and the
+        // only other user of the file reads it.
+        unsafe {
+            Ok(AtomicU64::from_ptr(
+                mmap(std::ptr::null_mut(), LENGTH, access, MapFlags::SHARED, file, 0)?.cast(),
+            ))
+        }
+    }
 
     type Function = unsafe extern "C" fn(
         puzzle: *const u8,
@@ -134,17 +161,18 @@ mod foreign {
 
     pub struct Solver {
         function: Function,
+        config: u32,
         _library: libloading::Library,
     }
 
     impl Solver {
-        pub fn load(path: &OsStr, symbol: &str) -> Result<Self, libloading::Error> {
+        pub fn load(path: &OsStr, symbol: &str, config: u32) -> Result<Self, libloading::Error> {
             // SAFETY: the user asked for this library's code to run, and this process exists to
             // take whatever damage it does.
             let library = unsafe { libloading::Library::new(path) }?;
             // SAFETY: the user vouches for the signature. The library stays loaded beside the pointer.
             let function = *unsafe { library.get::<Function>(symbol.as_bytes()) }?;
-            Ok(Self { function, _library: library })
+            Ok(Self { function, config, _library: library })
         }
 
         /// `puzzle` is 81 or 729 symbols, and a NUL.
@@ -154,7 +182,13 @@ mod foreign {
             let (mut solution, mut guesses) = ([b'?'; 128], usize::MAX);
             // SAFETY: each pointer is valid for what the signature says is read or written through it.
             let solutions = unsafe {
-                (self.function)(puzzle.as_ptr(), limit, 0, solution.as_mut_ptr(), &raw mut guesses)
+                (self.function)(
+                    puzzle.as_ptr(),
+                    limit,
+                    self.config,
+                    solution.as_mut_ptr(),
+                    &raw mut guesses,
+                )
             };
             (record.solutions, record.guesses) = (solutions as u64, guesses as u64);
             record.solution.copy_from_slice(&solution[..81]);

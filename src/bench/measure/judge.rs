@@ -8,11 +8,21 @@ use self::Solutions::{AtLeast, Exactly};
 use super::contestant::{Pass, Reply};
 use super::grids::{Grids, Solution};
 use super::strategy::{Outcomes, Way};
-use crate::bench::run::{Claim, Task};
-use crate::solver::{Options, Solver};
+use crate::bench::run::{Answers, Claim, SolutionTally, Task};
+use crate::solver::{Mode, Options, Solver};
 
 /// One for each puzzle.
 pub(super) struct Verdicts(Vec<Solutions>);
+
+/// A wrong reply.
+pub(super) struct Mistake<'r> {
+    /// Of its puzzle.
+    pub index: usize,
+    pub reply: &'r Reply,
+    pub why: String,
+    /// `None` if the reply cannot be read, or the right answer is not known.
+    pub answers: Option<Answers>,
+}
 
 /// How many a puzzle has, up to a limit.
 #[derive(Clone, Copy)]
@@ -61,6 +71,54 @@ impl Verdicts {
         Self(verdicts)
     }
 
+    pub fn tally(&self) -> SolutionTally {
+        let mut tally = SolutionTally::default();
+        for solutions in &self.0 {
+            *match solutions {
+                Exactly(0) => &mut tally.none,
+                Exactly(1) => &mut tally.unique,
+                Exactly(_) | AtLeast(2..) => &mut tally.multiple,
+                AtLeast(_) => &mut tally.unsettled,
+            } += 1;
+        }
+        tally
+    }
+
+    /// The wrong ones among `replies` to the puzzles of `pass`. Each reply comes with its puzzle's index.
+    pub fn mistakes<'r>(
+        &self,
+        pass: Pass<'_>,
+        replies: impl Iterator<Item = (usize, &'r Reply)>,
+    ) -> Vec<Mistake<'r>> {
+        let mut referee = None;
+        let new_referee = || {
+            let mut solver = Solver::for_constants(&Options::new().mode(Mode::First));
+            solver.goal.deadline = Some(pass.deadline());
+            solver
+        };
+        let mistake = |(index, reply): (usize, &'r Reply)| {
+            let why = self.fault(index, pass.mode, reply)?;
+            let right = self.right_answer(pass, index, referee.get_or_insert_with(new_referee));
+            let answers =
+                answer_in(reply).zip(right).map(|(given, right)| Answers { given, right });
+            Some(Mistake { index, reply, why, answers })
+        };
+        replies.filter_map(mistake).collect()
+    }
+
+    fn right_answer(&self, pass: Pass<'_>, index: usize, referee: &mut Solver) -> Option<String> {
+        match (pass.mode, self.0[index]) {
+            (Task::Count, Exactly(count)) => Some(count.to_string()),
+            (Task::Count, AtLeast(count)) => Some(format!("at least {count}")),
+            (_, Exactly(0)) => Some("NO SOLUTION".into()),
+            (Task::Unique, Exactly(2..) | AtLeast(2..)) => Some("MULTIPLE SOLUTIONS".into()),
+            _ => {
+                let outcome = referee.solve_grid(&pass.grids.grid(index)).ok()?;
+                Some(pass.grids.text_of(&outcome.solution()?.written_values()))
+            }
+        }
+    }
+
     /// Whether the reply to the puzzle at `index` is right, if it has no [fault](Verdicts::fault).
     pub fn can_check(&self, index: usize, reply: &Reply) -> bool {
         let proves_itself = reply.claim == Claim::Solved && reply.solution.is_some();
@@ -68,10 +126,10 @@ impl Verdicts {
     }
 
     /// What is wrong with the reply to the puzzle at `index`, if anything is.
-    pub fn fault(&self, index: usize, mode: Task, reply: &Reply) -> Option<String> {
-        let why = match (reply.solution, reply.claim, self.0[index]) {
-            (Some(Solution::IgnoresClues), ..) => "its solution ignores the clues",
-            (Some(Solution::BreaksRules), ..) => "its solution breaks the rules",
+    fn fault(&self, index: usize, mode: Task, reply: &Reply) -> Option<String> {
+        let why = match (&reply.solution, reply.claim, self.0[index]) {
+            (Some(Solution::IgnoresClues(_)), ..) => "its solution ignores the clues",
+            (Some(Solution::BreaksRules(_)), ..) => "its solution breaks the rules",
             (_, Claim::Unreadable, _) => reply.detail.as_deref().unwrap_or_default(),
             (_, Claim::Multiple, _) if mode == Task::First => {
                 "it gave no solution, though one was asked for"
@@ -94,6 +152,18 @@ impl Verdicts {
         };
         Some(why.into())
     }
+}
+
+/// What `reply` says, if it can be read.
+fn answer_in(reply: &Reply) -> Option<String> {
+    Some(match (&reply.solution, reply.counts.solutions, reply.claim) {
+        (Some(Solution::IgnoresClues(grid) | Solution::BreaksRules(grid)), ..) => grid.to_string(),
+        (.., Claim::Unreadable) => return None,
+        (_, Some(count), _) => count.to_string(),
+        (.., Claim::None) => "NO SOLUTION".into(),
+        (.., Claim::Multiple) => "MULTIPLE SOLUTIONS".into(),
+        _ => "one solution".into(),
+    })
 }
 
 fn count(strategy: &str, pass: Pass<'_>) -> Vec<Solutions> {

@@ -1,9 +1,11 @@
 //! Somebody else's shared library as a contestant. It runs in [`host`] processes, one for each
 //! thread, because many solvers keep their state in globals.
 
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
 
 use super::child::{Child, Trouble, await_all};
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
@@ -12,23 +14,36 @@ use super::host::{self, Record, Request};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
 
+#[derive(Clone, Default)]
 pub struct Library {
+    /// It calls [`host::serve`] when it is started with [`host::SUBCOMMAND`].
+    pub host_program: PathBuf,
     pub path: PathBuf,
     pub symbol: String,
+    /// The function's argument of that name.
+    pub config: u32,
+    /// Whether it stops at any solution, whatever the limit.
+    pub stops_at_first: bool,
     /// Whether it writes no solution.
     pub only_counts: bool,
     pub takes_pencilmarks: bool,
 }
 
+impl Library {
+    /// It gets a full path, or the loader would search the system's folders for a bare name.
+    pub(super) fn located(self) -> std::io::Result<Self> {
+        Ok(Self { path: std::fs::canonicalize(&self.path)?, ..self })
+    }
+}
+
 impl Contestant {
-    /// `program` calls [`host::serve`] when it is started with [`host::SUBCOMMAND`].
-    pub fn library(program: PathBuf, name: &str, mut library: Library) -> std::io::Result<Self> {
-        let source = format!("{}:{}", library.path.display(), library.symbol);
+    pub fn library(name: &str, library: Library) -> std::io::Result<Self> {
+        let config =
+            if library.config == 0 { String::new() } else { format!(":{}", library.config) };
+        let source = format!("{}:{}{config}", library.path.display(), library.symbol);
         let (files, only_counts) = ([library.path.clone()], library.only_counts);
-        // A full path, or the loader would search the system's folders for a bare name.
-        library.path = std::fs::canonicalize(&library.path)?;
         let mut contestant =
-            Self::new(name, Kind::Library, &source, Hosted { program, library, hosts: Vec::new() });
+            Self::new(name, Kind::Library, &source, Hosted::new(library.located()?));
         contestant.info.counts_only = only_counts;
         Ok(contestant.made_of(&files))
     }
@@ -37,14 +52,20 @@ impl Contestant {
 /// However short a pass's timeout is, a host has this long to load the library and to move data.
 const TIME_TO_TALK: Duration = Duration::from_secs(2);
 
-struct Hosted {
-    program: PathBuf,
+pub(super) struct Hosted {
     library: Library,
     /// They stay from one pass to the next, and so stay warm.
     hosts: Vec<Child>,
+    /// For each host, the file in which it notes the puzzle at hand.
+    progress: Vec<NamedTempFile>,
 }
 
 impl Hosted {
+    pub fn new(library: Library) -> Self {
+        Self { library, hosts: Vec::new(), progress: Vec::new() }
+    }
+
+    /// A failure comes with the puzzle that was at hand.
     fn run(
         &mut self,
         pass: Pass<'_>,
@@ -53,15 +74,31 @@ impl Hosted {
         clocks_each: bool,
     ) -> Result<Timed, Failure> {
         self.converse(pass, threads, repeats, clocks_each).map_err(|trouble| {
-            self.hosts.clear();
-            match trouble {
-                Trouble::Timeout => pass.timed_out(),
+            let at_hand = self.puzzle_at_hand(pass, threads);
+            *self = Self::new(self.library.clone());
+            let failure = match trouble {
                 Trouble::Flood => {
                     Fault::Crashed.because("it wrote into the pipe of its host process")
                 }
-                Trouble::Ended(how) => Fault::Crashed.because(format!("its host process {how}")),
-            }
+                other => other.into_failure(pass, "its host process"),
+            };
+            at_hand
+                .into_iter()
+                .fold(failure, |failure, index| failure.on(pass.grids.text(index), None))
         })
+    }
+
+    /// The index of the puzzle that a host was working on. One that has ended goes before the others.
+    fn puzzle_at_hand(&mut self, pass: Pass<'_>, threads: usize) -> Option<usize> {
+        let ended = self.hosts.iter_mut().position(Child::has_ended);
+        let places = self.progress.iter().zip(pass.split(threads)).enumerate();
+        places.filter(|(host, _)| ended.is_none_or(|it| it == *host)).find_map(
+            |(_, (file, mut part))| {
+                let mut number = [0; 8];
+                file.as_file().read_exact_at(&mut number, 0).ok()?;
+                part.nth(u64::from_ne_bytes(number).checked_sub(1)? as usize)
+            },
+        )
     }
 
     fn converse(
@@ -73,12 +110,11 @@ impl Hosted {
     ) -> Result<Timed, Trouble> {
         let parts = pass.split(threads);
         while self.hosts.len() < parts.len() {
-            let mut command = Command::new(&self.program);
-            command
-                .args([host::SUBCOMMAND, "--"])
-                .arg(&self.library.path)
-                .arg(&self.library.symbol);
-            self.hosts.push(Child::spawn(&mut command)?);
+            let Library { host_program, path, symbol, config, .. } = &self.library;
+            let (mut command, progress) = (pass.command(host_program), NamedTempFile::new()?);
+            command.args([host::SUBCOMMAND, "--"]).arg(path).arg(symbol).arg(config.to_string());
+            self.hosts.push(Child::spawn(command.arg(progress.path()))?);
+            self.progress.push(progress);
         }
         let (hosts, grids) = (&mut self.hosts[..parts.len()], in_digits(pass.grids));
         for (host, part) in hosts.iter_mut().zip(&parts) {
@@ -123,6 +159,10 @@ impl Hosted {
 }
 
 impl Runner for Hosted {
+    fn runs_in(&self, mode: Task) -> bool {
+        mode == Task::First || !self.library.stops_at_first
+    }
+
     fn takes(&self, grids: &Grids) -> bool {
         grids.need()
             <= if self.library.takes_pencilmarks { Takes::Pencilmarks } else { Takes::Classic }
@@ -139,7 +179,7 @@ impl Runner for Hosted {
             let firsts = self.batch(Pass { mode: Task::First, limit: 1, ..pass }, 1, 1)?.replies;
             for (reply, first) in timed.replies.iter_mut().zip(firsts) {
                 reply.solution = first.solution;
-                if reply.claim != Claim::None && first.solution.is_none() {
+                if reply.claim != Claim::None && reply.solution.is_none() {
                     reply.claim = Claim::Unreadable;
                     reply.detail =
                         first.detail.or(Some("with the limit 1, it found no solution".into()));
@@ -151,6 +191,24 @@ impl Runner for Hosted {
 
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
         Some(self.run(pass, 1, 1, true))
+    }
+
+    fn refusal(&mut self, pass: Pass<'_>) -> Option<String> {
+        match Self::new(self.library.clone()).converse(pass, 1, 1, false) {
+            Err(Trouble::Refused(how)) => Some(how),
+            _ => None,
+        }
+    }
+
+    fn run_apart(&mut self, pass: Pass<'_>, is_idle: bool) -> Result<(), Failure> {
+        let mut apart = Self::new(self.library.clone());
+        apart.run(pass, 1, u32::from(!is_idle), false)?;
+        let end = |host: &mut Child| host.finish(usize::MAX, pass.deadline());
+        apart
+            .hosts
+            .iter_mut()
+            .try_for_each(end)
+            .map_err(|it| it.into_failure(pass, "its host process"))
     }
 }
 

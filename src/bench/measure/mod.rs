@@ -5,6 +5,7 @@ mod child;
 mod contest;
 mod contestant;
 mod corpus;
+mod counter;
 mod culprits;
 #[cfg(unix)]
 mod dialect;
@@ -18,12 +19,19 @@ mod judge;
 #[cfg(unix)]
 mod library;
 mod machine;
+mod probes;
 mod schedule;
+#[cfg(unix)]
+mod scorer;
 mod strategy;
 
 pub use contestant::Contestant;
 pub use corpus::Corpus;
 pub use grids::Takes;
-pub use schedule::{Plan, measure};
+pub use schedule::{Overtime, Plan, measure};
+pub use strategy::{STRATEGY_HOST, solve_for_counter};
 #[cfg(unix)]
-pub use {child::kill_all_children, dialect::Dialect, engine::Engine, library::Library};
+pub use {
+    child::kill_all_children, dialect::Dialect, engine::Engine, library::Library,
+    scorer::LibraryScorer,
+};

@@ -9,6 +9,8 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
+use super::corpus::Corpus;
+use super::fingerprint::OWN_SHA256;
 use super::grids::{Grids, Solution};
 use crate::bench::run::{Claim, Failure, Fault, Kind};
 use crate::grid::Grid;
@@ -23,8 +25,22 @@ impl Contestant {
             outcomes: Outcomes::default(),
             retired: VecDeque::new(),
         };
-        Self::new(solver.strategy(), Kind::Strategy, solver.strategy(), runner)
+        let mut contestant =
+            Self::new(solver.strategy(), Kind::Strategy, solver.strategy(), runner);
+        contestant.info.sha256.clone_from(&OWN_SHA256);
+        contestant
     }
+}
+
+/// The hidden subcommand that runs [`solve_for_counter`] on the lines of its standard input.
+pub const STRATEGY_HOST: &str = "strategy-host";
+
+/// Solves `corpus` as a batch on this thread, up to `limit` solutions each, and writes nothing.
+pub fn solve_for_counter(corpus: &Corpus, mut solver: Solver, limit: u64) {
+    solver.goal = Goal { solutions: limit, ..Goal::UNIQUE };
+    let mut outcomes = Outcomes::default();
+    outcomes.solve(&mut solver, &corpus.grids, Way::Batch);
+    std::hint::black_box(outcomes);
 }
 
 struct InProcess {
@@ -88,6 +104,38 @@ impl Runner for InProcess {
 
     fn one_by_one(&mut self, pass: Pass<'_>) -> Option<Result<Timed, Failure>> {
         Some(self.timed(pass, Way::OneByOne, 1, 1))
+    }
+
+    #[cfg(unix)]
+    fn run_apart(&mut self, pass: Pass<'_>, is_idle: bool) -> Result<(), Failure> {
+        use super::child::{Child, Trouble, await_all};
+        use crate::bench::run::Counter;
+        use crate::solver::SimdLevel;
+
+        // Valgrind has no AVX-512.
+        let is_emulated = pass.meter.is_some_and(|meter| meter.counter == Counter::Callgrind);
+        let level =
+            self.solver.simd().filter(|&level| !(is_emulated && level == SimdLevel::Avx512));
+        let run = || -> Result<(), Trouble> {
+            let mut command = pass.command(std::env::current_exe()?);
+            command.args([STRATEGY_HOST, self.solver.strategy(), &pass.limit.to_string()]);
+            command.args([
+                "--input-format=lines",
+                "--simd",
+                level.map_or("auto", |level| level.name()),
+            ]);
+            let mut child =
+                [Child::spawn(command.args(pass.grids.flags()).args(is_idle.then_some("--idle")))?];
+            child[0].send(pass.grids.lines(0..pass.grids.len()), true);
+            await_all(&mut child, |_, child| child.is_silent(), 0, pass.deadline())?;
+            child[0].finish(0, pass.deadline())
+        };
+        run().map_err(|trouble| trouble.into_failure(pass, "its process"))
+    }
+
+    #[cfg(not(unix))]
+    fn run_apart(&mut self, _: Pass<'_>, _: bool) -> Result<(), Failure> {
+        Err(Fault::Crashed.because("a process of its own needs a Unix-like system"))
     }
 }
 

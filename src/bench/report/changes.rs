@@ -3,38 +3,31 @@
 use serde_json::{Value, json};
 
 use super::table::Table;
-use super::units;
-use crate::bench::diff::{Change, CountChange, Diff, Gate, Side};
+use super::{failures, units};
+use crate::bench::diff::{Change, CountChange, Counted, Diff, Gate, Side};
 use crate::bench::run::{Entry, Run};
-use crate::bench::stats::Ratio;
+use crate::bench::verdict::Decision;
 
-/// The changes in time, and those in counts. `gate` marks the regressions.
-pub fn tables(old: &Run, diff: &Diff, gate: Gate) -> Vec<Table> {
-    let columns = [
-        "corpus",
-        "mode",
-        "contestant",
-        ">threads",
-        ">old",
-        ">new",
-        ">change beyond the machine's (95%)",
-        "verdict",
-    ];
+/// The failures of the new run, the changes in time, and those in counts. `gate` marks the regressions.
+pub fn tables([old, new]: [&Run; 2], diff: &Diff, gate: Gate) -> Vec<Table> {
+    let columns =
+        ["corpus", "mode", "contestant", ">threads", ">old", ">new", ">change (95%)", "verdict"];
     let mut times = Table::new("Time per puzzle in a batch", &columns);
     for change in &diff.changes {
         let mut row = names(old, change.entry);
         row.push(change.threads.to_string());
         row.extend([change.old, change.new].map(|side| match side {
-            Side::Time(ns) => units::time(ns),
+            Side::Time(ns) => units::time(ns.value),
             _ => status(side).into(),
         }));
         row.push(
             change
+                .time
                 .ratio
                 .map(|ratio| units::ratio(ratio, units::percent_change))
                 .unwrap_or_default(),
         );
-        row.push(marked(time_verdict(change), change.is_regression(gate)));
+        row.push(marked(time_verdict(change), Some(change.decide(gate))));
         times.rows.push(row);
     }
 
@@ -49,57 +42,78 @@ pub fn tables(old: &Run, diff: &Diff, gate: Gate) -> Vec<Table> {
         ">change",
         "verdict",
     ];
-    let mut counts = Table::new("Changed searches", &columns);
-    for count in diff.counts.iter().filter(|it| it.puzzles_changed > 0 || it.is_regression(gate)) {
-        let ratio = count.new_mean.filter(|_| count.old_mean > 0.0).map(|new| new / count.old_mean);
+    let mut counts = Table::new("Counts per puzzle", &columns);
+    let is_of_note = |count: &&CountChange| {
+        count.has_changed()
+            || count.what == Counted::Instructions
+            || count.decide(gate) == Some(Decision::Regression)
+    };
+    for count in diff.counts.iter().filter(is_of_note) {
         let mut row = names(old, count.entry);
         row.extend([
-            count.what.into(),
-            count.new_mean.map(|_| count.puzzles_changed.to_string()).unwrap_or_default(),
+            count.what.name().into(),
+            count.puzzles_changed.map(|it| it.to_string()).unwrap_or_default(),
             units::number(count.old_mean),
             count.new_mean.map_or("-".into(), units::number),
-            ratio.map(units::percent_change).unwrap_or_default(),
-            marked(count_verdict(count), count.is_regression(gate)),
+            count
+                .ratio()
+                .filter(|it| it.is_finite())
+                .map(units::percent_change)
+                .unwrap_or_default(),
+            marked(count_verdict(count), count.decide(gate)),
         ]);
         counts.rows.push(row);
     }
-    vec![times, counts]
+    let mut failures = failures::table(new);
+    failures.title = "Failures of the new run".into();
+    vec![failures, times, counts]
 }
 
-/// The same as one JSON object.
-pub fn json(old: &Run, diff: &Diff, gate: Gate) -> String {
-    let ns = |side| if let Side::Time(ns) = side { Some(ns) } else { None };
+/// What [`tables`] shows, as one JSON object.
+pub fn json([old, new]: [&Run; 2], diff: &Diff, gate: Gate) -> String {
+    let ns = |side| if let Side::Time(ns) = side { Some(ns.value) } else { None };
     let time = |change: &Change| {
-        let (low, high) = change.ratio.and_then(|ratio| ratio.interval).unzip();
+        let (low, high) = change.time.ratio.and_then(|ratio| ratio.interval).unzip();
         let own = json!({
             "threads": change.threads,
             "old_status": status(change.old),
             "new_status": status(change.new),
             "old_ns": ns(change.old),
             "new_ns": ns(change.new),
-            "ratio": change.ratio.map(|ratio| ratio.value),
+            "ratio": change.time.ratio.map(|ratio| ratio.value),
             "ratio_low": low,
             "ratio_high": high,
             "verdict": time_verdict(change),
-            "regression": change.is_regression(gate),
+            "regression": change.decide(gate) == Decision::Regression,
+            "undecided": change.decide(gate) == Decision::Undecided,
         });
         with_names(own, old, change.entry)
     };
     let count = |count: &CountChange| {
         let own = json!({
-            "count": count.what,
+            "count": count.what.name(),
             "old_mean": count.old_mean,
             "new_mean": count.new_mean,
-            "puzzles_changed": count.new_mean.map(|_| count.puzzles_changed),
+            "puzzles_changed": count.puzzles_changed,
             "verdict": count_verdict(count),
-            "regression": count.is_regression(gate),
+            "regression": count.decide(gate) == Some(Decision::Regression),
         });
         with_names(own, old, count.entry)
     };
+    let failures = new.failures().map(|(sample, failure)| {
+        with_names(
+            json!({"status": failure.fault.name(), "detail": failure.detail}),
+            new,
+            sample.entry,
+        )
+    });
+    let tally = diff.tally(gate);
     let all = json!({
+        "failures": failures.collect::<Value>(),
+        "undecided": tally.undecided,
         "times": diff.changes.iter().map(time).collect::<Value>(),
         "counts": diff.counts.iter().map(count).collect::<Value>(),
-        "regressions": diff.regressions(gate),
+        "regressions": tally.regressions,
         "warnings": diff.warnings,
     });
     format!("{all:#}\n")
@@ -129,32 +143,30 @@ fn status(side: Side) -> &'static str {
     }
 }
 
-pub(super) fn verdict(ratio: Option<Ratio>) -> &'static str {
-    match ratio {
-        Some(ratio) if !ratio.is_clear() => "no clear difference",
-        Some(ratio) if ratio.value > 1.0 => "slower",
-        Some(_) => "faster",
-        None => "not comparable",
-    }
-}
-
 fn time_verdict(change: &Change) -> &'static str {
-    match change {
-        Change { has_other_puzzles: true, .. } => "other puzzles",
-        Change { now_fails_alone: true, ratio: Some(_), .. } => "fails puzzle by puzzle",
-        _ => verdict(change.ratio),
+    match (change.new, change.mismatch) {
+        (Side::Failed(fault), _) => fault.verb(),
+        (_, Some(mismatch)) => mismatch,
+        _ => change.time.verdict().words(),
     }
 }
 
 fn count_verdict(count: &CountChange) -> &'static str {
-    match count.new_mean {
+    match count.ratio() {
+        None if count.what == Counted::Instructions => {
+            "not counted by the same tool on the same puzzles"
+        }
         None => "not counted on the same puzzles",
-        Some(new) if new > count.old_mean => "more",
-        Some(new) if new < count.old_mean => "fewer",
-        Some(_) => "as many",
+        Some(ratio) if !count.what.is_change(ratio) => "as many",
+        Some(ratio) if ratio > 1.0 => "more",
+        Some(_) => "fewer",
     }
 }
 
-pub(super) fn marked(verdict: &str, is_regression: bool) -> String {
-    if is_regression { format!("REGRESSION: {verdict}") } else { verdict.into() }
+pub(super) fn marked(verdict: &str, decision: Option<Decision>) -> String {
+    match decision {
+        Some(Decision::Regression) => format!("REGRESSION: {verdict}"),
+        Some(Decision::Undecided) => format!("UNDECIDED: {verdict}"),
+        Some(Decision::Pass) | None => verdict.into(),
+    }
 }

@@ -4,14 +4,25 @@ use maud::html;
 
 use super::html::{document, figure};
 use super::table::Table;
-use super::{changes, charts, units};
-use crate::bench::history::{Figure, History, Point, Track};
+use super::{charts, story, units};
+use crate::bench::history::{Figure, History, Point, Shift, Track};
+use crate::bench::verdict::Verdict;
 
 const TITLE: &str = "Benchmark history";
 
 pub fn table(history: &History) -> Table {
-    let columns =
-        ["corpus", "mode", "contestant", "figure", "run", ">value (95%)", ">change", "verdict"];
+    let columns = [
+        "corpus",
+        "mode",
+        "contestant",
+        "figure",
+        "run",
+        ">value (95%)",
+        ">change (95%)",
+        "verdict",
+        ">since the first (95%)",
+        "verdict",
+    ];
     let mut table = Table::new("History", &columns);
     for track in &history.tracks {
         let mut names = vec![
@@ -29,61 +40,56 @@ pub fn table(history: &History) -> Table {
     table
 }
 
-/// The run, the value, the change and its verdict.
-fn cells(history: &History, track: &Track, point: &Point) -> [String; 4] {
-    let (word, verdict): (fn(f64) -> String, _) = match track.figure {
-        Figure::Time { .. } => (units::time, changes::verdict(point.change)),
-        Figure::Count(_) if point.is_beyond_noise => (units::number, "changed"),
-        Figure::Count(_) if point.change.is_some() => (units::number, "the same"),
-        Figure::Count(_) => (units::number, "not comparable"),
-    };
-    [
-        history.labels[point.run].clone(),
-        point.value.map_or_else(|fault| fault.name().into(), |value| units::ratio(value, word)),
-        point.change.map(|ratio| units::percent_change(ratio.value)).unwrap_or_default(),
-        if point.run == track.points[0].run { String::new() } else { verdict.into() },
-    ]
+/// The run, the value, and each of the two changes with its verdict.
+fn cells(history: &History, track: &Track, point: &Point) -> Vec<String> {
+    let word =
+        if matches!(track.figure, Figure::Time { .. }) { units::time } else { units::number };
+    let value =
+        point.value.map_or_else(|fault| fault.name().into(), |value| units::ratio(value, word));
+    let mut cells = vec![history.labels[point.run].clone(), value];
+    for shift in [point.step, point.since_first] {
+        let ratio = shift.and_then(|shift| shift.change.ratio);
+        cells.push(
+            ratio.map(|ratio| units::ratio(ratio, units::percent_change)).unwrap_or_default(),
+        );
+        cells.push(shift.map_or("", |shift| verdict(history, track.figure, shift)).into());
+    }
+    cells
+}
+
+fn verdict(history: &History, figure: Figure, shift: Shift) -> &'static str {
+    match (figure, shift.change.verdict(), history.is_marked(figure, shift)) {
+        (_, Verdict::NotComparable, _) => Verdict::NotComparable.words(),
+        (Figure::Count(_), _, true) => "changed",
+        (Figure::Count(_), _, false) => "the same",
+        (_, Verdict::Slower | Verdict::Faster, false) => "could be chance",
+        (_, verdict, _) => verdict.words(),
+    }
 }
 
 fn name(figure: Figure) -> String {
     match figure {
-        Figure::Time { threads } => format!("time, {}", units::threads(threads)),
-        Figure::Count(what) => format!("mean {what}"),
+        Figure::Time { threads, has_startup: true } => {
+            format!("time with start-up, {}", units::threads(threads))
+        }
+        Figure::Time { threads, .. } => format!("time, {}", units::threads(threads)),
+        Figure::Count(what) => format!("mean {}", what.name()),
     }
 }
 
 pub fn page(history: &History) -> String {
-    let mut marked = Table::new(
-        "Changes beyond noise",
-        &["contestant", ">change", "run", "figure", "corpus", "mode"],
-    );
-    for track in &history.tracks {
-        for point in track.points.iter().filter(|point| point.is_beyond_noise) {
-            let [run, _, change, _] = cells(history, track, point);
-            let (contestant, corpus) = (track.contestant.clone(), track.corpus.clone());
-            marked.rows.push(vec![
-                contestant,
-                change,
-                run,
-                name(track.figure),
-                corpus,
-                track.mode.to_string(),
-            ]);
-        }
-    }
     let groups = history.tracks.chunk_by(|a, b| (&a.corpus, a.mode) == (&b.corpus, b.mode));
     let body = html! {
+        ul.story { @for line in story::lines(history) { li.bad[line.is_bad] { (line.text) } } }
+        @for warning in &history.warnings { p.warning { "Warning: " (warning) "." } }
         p {
             "Each chart has the " (history.labels.len()) " runs from top to bottom. Its axis is linear, and need not start at zero. "
-            "A bar is the 95% interval of the time per puzzle in a batch. A count has no noise, and so no bar."
+            "A bar is the 95% interval of the time per puzzle in a batch. A count has no bar."
         }
         p {
             "A triangle marks a change from the run before that is beyond noise: red and up for more, green and down for less. "
-            "If the machine itself was slower, that much of a slowdown is not counted."
+            "Among many comparisons some are clear by chance, so a longer history needs a clearer change for a mark."
         }
-        @for warning in &history.warnings { p.warning { "Warning: " (warning) "." } }
-        @if marked.rows.is_empty() { p { "No change is beyond noise." } }
-        (marked.to_html())
         @for group in groups {
             h2 { (group[0].corpus) ", mode " (group[0].mode) }
             .charts {

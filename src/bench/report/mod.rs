@@ -2,15 +2,19 @@
 
 pub mod changes;
 pub mod charts;
+mod failures;
 pub mod history;
 mod html;
+mod one_by_one;
 mod puzzle_files;
+pub mod story;
 mod summary_csv;
 pub mod table;
 pub mod tables;
-mod units;
+pub mod units;
 
 use std::io;
+use std::path::Path;
 
 use super::run::Run;
 use super::store;
@@ -26,14 +30,19 @@ pub struct View {
     pub threshold: Option<f64>,
 }
 
-/// The name and the contents of each file that is made from a run's data.
-pub fn files(run: &Run, summary: &Summary, view: View) -> io::Result<[(&'static str, Vec<u8>); 4]> {
+/// The name and the contents of each file that is made from a run's data, to be stored in `folder`.
+pub fn files(
+    run: &Run,
+    summary: &Summary,
+    view: View,
+    folder: &Path,
+) -> io::Result<[(&'static str, Vec<u8>); 4]> {
     let mut csv = Vec::new();
     summary_csv::write(run, summary, &mut csv)?;
     Ok([
         (store::SUMMARY, csv),
         (store::PAGE, html::page(run, summary, view).into()),
-        (store::FAILURES, puzzle_files::failures(run).into()),
+        (store::FAILURES, puzzle_files::failures(run, &folder.join(store::FAILURES)).into()),
         (store::SLOWEST, puzzle_files::slowest(run).into()),
     ])
 }

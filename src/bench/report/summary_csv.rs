@@ -33,6 +33,7 @@ struct Row<'a> {
     mean_guesses: Option<f64>,
     note: Cow<'a, str>,
     mean_conflicts: Option<f64>,
+    instructions: Option<f64>,
 }
 
 pub fn write(run: &Run, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
@@ -68,6 +69,7 @@ pub fn write(run: &Run, summary: &Summary, out: &mut dyn Write) -> io::Result<()
                     note: defused(&note(run, standing)).into_owned().into(),
                     mean_conflicts: series
                         .and_then(|series| series.mean(|result| result.conflicts)),
+                    instructions: run.instructions(entry),
                 })?;
             }
         }

@@ -16,6 +16,8 @@ pub struct Table {
     pub title: String,
     pub columns: Vec<(String, Align)>,
     pub rows: Vec<Vec<String>>,
+    /// The column whose cells a page shows under the contestants' names.
+    remarks: Option<&'static str>,
 }
 
 impl Table {
@@ -29,6 +31,7 @@ impl Table {
             title: title.into(),
             columns: columns.iter().map(column).collect(),
             rows: Vec::new(),
+            remarks: None,
         }
     }
 
@@ -42,6 +45,11 @@ impl Table {
             self.rows.iter_mut().for_each(|row| row[names + 1..=moved].rotate_right(1));
         }
         self
+    }
+
+    /// Has a page show a column under the contestants' names, where it stays in view on a phone.
+    pub fn with_remarks(self, name: &'static str) -> Self {
+        Self { remarks: Some(name), ..self }
     }
 
     /// The header and the rows, without the columns that are empty in every row.
@@ -108,14 +116,27 @@ impl Table {
     }
 
     pub fn to_html(&self) -> Markup {
-        let cells = self.cells();
+        let mut cells = self.cells();
+        let place = cells[0].iter().rposition(|&(name, _)| Some(name) == self.remarks);
+        let remarks: Vec<&str> =
+            cells.iter_mut().map(|row| place.map_or("", |place| row.remove(place).0)).collect();
         let names = cells[0].iter().position(|&(name, _)| name == NAMES).unwrap_or(0);
         html! {
             @if !self.rows.is_empty() {
                 h3 { (self.title) }
                 .scroll tabindex="0" { table {
-                    thead { tr { @for (column, &(cell, align)) in cells[0].iter().enumerate() { th.number[align == Align::Right].name[column == names] { (cell) } } } }
-                    tbody { @for row in &cells[1..] { tr { @for (column, &(cell, align)) in row.iter().enumerate() { td.number[align == Align::Right].name[column == names] { (cell) } } } } }
+                    thead { tr {
+                        @for (column, &(cell, align)) in cells[0].iter().enumerate() {
+                            th.number[align == Align::Right].name[column == names] { (cell) }
+                        }
+                    } }
+                    tbody { @for (row, remark) in cells.iter().zip(remarks).skip(1) { tr {
+                        @for (column, &(cell, align)) in row.iter().enumerate() {
+                            td.number[align == Align::Right].name[column == names] {
+                                @if column == names && !remark.is_empty() { span { (cell) } small { (remark) } } @else { (cell) }
+                            }
+                        }
+                    } } }
                 } }
             }
         }
@@ -127,7 +148,8 @@ pub fn terminal_text(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
-fn markdown_text(text: &str) -> String {
+/// `text` with a backslash before each sign that Markdown would obey.
+pub fn markdown_text(text: &str) -> String {
     let escape = |c: char| "\\`*_[]<>|&~$!".contains(c).then_some('\\').into_iter().chain([c]);
     terminal_text(text).chars().flat_map(escape).collect()
 }

@@ -1,10 +1,11 @@
 //! The tables that the terminal and the page share.
 
+pub use super::failures::table as failures;
 use super::table::{Align, Table};
 use super::{View, changes, units};
 use crate::bench::baseline::Comparison;
-use crate::bench::run::{Entry, Fault, Phase, Run, Sample, Task};
-use crate::bench::summary::{Contest, Latency, Standing, Summary};
+use crate::bench::run::{Entry, Fault, Kind, Phase, Run, Series, Task};
+use crate::bench::summary::{Contest, Count, Latency, Standing, Summary};
 
 /// The heading of the column that matters most.
 pub(super) const RATIO: &str = "times the best (95%)";
@@ -12,11 +13,46 @@ pub(super) const RATIO: &str = "times the best (95%)";
 /// Everything that the terminal shows of a run.
 pub fn of_run(run: &Run, summary: &Summary, view: View) -> Vec<Table> {
     let throughput = summary.contests.iter().map(|contest| ranking(run, contest));
-    throughput
+    [corpora(run)]
+        .into_iter()
+        .chain(throughput)
         .chain(run.meta.settings.modes.iter().map(|&mode| latency(run, mode)))
+        .chain([instructions(run)])
         .chain(against_baseline(run, view))
         .chain([failures(run)])
         .collect()
+}
+
+/// How many of each corpus's puzzles have one solution, several and none.
+pub fn corpora(run: &Run) -> Table {
+    let columns = ["corpus", ">measured", ">unique", ">multiple", ">impossible", ">unsettled"];
+    let mut table = Table::new("Puzzles by their solutions", &columns);
+    for corpus in &run.meta.corpora {
+        let Some(tally) = corpus.solutions else { continue };
+        let mut row = vec![corpus.name.clone()];
+        row.extend(
+            [corpus.measured, tally.unique, tally.multiple, tally.none].map(|it| it.to_string()),
+        );
+        row.extend((tally.unsettled > 0).then(|| tally.unsettled.to_string()));
+        table.rows.push(row);
+    }
+    table
+}
+
+/// It has no rows unless they were counted.
+pub fn instructions(run: &Run) -> Table {
+    let counter =
+        run.meta.settings.instruction_counter.map(|it| it.to_string()).unwrap_or_default();
+    let title = format!("Instructions per puzzle, counted by {counter}");
+    let mut table = Table::new(title, &["contestant", ">instructions", "corpus", "mode"]);
+    for entry in run.entries() {
+        table.rows.extend(run.instructions(entry).map(|mean| {
+            let (contestant, corpus) =
+                (run.contestant_name(entry.contestant), run.corpus_name(entry.corpus));
+            vec![contestant.into(), units::number(mean), corpus.into(), entry.mode.to_string()]
+        }));
+    }
+    table
 }
 
 pub fn setting(contest: &Contest) -> String {
@@ -93,6 +129,10 @@ fn ratio(standing: &Standing, place: usize) -> String {
 
 pub fn note(run: &Run, standing: &Standing) -> String {
     let place = match (standing.failure, standing.absent_from, standing.tied_with) {
+        (Some((_, corpus)), ..) if standing.has_failed_probe => Some(format!(
+            "FAILED A PROBE for {}, so unranked in this mode",
+            run.corpus_name(corpus)
+        )),
         (Some((Fault::Wrong, corpus)), ..) => {
             Some(format!("WRONG on {}, so unranked", run.corpus_name(corpus)))
         }
@@ -106,8 +146,11 @@ pub fn note(run: &Run, standing: &Standing) -> String {
             tied_with.map(|it| format!("no clear difference from {}", run.contestant_name(it)))
         }
     };
-    let kind = run.meta.contestants[standing.contestant].counts_only.then(|| "counts only".into());
-    kind.into_iter().chain(place).collect::<Vec<_>>().join("; ")
+    let info = &run.meta.contestants[standing.contestant];
+    let caveats = [(info.counts_only, "counts only"), (info.is_unprobed, "not probed")];
+    let caveats =
+        caveats.into_iter().filter(|&(applies, _)| applies).map(|(_, words)| words.into());
+    caveats.chain(place).collect::<Vec<_>>().join("; ")
 }
 
 pub fn latency(run: &Run, mode: Task) -> Table {
@@ -125,53 +168,41 @@ pub fn latency(run: &Run, mode: Task) -> Table {
     ];
     let mut table = Table::new(format!("Time of one puzzle alone: mode {mode}"), &columns);
     let mut previous_corpus = None;
-    for series in
-        run.sound_series().filter(|series| series.entry.mode == mode && series.is_clocked())
-    {
-        let Latency { median, p90, p99, worst } = series.latency();
-        let Entry { corpus, contestant, .. } = series.entry;
-        let corpus_name = if previous_corpus.replace(corpus) == Some(corpus) {
-            ""
-        } else {
-            run.corpus_name(corpus)
-        };
-        let counts = [
-            series.mean(|result| result.nodes),
-            series.mean(|result| result.guesses),
-            series.mean(|result| result.conflicts),
-        ];
-        let mut row = vec![corpus_name.into(), run.contestant_name(contestant).into()];
+    let is_wanted = |entry: &Entry| entry.mode == mode && run.meta.settings.latency_passes > 0;
+    for entry in run.entries().into_iter().filter(is_wanted) {
+        let is_new_corpus = previous_corpus.replace(entry.corpus) != Some(entry.corpus);
+        let corpus_name = if is_new_corpus { run.corpus_name(entry.corpus) } else { "" };
+        let series = run.sound_series().find(|series| series.entry == entry);
+        let Latency { median, p90, p99, worst } = series.map(Series::latency).unwrap_or_default();
+        let counts: [Count; 3] = [|it| it.nodes, |it| it.guesses, |it| it.conflicts];
+        let mut row = vec![corpus_name.into(), run.contestant_name(entry.contestant).into()];
         row.extend([median, p90, p99, worst].map(|ns| ns.map_or("-".into(), units::time)));
-        row.extend(counts.map(|mean| mean.map(units::number).unwrap_or_default()));
-        let (finished, all) = (series.sorted_times().len(), series.results.len());
-        row.extend((finished < all).then(|| format!("finished {finished} of {all}")));
+        row.extend(counts.map(|count| {
+            series.and_then(|it| it.mean(count)).map(units::number).unwrap_or_default()
+        }));
+        match series.map(|it| (it.sorted_times().len(), it.results.len())) {
+            None | Some((0, _)) => {
+                row.push(format!("not clocked: {}", why_not_clocked(run, entry)))
+            }
+            Some((finished, all)) => {
+                row.extend((finished < all).then(|| format!("finished {finished} of {all}")))
+            }
+        }
         table.rows.push(row);
     }
     table
 }
 
-pub fn failures(run: &Run) -> Table {
-    let mut table =
-        Table::new("Failures", &["contestant", "corpus", "mode", "pass", "result", "detail"]);
-    for Sample { entry, phase, threads, failure, .. } in &run.samples {
-        let Some(failure) = failure else { continue };
-        let pass = match phase {
-            Phase::Check => "check".into(),
-            Phase::Latency => "latency".into(),
-            Phase::Startup | Phase::Throughput => format!("-j {threads}"),
-        };
-        let names = [run.contestant_name(entry.contestant), run.corpus_name(entry.corpus)]
-            .map(String::from);
-        table.rows.push(
-            [
-                names,
-                [entry.mode.to_string(), pass],
-                [failure.fault.name().into(), failure.detail.clone()],
-            ]
-            .concat(),
-        );
+fn why_not_clocked(run: &Run, entry: Entry) -> String {
+    match run.failure_of(entry, Phase::Latency, 1) {
+        _ if run.wrong_on(entry.contestant).is_some() => "it was wrong".into(),
+        _ if run.has_failed_probe(entry) => "it failed a probe".into(),
+        Some(failure) => format!("it {}", failure.fault.verb()),
+        None if run.meta.contestants[entry.contestant].kind == Kind::Engine => {
+            "only an engine that answers each line at once can be; see --engine-flushes".into()
+        }
+        None => "the run has no such pass".into(),
     }
-    table
 }
 
 /// `None` without a baseline.
@@ -190,13 +221,12 @@ pub fn against_baseline(run: &Run, view: View) -> Option<Table> {
     let mut table =
         Table::new(format!("Against the baseline {}", run.contestant_name(baseline)), &columns);
     for comparison in Comparison::all(run, baseline) {
-        let is_regression =
-            view.threshold.is_some_and(|threshold| comparison.is_regression(threshold));
-        let Comparison { entry, threads, times, ratio } = comparison;
+        let Comparison { entry, threads, times, change } = comparison;
+        let decision = view.threshold.map(|threshold| change.decide(threshold));
         let mut row = vec![
             run.contestant_name(entry.contestant).into(),
-            ratio.map_or("-".into(), |ratio| units::ratio(ratio, units::percent_change)),
-            changes::marked(changes::verdict(ratio), is_regression),
+            change.ratio.map_or("-".into(), |ratio| units::ratio(ratio, units::percent_change)),
+            changes::marked(change.verdict().words(), decision),
             run.corpus_name(entry.corpus).into(),
             entry.mode.to_string(),
             threads.to_string(),

@@ -28,6 +28,20 @@ pub fn time(ns: f64) -> String {
     number(value) + unit
 }
 
+/// The time of one puzzle. It has none if it timed out.
+pub fn time_or_timeout(ns: Option<u64>) -> String {
+    ns.map_or("timed out".into(), |ns| time(ns as f64))
+}
+
+/// Such as `a, b and c`.
+pub fn listed(items: &[impl ToString]) -> String {
+    let items: Vec<String> = items.iter().map(ToString::to_string).collect();
+    match &items[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// Puzzles per second.
 pub fn rate(ns_per_puzzle: f64) -> String {
     let (value, unit) = scaled(1e9 / ns_per_puzzle, COUNT_UNITS);

@@ -1,5 +1,8 @@
 //! What a climb looks for, and how it scores a puzzle.
 
+use std::fmt;
+use std::sync::Arc;
+
 use crate::grid::Sudoku;
 use crate::hunt::Hunter;
 use crate::hunt::board::Board;
@@ -16,6 +19,19 @@ pub(super) enum Aim {
     Hardest,
     FewestClues,
     Slowest(Solver),
+    Highest(OwnScore),
+}
+
+/// The function of [`Climb::highest`](super::Climb::highest).
+#[derive(Clone)]
+pub(super) struct OwnScore(pub Arc<ScoreFunction>);
+
+type ScoreFunction = dyn Fn(&[Sudoku]) -> Option<Vec<u64>> + Send + Sync;
+
+impl fmt::Debug for OwnScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OwnScore").finish_non_exhaustive()
+    }
 }
 
 impl Aim {
@@ -26,7 +42,7 @@ impl Aim {
 
     /// A solver's work depends on how a puzzle is turned, so then a find must stay as it was scored.
     pub fn keeps_forms(&self) -> bool {
-        !matches!(self, Self::Slowest(_))
+        !matches!(self, Self::Slowest(_) | Self::Highest(_))
     }
 
     /// The scores of `puzzles`, which each have one solution. `parent` is the score of the puzzle whose
@@ -57,6 +73,10 @@ impl Aim {
                 solver.goal.deadline = hunter.solver.goal.deadline;
                 let nodes = solver.solve_batch(puzzles).iter().map(Outcome::nodes).collect();
                 hunter.check_limits().map(|()| nodes)
+            }
+            Self::Highest(OwnScore(score)) => {
+                hunter.check_limits()?;
+                score(puzzles).ok_or(Interrupted)
             }
         }
     }

@@ -14,12 +14,13 @@ mod aim;
 mod pool;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use self::aim::Aim;
+use self::aim::{Aim, OwnScore};
 use self::pool::{Entry, Pool};
 use super::{Hunter, uniquely_solved};
 use crate::grid::Sudoku;
@@ -72,6 +73,13 @@ impl Climb {
     /// these finds are not in minlex form.
     pub fn slowest(solver: &Solver) -> Self {
         Self::new(Aim::Slowest(solver.clone()))
+    }
+
+    /// Looks for the puzzles to which `score` gives the highest numbers. It gets some puzzles at a time, on
+    /// any thread, and returns one number for each, or `None` to end the climb. The finds stay as they were
+    /// scored, and so are not in minlex form.
+    pub fn highest(score: impl Fn(&[Sudoku]) -> Option<Vec<u64>> + Send + Sync + 'static) -> Self {
+        Self::new(Aim::Highest(OwnScore(Arc::new(score))))
     }
 
     fn new(aim: Aim) -> Self {

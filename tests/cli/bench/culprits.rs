@@ -15,14 +15,12 @@ fn assert_named(folder: &Folder, flags: &str, more: &[&str], status: &str, detai
         folder.command(&format!("{QUICK} --force --no-isomorphs --mode unique {flags}"));
     command.args(more).env("PLANTED", PUZZLE).env("SOLVE", env!("CARGO_BIN_EXE_ninefold"));
     let run = finish(command, "");
-    assert_fails(folder, &run, status, &format!("{PUZZLE} (line 7001)"));
+    assert_fails(folder, &run, status, "for line 7001");
+    assert!(run.out.contains(&format!("the puzzle is {PUZZLE}")), "{}", run.out);
     assert_eq!(summary_of(folder, "x")["ns_per_puzzle"], "");
 
     let failures = folder.read("run/failures.txt");
-    assert!(
-        failures.starts_with(&format!("# x, mode unique, line 7001 of set: {status}")),
-        "{failures}"
-    );
+    assert!(failures.contains("\n# line 7001 of set\n# x "), "{failures}");
     assert!(failures.contains(detail), "{failures}");
     assert_eq!(answers("convert", failures), lines(&[PUZZLE]));
     assert_eq!(rows_of(folder, "x").iter().filter(|row| row["correct"] == "true").count(), 9999);
@@ -41,6 +39,9 @@ fn a_library_that_fails_on_one_puzzle_in_ten_thousand_gets_it_named() {
         "timeout",
         "over 1s",
     );
+    let slowest = folder.read("run/slowest.txt");
+    let first_of_x = slowest.lines().find(|line| line.starts_with("# x")).unwrap();
+    assert!(first_of_x.ends_with("line 7001 of set: timed out"), "{slowest}");
     assert!(
         summary_of(&folder, "x")["worst_ns"].is_empty()
             && !summary_of(&folder, "x")["p99_ns"].is_empty()
@@ -66,7 +67,7 @@ fn one_slow_puzzle_does_not_take_the_other_rows_with_it() {
     let summary = summary_of(&folder, "backtrack");
     assert_eq!(
         (run.status, &*summary["rank"], &*summary["ns_per_puzzle"]),
-        (1, "1", ""),
+        (1, "", ""),
         "{}",
         run.out
     );
@@ -95,4 +96,83 @@ fn the_first_puzzle_of_a_pass_does_not_pay_for_a_cold_start() {
     let slowest = folder.read("run/slowest.txt");
     assert!(slowest.starts_with("# x, mode unique, an isomorph of line "), "{slowest}");
     assert_eq!(answers("convert", slowest).lines().count(), 2 * 5);
+}
+
+#[test]
+fn a_crash_in_a_later_pass_names_its_puzzle() {
+    for latency_passes in [0, 3] {
+        let folder = lab();
+        build_library(&folder);
+        let flags = format!(
+            "--mode unique --latency-passes {latency_passes} --library x=lib.so:crashes_late"
+        );
+        let run = bench(&folder, &flags, &[]);
+        assert_fails(&folder, &run, "crashed", "for an isomorph of line ");
+        assert_eq!(
+            answers("convert", folder.read("run/failures.txt")),
+            folder.read("last-puzzle") + "\n"
+        );
+        assert!(rows_of(&folder, "x").iter().all(|row| row["correct"] == "true"));
+    }
+}
+
+#[test]
+fn a_failure_is_listed_once_with_both_answers_and_its_command_replays_it() {
+    let folder = lab();
+    build_library(&folder);
+    let flags = "--mode unique,first --library x=lib.so:errs_once --library y=lib.so:errs_once";
+    bench(&folder, "--mode unique", &[]);
+    let isomorph =
+        rows_of(&folder, "auto").into_iter().find(|row| row["line"] == "1").unwrap()["puzzle"]
+            .clone();
+    let with_bug = |mut command: Command| {
+        command.env("PLANTED", &isomorph);
+        finish(command, "")
+    };
+    assert_eq!(with_bug(folder.command(&format!("{QUICK} --force {flags}"))).status, 1);
+
+    let (failures, solution) = (folder.read("run/failures.txt"), answers("solve", &*isomorph));
+    let told = format!("its answer is NO SOLUTION, and the right one is {solution}");
+    assert_eq!(
+        (failures.matches(&isomorph).count(), failures.matches(&told).count()),
+        (1, 2),
+        "{failures}"
+    );
+    let page = folder.read("run/report.html");
+    let section = page.split("<h2").nth(1).unwrap();
+    assert!(
+        section.matches(&isomorph).count() == 1 && section.contains(solution.trim()),
+        "{section}"
+    );
+
+    let command = failures.lines().next().unwrap().replace("# ninefold", "\"$0\"");
+    let replay = with_bug(folder.shell(&command));
+    assert!(
+        replay.status == 1 && replay.out.contains("1 of 1 answers are wrong"),
+        "{command}: {}",
+        replay.err
+    );
+}
+
+#[test]
+fn each_kind_of_puzzle_has_its_own_replay() {
+    let small = answers("generate -n 1 --seed 1 --box 2x2", "");
+    let folder = Folder::with(&[("set.txt", PUZZLE), ("small.txt", &small)]);
+    let engine = ["--engine", "my solver=\"$SOLVE\" solve -q | tr 12 21 # it's wrong"];
+    bench(
+        &folder,
+        "small.txt --mode unique",
+        &[&engine[..], &["--takes", "my solver=all"]].concat(),
+    );
+    let failures = folder.read("run/failures.txt");
+    for command in failures.lines().take(2) {
+        let mut replay = folder.shell(&command[2..].replace("ninefold", "\"$0\""));
+        replay.env("SOLVE", env!("CARGO_BIN_EXE_ninefold"));
+        let replay = finish(replay, "");
+        assert!(
+            replay.status == 1 && replay.out.contains("ignores the clues"),
+            "{command}: {}",
+            replay.err
+        );
+    }
 }

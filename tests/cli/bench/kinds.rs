@@ -72,7 +72,7 @@ fn a_wrong_solution_of_another_shape_is_caught() {
 #[test]
 fn a_count_that_no_one_can_finish_is_refuted_or_else_left_unchecked() {
     let folder = Folder::with(&[("set.txt", EMPTY)]);
-    let flags = "--force -s none --mode count --timeout 500ms --engine-count x=1 --counts-only x";
+    let flags = "--force -s none --mode count --timeout 500ms --engine-count x=1 --counts-only x --no-probe x";
     let claim = |count| bench(&folder, flags, &["--engine", &format!("x=sed s/.*/{count}/")]);
     let run = claim(1);
     assert!(run.status == 1 && run.out.contains("but the right one is at least"), "{}", run.out);

@@ -1,8 +1,10 @@
 //! `bench`, `report` and `diff`, with honest and faulty contestants.
 
 mod culprits;
+mod gates;
 mod kinds;
 mod outsiders;
+mod probes;
 mod stored;
 
 use std::process::Command;
@@ -34,10 +36,11 @@ fn summary_of(folder: &Folder, contestant: &str) -> Row {
 #[track_caller]
 fn assert_fails(folder: &Folder, run: &Run, status: &str, detail: &str) {
     let (ours, theirs) = (summary_of(folder, "auto"), summary_of(folder, "x"));
+    let has_rank = status == "timeout" && !theirs["note"].contains("PROBE");
     assert_eq!((run.status, &*ours["status"], &*ours["rank"]), (1, "ok", "1"), "{}", run.err);
     assert_eq!(
         (&*theirs["status"], &*theirs["rank"]),
-        (status, if status == "wrong" { "" } else { "2" }),
+        (status, if has_rank { "2" } else { "" }),
         "{}",
         run.out
     );
@@ -75,7 +78,7 @@ fn a_run_is_stored_and_its_reports_can_be_made_again() {
     assert_eq!(run.status, 0, "{}", run.err);
     let strategies = ninefold::strategies().count();
     assert_eq!(table(&folder.read("run/puzzles.csv")).len(), 5 * 2 * strategies);
-    assert_eq!(table(&folder.read("run/samples.csv")).len(), (1 + 1 + 2 * 2) * 2 * strategies);
+    assert_eq!(table(&folder.read("run/samples.csv")).len(), (1 + 1 + 1 + 2 * 2) * 2 * strategies);
     assert_eq!(table(&folder.read("run/summary.csv")).len(), 2 * 2 * strategies);
 
     let reports = || [folder.read("run/summary.csv"), folder.read("run/report.html")];
@@ -169,10 +172,10 @@ fn a_faulty_engine_is_a_row_and_the_run_goes_on() {
             "after 3 of 5 answers, it ended with exit status: 0",
         ),
         ("echo oh no >&2; kill -SEGV $$", "crashed", "SIGSEGV"),
-        ("no-such-solver", "crashed", "not found"),
+        ("exit 3", "crashed", "exit status: 3"),
         // Right when checked, and wrong when timed.
         (
-            "if [ -e seen ]; then sed 's/.*/NO SOLUTION/'; else touch seen; \"$SOLVE\" solve; fi",
+            "echo >> calls; if [ $(wc -l < calls) -gt 2 ]; then sed 's/.*/NO SOLUTION/'; else \"$SOLVE\" solve; fi",
             "wrong",
             "it found no solution",
         ),
@@ -180,7 +183,7 @@ fn a_faulty_engine_is_a_row_and_the_run_goes_on() {
         let folder = lab();
         assert_fails(
             &folder,
-            &bench(&folder, "--mode unique", &["--engine", &format!("x={command}")]),
+            &bench(&folder, "--mode unique --no-probe x", &["--engine", &format!("x={command}")]),
             status,
             detail,
         );
@@ -226,7 +229,6 @@ fn a_library_is_checked_and_its_crash_is_only_a_row() {
     );
     for (symbol, status, detail) in [
         ("crashes", "crashed", "SIGSEGV"),
-        ("missing", "crashed", "undefined symbol"),
         ("hangs", "timeout", "a pass took over 1s"),
         ("spoils", "wrong", "its solution breaks the rules"),
         ("always_unique", "wrong", "it claimed that the solution is unique"),
@@ -294,6 +296,9 @@ fn wrong_usage_is_exit_2_before_anything_runs() {
         ("--fail-above 5%", "needs a --baseline"),
         ("--baseline auto --fail-above 5%", "a contestant beside the baseline"),
         ("--baseline dlx", "no contestant is named"),
+        ("--library-first auto", "no --library is named"),
+        ("--library x=lib.so:solve:99999999999", "32 bits"),
+        ("--engine x=cat --engine-file x=gone", "is no file"),
         ("--limit 5", "needs --mode count"),
         ("--counts-only auto", "no --engine or --library is named"),
         ("--engine x=cat --counts-only x", "--engine-count"),

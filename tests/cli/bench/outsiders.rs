@@ -40,10 +40,74 @@ fn a_program_may_use_files_other_words_and_another_blank() {
 
     let before = meta(&folder);
     assert!(before["command_line"].as_array().unwrap().contains(&engine[1].into()));
-    std::fs::write(folder.path("solver.sh"), "echo giving up").unwrap();
+    std::fs::write(folder.path("solver.sh"), "true").unwrap();
     assert_fails(&folder, &bench(&folder, flags, &engine), "crashed", "wrote no file {out}");
     let [before, after] = [before, meta(&folder)].map(|it| it["contestants"][1]["sha256"].clone());
     assert!(before.is_string() && after.is_string() && before != after);
+}
+
+#[test]
+fn a_library_gets_its_config() {
+    let folder = lab();
+    build_library(&folder);
+    let status = |library: &str| {
+        bench(&folder, &format!("--force --library x=lib.so:{library}"), &[]).status
+    };
+    assert_eq!(["needs_config_7", "needs_config_7:7"].map(status), [1, 0]);
+    assert_eq!(meta(&folder)["contestants"][1]["source"], "lib.so:needs_config_7:7");
+}
+
+#[test]
+fn a_program_may_report_its_nodes_and_says_why_it_was_not_clocked() {
+    let folder = lab();
+    let engine = ["--engine", "x=\"$SOLVE\" solve -q | sed 's/$/ 12/'"];
+    let run = bench(&folder, "--mode unique --engine-nodes x=2", &engine);
+    assert!(
+        run.status == 0 && rows_of(&folder, "x").iter().all(|row| row["nodes"] == "12"),
+        "{}",
+        run.out
+    );
+    assert!(run.out.contains("not clocked: only an engine that answers each line at once"));
+    assert!(folder.read("run/report.html").contains("--engine-flushes"));
+    let run = bench(&folder, "--force --mode unique --engine-nodes x=3", &engine);
+    assert!(run.status == 1 && run.out.contains("has no nodes in field 3"), "{}", run.out);
+}
+
+#[test]
+fn a_hunt_finds_the_slowest_puzzles_of_a_library_and_stops_at_its_crash() {
+    let folder = Folder::with(&[("start", &answers("generate -n 2 --seed 1", ""))]);
+    build_library(&folder);
+    let hunt = |rounds: u32, library: &str| {
+        folder.run(&format!(
+            "hunt search start --for slowest --keep 3 --rounds {rounds} --library {library}"
+        ))
+    };
+    let most_guesses = |run: Run| {
+        assert!(run.status == 0 && run.err.contains(" guesses to "), "{}", run.err);
+        std::fs::write(folder.path("set.txt"), run.out).unwrap();
+        bench(
+            &folder,
+            "--force -s none --no-isomorphs --mode unique --library x=lib.so:solve",
+            &[],
+        );
+        let guesses: Vec<u64> =
+            rows_of(&folder, "x").iter().map(|row| row["guesses"].parse().unwrap()).collect();
+        assert!(
+            run.err.contains(&format!("from {} guesses", guesses[0]))
+                && guesses.iter().rev().is_sorted()
+        );
+        guesses[0]
+    };
+    assert!(most_guesses(hunt(1, "lib.so:solve")) > most_guesses(hunt(0, "x=lib.so:solve")));
+
+    assert!(hunt(0, "lib.so:counts_nothing").err.contains("s to "));
+    let crashed = hunt(5, "lib.so:crashes_late");
+    assert!(
+        crashed.status == 1 && crashed.err.contains("the library crashed on "),
+        "{}",
+        crashed.err
+    );
+    assert_eq!(hunt(1, "lib.so:missing").status, 2);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A copy of the stored run of format version 1, with `edit` applied to one file.
-fn stored_run(folder: &Folder, name: &str, file: &str, edit: impl Fn(String) -> String) {
+pub(super) fn stored_run(folder: &Folder, name: &str, file: &str, edit: impl Fn(String) -> String) {
     std::fs::create_dir(folder.path(name)).unwrap();
     for each in ["meta.json", "samples.csv", "puzzles.csv"] {
         let text = std::fs::read_to_string(format!("{ROOT}/tests/cases/bench-v1/{each}")).unwrap();
@@ -40,6 +40,27 @@ fn diff_fails_on_a_slowdown_only_when_asked_to() {
         run.out
     );
     assert_eq!(folder.run("diff old slow --fail-above 0.05").status, 2);
+}
+
+#[test]
+fn a_run_of_format_2_opens_whole() {
+    let folder = lab();
+    std::fs::create_dir(folder.path("old")).unwrap();
+    for name in ["meta.json", "samples.csv", "puzzles.csv"] {
+        std::fs::copy(format!("{ROOT}/tests/cases/bench-v2/{name}"), folder.path("old").join(name))
+            .unwrap();
+    }
+    let report = folder.succeed("report old");
+    assert!(report.contains("mode count") && report.contains("WRONG on mixed"), "{report}");
+    assert_eq!(table(&folder.read("old/summary.csv")).len(), 2 * 3);
+    let failures = folder.read("old/failures.txt");
+    assert!(
+        failures.lines().next().unwrap().ends_with("--library=bad=lib.so:always_unique"),
+        "{failures}"
+    );
+    let diff = folder.run("diff old old");
+    assert!(diff.status == 1 && diff.out.matches("the same program").count() == 2, "{}", diff.out);
+    assert!(folder.succeed("report old old").starts_with("bad was wrong in "));
 }
 
 #[test]

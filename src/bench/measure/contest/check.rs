@@ -1,15 +1,10 @@
-//! The first phase: everyone answers each puzzle once, and the verdicts are settled.
-
-use std::time::Duration;
+//! The phase in which everyone answers each puzzle once, and the verdicts are settled.
 
 use super::{Contest, Slot};
 use crate::bench::measure::contestant::Reply;
 use crate::bench::measure::culprits::answer_in_pieces;
 use crate::bench::measure::judge::Verdicts;
 use crate::bench::run::*;
-
-/// Without a budget of its own, a puzzle of a pass that has failed gets this share of the pass's timeout.
-const BUDGETS_PER_TIMEOUT: u32 = 10;
 
 impl Contest<'_> {
     pub fn check(&mut self, corpus: usize) {
@@ -29,7 +24,9 @@ impl Contest<'_> {
                     answers.iter().filter(|(it, _)| is_alike(self.run.samples[*it].entry.mode));
                 let alike: Vec<&[Reply]> = alike.map(|(_, replies)| &replies[..]).collect();
                 let pass = self.pass(corpus, if is_count { Task::Count } else { Task::Unique });
-                self.verdicts.insert((corpus, is_count), Verdicts::settle(pass, &alike));
+                let verdicts = Verdicts::settle(pass, &alike);
+                self.run.meta.corpora[corpus].solutions.get_or_insert(verdicts.tally());
+                self.verdicts.insert((corpus, is_count), verdicts);
             }
         }
 
@@ -42,6 +39,7 @@ impl Contest<'_> {
                 counts: reply.counts,
                 time_ns: None,
                 detail: reply.detail.clone(),
+                answers: None,
             };
             self.run
                 .series
@@ -55,12 +53,12 @@ impl Contest<'_> {
         let slot = Slot { entry, phase: Phase::Check, threads: 1, round: 1 };
         let (pass, trivial) =
             (self.pass(entry.corpus, entry.mode), self.trivial[entry.corpus].clone());
-        let own_budget = self.run.meta.settings.puzzle_timeout_ns.map(Duration::from_nanos);
-        let budget = own_budget.unwrap_or(pass.timeout / BUDGETS_PER_TIMEOUT);
+        let has_own_budget = self.run.meta.settings.puzzle_timeout_ns.is_some();
+        let budget = self.run.meta.settings.puzzle_budget();
 
         let mut in_pieces = None;
         let whole = self.sample(slot, |runner| {
-            if own_budget.is_some() {
+            if has_own_budget {
                 match answer_in_pieces(runner, pass, budget, trivial.as_ref()) {
                     Err(failure) => return Some(Err(failure)),
                     Ok(replies) if replies.iter().all(|it| it.claim.is_finished()) => {}
@@ -76,32 +74,7 @@ impl Contest<'_> {
             }
             Some(result)
         });
-        if let Some(replies) = &in_pieces {
-            let failure = self.run.samples.last()?.failure.clone()?;
-            self.run.samples.last_mut()?.failure =
-                Some(self.explain(failure, entry.corpus, replies));
-        }
+        self.explain_last(pass, in_pieces.as_deref());
         whole.or(in_pieces)
-    }
-
-    /// The failure of a pass, in terms of the replies that it gave in pieces.
-    fn explain(&self, failure: Failure, corpus: usize, replies: &[Reply]) -> Failure {
-        let finished = replies.iter().filter(|reply| reply.claim.is_finished()).count();
-        let mut progress = format!("it finished {finished} of {} puzzles", replies.len());
-        if replies.iter().any(|reply| reply.claim == Claim::Skipped) {
-            progress += " within --timeout";
-        }
-        let first = |claim| replies.iter().position(|reply| reply.claim == claim);
-        let (fault, culprit) = match (first(Claim::Crashed), first(Claim::Timeout)) {
-            (Some(index), _) => (Fault::Crashed, index),
-            (None, Some(index)) => (Fault::Timeout, index),
-            (None, None) if failure.fault == Fault::Timeout => {
-                return failure
-                    .and("no one puzzle is to blame, so raise --timeout or lower --puzzles");
-            }
-            (None, None) => return failure.and("no puzzle does that alone"),
-        };
-        let why = replies[culprit].detail.as_deref().unwrap_or_default();
-        fault.because(format!("{progress}; for {}, {why}", self.run.name_puzzle(corpus, culprit)))
     }
 }

@@ -1,4 +1,4 @@
-//! The second phase: each puzzle is clocked alone.
+//! The phase in which each puzzle is clocked alone.
 //!
 //! A pass starts with cold caches and fresh memory. So it begins with some puzzles whose times are not
 //! kept, and each pass has an order of its own.
@@ -15,7 +15,7 @@ impl Contest<'_> {
     pub fn latency(&mut self, corpus: usize, round: u32) {
         // One that did not finish the check is still clocked on the puzzles that it did finish.
         let bars = |sample: &Sample| {
-            sample.phase == Phase::Latency
+            matches!(sample.phase, Phase::Probe | Phase::Latency)
                 || sample.failure.as_ref().is_some_and(|it| it.fault == Fault::Wrong)
         };
         for mode in self.run.meta.settings.modes.clone() {
@@ -43,7 +43,13 @@ impl Contest<'_> {
 
         let slot = Slot { entry, phase: Phase::Latency, threads: 1, round };
         let pass = Pass { grids, timeout, ..whole };
-        let Some(replies) = self.sample(slot, |runner| runner.one_by_one(pass)) else { return };
+        let earlier_samples = self.run.samples.len();
+        let Some(replies) = self.sample(slot, |runner| runner.one_by_one(pass)) else {
+            if self.run.samples.len() > earlier_samples {
+                self.blame_last(Pass { grids: &whole.grids.select(order), ..whole });
+            }
+            return;
+        };
         let kept = order.iter().copied().zip(&replies[warm_up.len()..]);
         self.judge_last(kept.clone());
         let results = self.results_of(entry);

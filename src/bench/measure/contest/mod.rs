@@ -1,7 +1,10 @@
-//! A run under way, and what its three phases share.
+//! A run under way, and what its phases share.
 
+mod blame;
 mod check;
+mod instructions;
 mod latency;
+mod probe;
 mod throughput;
 
 use std::collections::HashMap;
@@ -10,7 +13,7 @@ use std::time::Duration;
 use super::contestant::{Contestant, Pass, Reply, Runner, Timed};
 use super::corpus::Corpus;
 use super::grids::Grids;
-use super::judge::Verdicts;
+use super::judge::{Mistake, Verdicts};
 use super::machine::Yardstick;
 use crate::bench::run::*;
 use crate::grid::Random;
@@ -54,6 +57,15 @@ impl<'a> Contest<'a> {
         }
     }
 
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Notes that the throughput has now been measured so many times.
+    pub fn set_rounds(&mut self, rounds: u32) {
+        self.run.meta.settings.rounds = rounds;
+    }
+
     pub fn into_run(mut self) -> Run {
         self.run.series.sort_by_key(|series| series.entry);
         self.run
@@ -61,13 +73,12 @@ impl<'a> Contest<'a> {
 
     fn pass(&self, corpus: usize, mode: Task) -> Pass<'a> {
         let settings = &self.run.meta.settings;
-        let limit = match mode {
-            Task::First => 1,
-            Task::Unique => 2,
-            Task::Count => settings.count_limit.unwrap_or(u64::MAX),
-        };
-        let timeout = Duration::from_nanos(settings.timeout_ns);
-        Pass { grids: &self.corpora[corpus].grids, mode, limit, timeout }
+        let pass =
+            Pass::new(&self.corpora[corpus].grids, mode, Duration::from_nanos(settings.timeout_ns));
+        Pass {
+            limit: settings.count_limit.filter(|_| mode == Task::Count).unwrap_or(pass.limit),
+            ..pass
+        }
     }
 
     /// In random order, the contestants that take the corpus and have no failed sample that `bars` them.
@@ -94,7 +105,7 @@ impl<'a> Contest<'a> {
     ) -> Option<Vec<Reply>> {
         let Slot { entry, phase, threads, round } = slot;
         let before = match phase {
-            Phase::Check => self.yardstick.read(threads),
+            Phase::Probe | Phase::Check | Phase::Instructions => self.yardstick.read(threads),
             _ => self.yardstick.await_calm(threads),
         };
         let result = run(&mut *self.contestants[entry.contestant].runner)?;
@@ -107,6 +118,7 @@ impl<'a> Contest<'a> {
             puzzles: timed.map_or(0, |timed| timed.replies.len() as u64 * u64::from(timed.repeats)),
             time_ns: timed.map_or(0, |timed| (timed.elapsed.as_nanos() as u64).max(1)),
             yardstick_ns: before.midpoint(self.yardstick.read(threads)),
+            instructions: None,
             failure: result.as_ref().err().cloned(),
         });
         result.ok().map(|timed| timed.replies)
@@ -117,25 +129,27 @@ impl<'a> Contest<'a> {
     fn judge<'r>(&mut self, sample: usize, replies: impl Iterator<Item = (usize, &'r Reply)>) {
         let entry = self.run.samples[sample].entry;
         let verdicts = &self.verdicts[&(entry.corpus, entry.mode == Task::Count)];
-        let fault =
-            |(index, reply)| Some((index, reply, verdicts.fault(index, entry.mode, reply)?));
-        let faults: Vec<(usize, &Reply, String)> = replies.filter_map(fault).collect();
-        let Some((first, _, why)) = faults.first() else { return };
-        let (wrong, all) = (faults.len(), self.run.puzzles[entry.corpus].len());
-        let puzzle = self.run.name_puzzle(entry.corpus, *first);
-        let detail = format!("{wrong} of {all} answers are wrong; for {puzzle}, {why}");
-        self.run.samples[sample].failure = Some(Fault::Wrong.because(detail));
+        let mistakes = verdicts.mistakes(self.pass(entry.corpus, entry.mode), replies);
+        let Some(first) = mistakes.first() else { return };
+        let puzzles = &self.run.puzzles[entry.corpus];
+        let (wrong, all, source) =
+            (mistakes.len(), puzzles.len(), self.run.source_of(entry.corpus, first.index));
+        let failure = Fault::Wrong
+            .because(format!("{wrong} of {all} answers are wrong; for {source}, {}", first.why));
+        self.run.samples[sample].failure =
+            Some(failure.on(puzzles[first.index].text.clone(), first.answers.clone()));
         let results = self.results_of(entry);
-        for (index, reply, why) in faults {
+        for Mistake { index, reply, why, answers } in mistakes {
             let result = &mut results[index];
             result.is_correct = Some(false);
             result.claim = reply.claim;
             result.counts.solutions = reply.counts.solutions;
             result.detail = Some(why.into());
+            result.answers = answers.map(Box::new);
         }
     }
 
-    /// The same for the last sample.
+    /// Calls [`Contest::judge`] for the last sample.
     fn judge_last<'r>(&mut self, replies: impl Iterator<Item = (usize, &'r Reply)>) {
         self.judge(self.run.samples.len() - 1, replies);
     }

@@ -1,4 +1,4 @@
-//! The third phase: each corpus is timed as a batch.
+//! The phase in which each corpus is timed as a batch.
 
 use std::time::Duration;
 
@@ -39,10 +39,9 @@ impl Contest<'_> {
             }
         }
         let repeats = self.repeats(entry, threads);
-        if let Some(replies) =
-            self.sample(slot, |runner| Some(runner.batch(pass, threads, repeats)))
-        {
-            self.judge_last(replies.iter().enumerate());
+        match self.sample(slot, |runner| Some(runner.batch(pass, threads, repeats))) {
+            Some(replies) => self.judge_last(replies.iter().enumerate()),
+            None => self.blame_last(pass),
         }
     }
 

@@ -7,4 +7,4 @@ mod of_run;
 
 pub(super) use self::of_history::track;
 pub use self::of_run::throughput;
-pub(super) use self::of_run::{cactus, head_to_head, time_against_nodes};
+pub(super) use self::of_run::{cactus, head_to_head, time_against};

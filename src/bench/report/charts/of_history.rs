@@ -33,7 +33,7 @@ pub fn track(history: &History, track: &Track) -> String {
 
     let (title, units) = match track.figure {
         Figure::Time { .. } => ("time per puzzle", units::TIME_UNITS),
-        Figure::Count(what) => (what, units::COUNT_UNITS),
+        Figure::Count(what) => (what.name(), units::COUNT_UNITS),
     };
     picture(Vec::new(), (SMALL.0, 64 + 26 * labels.len() as u32), |root, area| {
         let x = Axis {
@@ -65,7 +65,8 @@ pub fn track(history: &History, track: &Track) -> String {
             let triangle = |tip: i32, colour: RGBColor| {
                 Polygon::new([(x - 8, y - tip), (x + 8, y - tip), (x, y + tip)], colour.filled())
             };
-            match point.change.filter(|_| point.is_beyond_noise) {
+            let marked = point.step.filter(|&step| history.is_marked(track.figure, step));
+            match marked.and_then(|step| step.change.ratio) {
                 Some(change) if change.value > 1.0 => root.draw(&triangle(-7, MORE))?,
                 Some(_) => root.draw(&triangle(7, LESS))?,
                 None => root.draw(&Circle::new((x, y), 4, COLOURS[0].filled()))?,

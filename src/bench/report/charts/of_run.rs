@@ -11,7 +11,7 @@ use super::canvas::*;
 use super::names::shortened;
 use crate::bench::report::units;
 use crate::bench::run::{Run, Series};
-use crate::bench::summary::Contest;
+use crate::bench::summary::{Contest, Count};
 
 fn contestant_names(run: &Run) -> Vec<String> {
     shortened(run.meta.contestants.iter().map(|it| it.name.as_str()))
@@ -132,13 +132,19 @@ pub fn cactus(run: &Run, series: &[&Series]) -> String {
     })
 }
 
-pub fn time_against_nodes(run: &Run, series: &[&Series], most_points: usize) -> String {
+/// `title` is the name of `count`.
+pub fn time_against(
+    run: &Run,
+    series: &[&Series],
+    (title, count): (&str, Count),
+    most_points: usize,
+) -> String {
     let cloud = |series: &&Series| {
         thin(
             series
                 .results
                 .iter()
-                .filter_map(|result| Some((log(result.counts.nodes?), log(result.time_ns?)))),
+                .filter_map(|result| Some((log(count(&result.counts)?), log(result.time_ns?)))),
             most_points,
         )
     };
@@ -146,7 +152,7 @@ pub fn time_against_nodes(run: &Run, series: &[&Series], most_points: usize) -> 
     picture(legend(run, &contestants_of(series)), SMALL, |root, area| {
         let x = Axis {
             range: decades(clouds.iter().flatten().map(|point| point.0)),
-            title: "nodes",
+            title,
             label: &count_label,
         };
         let y = Axis {

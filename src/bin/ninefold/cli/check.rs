@@ -60,7 +60,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let (hints, threads) = (args.input.hints()?, args.run.threads());
-    let mut audit = Audit::with_options(&args.solver.options())?;
+    let mut audit = Audit::with_options(&args.solver.options()?)?;
     let inputs = Sources::new(&args.files)?;
     let others = args.against.sources()?;
     ensure!(

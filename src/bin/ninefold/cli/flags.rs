@@ -236,9 +236,10 @@ fn boxes(text: &str) -> anyhow::Result<Shape> {
 /// Which solver runs, and for how long.
 #[derive(clap::Args)]
 pub(super) struct SolverFlags {
-    /// The solving strategy
+    /// The solving strategy. `solve --csv` takes several, with commas between them
     #[arg(short, long, default_value = "auto", value_parser = strategy_names())]
-    strategy: String,
+    #[arg(action = clap::ArgAction::Set, value_delimiter = ',')]
+    strategy: Vec<String>,
 
     #[command(flatten)]
     simd: SimdFlag,
@@ -248,8 +249,16 @@ pub(super) struct SolverFlags {
 }
 
 impl SolverFlags {
-    pub fn options(&self) -> Options {
-        self.budget.options().strategy(&self.strategy).simd(self.simd.level())
+    /// The options for each strategy that was named. There is at least one.
+    pub fn all_options(&self) -> impl Iterator<Item = Options> {
+        self.strategy
+            .iter()
+            .map(|name| self.budget.options().strategy(name).simd(self.simd.level()))
+    }
+
+    pub fn options(&self) -> anyhow::Result<Options> {
+        anyhow::ensure!(self.strategy.len() == 1, "only solve takes several strategies");
+        Ok(self.all_options().next().unwrap_or_default())
     }
 }
 

@@ -68,10 +68,10 @@ enum Command {
     Completions(completions::Args),
     #[cfg(unix)]
     #[command(name = ninefold::internal::lab::measure::host::SUBCOMMAND, hide = true)]
-    LibraryHost {
-        path: std::ffi::OsString,
-        symbol: String,
-    },
+    LibraryHost(bench::hosts::LibraryArgs),
+    #[cfg(unix)]
+    #[command(name = ninefold::internal::lab::measure::STRATEGY_HOST, hide = true)]
+    StrategyHost(bench::hosts::StrategyArgs),
 }
 
 /// Runs the command that the process's arguments name.
@@ -97,10 +97,9 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => completions::run(args),
         Command::Dimacs(args) => dimacs::run(args),
         #[cfg(unix)]
-        Command::LibraryHost { path, symbol } => {
-            ninefold::internal::lab::measure::host::serve(&path, &symbol)
-                .map(|()| exit::Finished::Clean)
-        }
+        Command::LibraryHost(args) => bench::hosts::library(args),
+        #[cfg(unix)]
+        Command::StrategyHost(args) => bench::hosts::strategy(args),
     };
     match result {
         Ok(finished) => ExitCode::from(finished.status()),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use ninefold::internal::Content;
 use ninefold::internal::lab::history::History;
-use ninefold::internal::lab::report::table::{Table, terminal_text};
-use ninefold::internal::lab::report::{self, View, charts, history, tables};
+use ninefold::internal::lab::report::table::{Table, markdown_text, terminal_text};
+use ninefold::internal::lab::report::{self, View, charts, history, story, tables};
 use ninefold::internal::lab::run::Run;
 use ninefold::internal::lab::store;
 use ninefold::internal::lab::summary::Summary;
@@ -95,6 +95,11 @@ fn report_history(args: &Args, path: &Path) -> Result<()> {
     let stored = stored_files(&args.folders.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
     let (mut output, mut page) =
         (args.report.open(&stored)?, Destination::open_for(Content::Html, Some(path), &[&stored])?);
+    let bullet = if args.report.tables.markdown { "- " } else { "" };
+    let escape = if args.report.tables.markdown { markdown_text } else { terminal_text };
+    let story =
+        story::lines(&history).into_iter().map(|line| format!("{bullet}{}\n", escape(&line.text)));
+    output.write((story.collect::<String>() + "\n").as_bytes())?;
     output.write(args.report.tables.text(&[history::table(&history)]).as_bytes())?;
     page.write(history::page(&history).as_bytes())?;
     page.commit()?;
@@ -184,7 +189,7 @@ impl ReportFlags {
     ) -> Result<Summary> {
         let summary = Summary::of(run);
         if let Some(folder) = folder {
-            for (name, bytes) in report::files(run, &summary, view)? {
+            for (name, bytes) in report::files(run, &summary, view, folder)? {
                 write_file(&folder.join(name), |out| out.write_all(&bytes))?;
             }
         }

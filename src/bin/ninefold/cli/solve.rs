@@ -1,8 +1,8 @@
 //! `ninefold solve`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ninefold::Solver;
-use ninefold::internal::{Counts, SolveJob};
+use ninefold::internal::{Answer, Counts, SolveJob};
 
 use super::batch;
 use super::exit::Finished;
@@ -18,6 +18,7 @@ use super::question::Question;
 Examples:
   ninefold solve puzzles.txt -o solutions.txt --csv timings.csv
   ninefold solve kaggle.csv.gz --append -o solved.csv.zst
+  ninefold solve puzzles.txt -s dlx,bitboard --csv - > both.csv
   ninefold solve --mode count --limit 1000 < puzzles.txt")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -36,11 +37,29 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
     let (mode, printing) = question.mode(batch, batch.run.form())?;
-    let solver = Solver::new(&args.solver.options().mode(mode))?;
-    let job = SolveJob { solver, printing };
+    let solvers = args.solver.all_options().map(|options| Solver::new(&options.mode(mode)));
+    let mut rivals: Vec<Solver> = solvers.collect::<Result<_, _>>()?;
+    let solver = rivals.remove(0);
+    ensure!(
+        rivals.is_empty() || printing.csv,
+        "several strategies only differ in the rows of --csv; give that too"
+    );
+    ensure!(
+        rivals.is_empty() || printing.answer != Some(Answer::All),
+        "--mode all takes one strategy"
+    );
+    let job = SolveJob { solver, rivals, printing };
     let setting = |counts: &Counts| {
         let strategies = counts.strategies().collect::<Vec<_>>().join(" and ");
-        vec![strategies, job.solver.simd().map_or("no SIMD", |level| level.name()).into()]
+        vec![
+            strategies,
+            [&job.solver]
+                .into_iter()
+                .chain(&job.rivals)
+                .find_map(Solver::simd)
+                .map_or("no SIMD", |level| level.name())
+                .into(),
+        ]
     };
     batch::run(&job, batch, args.input.hints()?, (question.paths(batch), printing.form), setting)
 }

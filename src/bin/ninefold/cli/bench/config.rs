@@ -14,7 +14,7 @@ use super::Args;
 const PATHS: [&str; 2] = ["out", "output"];
 
 /// The keys of an `[[engine]]` or a `[[library]]` whose flags have the same names.
-const SHARED_KEYS: [&str; 2] = ["counts-only", "takes"];
+const SHARED_KEYS: [&str; 3] = ["counts-only", "takes", "no-probe"];
 
 /// The arguments of the file at `path`, and those that were typed. Where both have a flag, the typed one counts,
 /// but contestants add up.
@@ -106,11 +106,9 @@ impl Config<'_> {
         let name = take("name")?;
         ensure!(!name.contains('='), "the name {name:?} has an `=`");
         if kind == "library" {
-            self.words.push(format!(
-                "--library={name}={}:{}",
-                self.path(&take("path")?),
-                take("symbol")?
-            ));
+            let (path, symbol) = (self.path(&take("path")?), take("symbol")?);
+            let config = take("config").map(|it| format!(":{it}")).unwrap_or_default();
+            self.words.push(format!("--library={name}={path}:{symbol}{config}"));
         } else {
             self.words.push(format!("--engine={name}={}", take("command")?));
             let folder = self.path(&take("dir").unwrap_or(".".into()));
@@ -131,6 +129,9 @@ impl Config<'_> {
                 match item {
                     Value::Boolean(is_set) => {
                         self.words.extend(is_set.then(|| format!("--{flag}={name}")))
+                    }
+                    _ if key == "file" => {
+                        self.words.push(format!("--{flag}={name}={}", self.path(&word(item)?)))
                     }
                     _ => self.words.push(format!("--{flag}={name}={}", word(item)?)),
                 }

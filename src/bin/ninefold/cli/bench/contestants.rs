@@ -16,7 +16,10 @@ pub(super) fn ours(list: &[String], simd: Option<SimdLevel>) -> Result<Vec<Conte
     });
     names
         .map(|name| {
-            Ok(Contestant::of_solver(&Solver::new(&Options::new().strategy(name).simd(simd))?))
+            let solver = Solver::new(&Options::new().strategy(name).simd(simd))?;
+            let level = simd.map(|level| format!("--simd={}", level.name()));
+            let flags = [format!("--strategy={name}")].into_iter().chain(level);
+            Ok(Contestant::of_solver(&solver).entered_by(flags.collect()))
         })
         .collect()
 }
@@ -33,7 +36,7 @@ pub(super) fn check(contestants: &[Contestant], modes: &[Task]) -> Result<()> {
         ensure!(seen.insert(name.trim_start_matches('\'')), "two contestants are named {name:?}");
         ensure!(
             modes.iter().any(|&mode| contestant.runs_in(mode)),
-            "the engine {name:?} runs in a mode that --mode leaves out; see --engine-first and --engine-count"
+            "{name:?} runs in a mode that --mode leaves out; see --engine-first, --library-first and --engine-count"
         );
     }
     Ok(())

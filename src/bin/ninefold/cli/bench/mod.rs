@@ -3,22 +3,24 @@
 mod config;
 mod contestants;
 mod folder;
-mod outsiders;
+#[cfg(unix)]
+pub(super) mod hosts;
+pub(super) mod outsiders;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use ninefold::internal::lab::baseline::Comparison;
-use ninefold::internal::lab::measure::{Contestant, Corpus, Plan, measure};
+use anyhow::{Context, Result, anyhow, ensure};
+use ninefold::internal::lab::baseline::PairedGate;
+use ninefold::internal::lab::measure::{Contestant, Corpus, Overtime, Plan, measure};
 use ninefold::internal::lab::report::View;
 use ninefold::internal::lab::report::table::terminal_text;
-use ninefold::internal::lab::run::{Origin, Run, Settings, Task, nanoseconds};
+use ninefold::internal::lab::run::{Counter, Origin, Run, Settings, Task, nanoseconds};
 use ninefold::internal::lab::store;
 
 use self::outsiders::OutsiderFlags;
-use super::diff::tell_regressions;
+use super::diff::tell_tally;
 use super::exit::{self, Finished};
 use super::flags::{
     InputFlags, SimdFlag, all_cores, at_least_one, one_of, percentage, positive_duration,
@@ -123,6 +125,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_above: Option<f64>,
 
+    /// While --fail-above cannot decide, add rounds for up to this long. 0s adds none
+    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = humantime::parse_duration)]
+    decide_within: Duration,
+
+    /// Also count each contestant's instructions, with perf or else with valgrind, for `diff
+    /// --fail-on-instructions`
+    #[arg(long)]
+    instructions: bool,
+
     #[command(flatten)]
     simd: SimdFlag,
 
@@ -157,13 +168,23 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     }
     let (corpora, is_all_valid) = read_corpora(&args, &inputs)?;
     warn(&contestants::match_up(&contestants, &corpora)?);
+    exit::clean_up_on_interrupt();
+    for contestant in &mut contestants {
+        contestant
+            .try_to_start(&corpora, args.timeout)
+            .map_err(|why| anyhow!(terminal_text(&why)))?;
+    }
     if let Some(folder) = &args.out {
         folder::check(folder, args.force, &inputs)?;
     }
 
-    exit::clean_up_on_interrupt();
-    let plan =
-        Plan { origin: args.origin(), settings, simd: args.simd.level(), corpora, contestants };
+    let gate = view
+        .baseline
+        .zip(view.threshold)
+        .map(|(baseline, threshold)| PairedGate { baseline, threshold });
+    let overtime = gate.map(|gate| Overtime { gate, time: args.decide_within });
+    let (origin, simd) = (args.origin(), args.simd.level());
+    let plan = Plan { origin, settings, simd, corpora, contestants, overtime };
     let steps = Steps::new(args.quiet);
     let run = measure(plan, |name, step, total| steps.set(name, step, total));
     drop(steps);
@@ -176,7 +197,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     args.report.publish(&run, view, args.out.as_deref(), &mut output)?;
     output.commit()?;
     if let Some(folder) = args.out.as_ref().filter(|_| !args.quiet) {
-        if run.series.iter().flat_map(|series| &series.results).any(|it| it.fault().is_some()) {
+        if run.failures().any(|(_, failure)| failure.culprit.is_some()) {
             exit::tell(&format!(
                 "The puzzles that failed are in {}\n",
                 folder.join(store::FAILURES).display()
@@ -184,18 +205,22 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         }
         exit::tell(&format!("The report is {}\n", folder.join(store::PAGE).display()));
     }
-    let passes_gate = passes_gate(&run, view, args.quiet);
+    let passes_gate = gate.is_none_or(|gate| passes(gate, &run, &args));
     Ok(Finished::clean_if(is_all_valid && passes_gate && !run.has_failure()))
 }
 
-fn passes_gate(run: &Run, view: View, is_quiet: bool) -> bool {
-    let Some((baseline, threshold)) = view.baseline.zip(view.threshold) else { return true };
-    let comparisons = Comparison::all(run, baseline);
-    let regressions = comparisons.iter().filter(|it| it.is_regression(threshold)).count();
-    if !is_quiet {
-        tell_regressions(regressions, comparisons.len());
+fn passes(gate: PairedGate, run: &Run, args: &Args) -> bool {
+    let (tally, rounds) = (gate.tally(run), run.meta.settings.rounds);
+    if !args.quiet {
+        if rounds > args.rounds {
+            exit::tell(&format!(
+                "The first {} rounds could not decide, so {rounds} were measured\n",
+                args.rounds
+            ));
+        }
+        tell_tally(tally, "raise --decide-within, or count with --instructions");
     }
-    regressions == 0 && !comparisons.is_empty()
+    tally.regressions == 0 && tally.passed + tally.undecided > 0
 }
 
 impl Args {
@@ -208,6 +233,9 @@ impl Args {
             self.limit.is_none() || self.modes.contains(&Task::Count),
             "--limit needs --mode count"
         );
+        let find_counter = || {
+            Counter::find().context("--instructions needs perf with the CPU's counters, or else valgrind, and neither works here")
+        };
         let usual_threads = [1, all_cores()];
         Ok(Settings {
             seed: self.seed,
@@ -220,6 +248,7 @@ impl Args {
             puzzle_timeout_ns: self.puzzle_timeout.map(nanoseconds),
             count_limit: self.limit,
             baseline: self.report.baseline.clone(),
+            instruction_counter: self.instructions.then(find_counter).transpose()?,
         })
     }
 

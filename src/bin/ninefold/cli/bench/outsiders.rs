@@ -1,6 +1,8 @@
 //! The flags of `bench` that describe other people's solvers.
 
 use anyhow::{Result, ensure};
+#[cfg(unix)]
+use ninefold::internal::lab::measure::Library;
 use ninefold::internal::lab::measure::{Contestant, Takes};
 
 /// The name of a contestant, and a value for it.
@@ -35,6 +37,14 @@ pub(super) struct OutsiderFlags {
     #[arg(long, value_name = "NAME=N", value_parser = named_field)]
     engine_count: Vec<Named<usize>>,
 
+    /// The Nth field of this engine's answers is the number of nodes of its search
+    #[arg(long, value_name = "NAME=N", value_parser = named_field)]
+    engine_nodes: Vec<Named<usize>>,
+
+    /// This engine also runs the file PATH, which its command does not name. It becomes part of its hash
+    #[arg(long, value_name = "NAME=PATH", value_parser = named)]
+    engine_file: Vec<Named>,
+
     /// This engine writes one line before its first answer
     #[arg(long, value_name = "NAME")]
     engine_header: Vec<String>,
@@ -48,9 +58,18 @@ pub(super) struct OutsiderFlags {
     engine_dir: Vec<Named>,
 
     /// A shared library with the function `size_t SYMBOL(const char *puzzle, size_t limit, uint32_t
-    /// config, char *solution, size_t *guesses)`
-    #[arg(long = "library", value_name = "NAME=PATH:SYMBOL", value_parser = named)]
+    /// config, char *solution, size_t *guesses)`. CONFIG is 0 by default
+    #[arg(long = "library", value_name = "NAME=PATH:SYMBOL[:CONFIG]", value_parser = named)]
     libraries: Vec<Named>,
+
+    /// This library stops at any solution, whatever the limit
+    #[arg(long, value_name = "NAME")]
+    library_first: Vec<String>,
+
+    /// This library or engine only takes puzzles with one solution. It is not probed with others, and the
+    /// ranking says so
+    #[arg(long, value_name = "NAME")]
+    no_probe: Vec<String>,
 
     /// This library or engine counts solutions, and gives none
     #[arg(long, value_name = "NAME")]
@@ -96,8 +115,43 @@ fn named_kind(text: &str) -> Result<Named<Takes>, &'static str> {
     }
 }
 
-fn names<T>(pairs: &[Named<T>]) -> impl Iterator<Item = &String> {
-    pairs.iter().map(|(name, _)| name)
+/// Whom a flag can describe.
+#[derive(Clone, Copy)]
+enum Subject {
+    Engine,
+    Library,
+    Either,
+}
+
+/// One use of a flag that describes a contestant.
+struct Use<'a> {
+    flag: &'static str,
+    subject: Subject,
+    name: &'a str,
+    value: Option<String>,
+}
+
+/// `PATH:SYMBOL`, or that and `:CONFIG`.
+#[cfg(unix)]
+pub(in crate::cli) fn library_at(source: &str) -> Result<Library> {
+    use anyhow::Context;
+
+    let with_config = source
+        .rsplit_once(':')
+        .filter(|(_, last)| last.starts_with(|it: char| it.is_ascii_digit()));
+    let (place, config) = with_config.unwrap_or((source, "0"));
+    let (path, symbol) =
+        place.rsplit_once(':').with_context(|| format!("--library {source} lacks its :SYMBOL"))?;
+    Ok(Library {
+        host_program: std::env::current_exe()?,
+        path: path.into(),
+        symbol: symbol.into(),
+        config: config
+            .parse()
+            .ok()
+            .with_context(|| format!("the config {config} is no whole number of 32 bits"))?,
+        ..Library::default()
+    })
 }
 
 /// The values for the contestant `name`.
@@ -108,46 +162,91 @@ fn given<T: Clone>(pairs: &[Named<T>], name: &str) -> Vec<T> {
 
 impl OutsiderFlags {
     pub fn build(&self) -> Result<Vec<Contestant>> {
-        let marked =
-            [&self.engine_first, &self.engine_flushes, &self.engine_header].into_iter().flatten();
-        let worded = [&self.engine_none, &self.engine_multiple, &self.engine_dir]
-            .into_iter()
-            .flat_map(|it| names(it));
-        for name in
-            marked.chain(worded).chain(names(&self.engine_count)).chain(names(&self.engine_blank))
-        {
-            ensure!(names(&self.engines).any(|it| it == name), "no --engine is named {name:?}");
+        let uses = self.uses();
+        let has = |all: &[Named], name: &str| all.iter().any(|(own, _)| own == name);
+        for &Use { subject, name, .. } in &uses {
+            let (is_engine, is_library) = (has(&self.engines, name), has(&self.libraries, name));
+            match subject {
+                Subject::Engine => ensure!(is_engine, "no --engine is named {name:?}"),
+                Subject::Library => ensure!(is_library, "no --library is named {name:?}"),
+                Subject::Either => {
+                    ensure!(is_engine || is_library, "no --engine or --library is named {name:?}")
+                }
+            }
         }
-        for name in self.counts_only.iter().chain(names(&self.takes)) {
-            let mut all = names(&self.engines).chain(names(&self.libraries));
-            ensure!(all.any(|it| it == name), "no --engine or --library is named {name:?}");
-        }
+        let described = |contestant: Contestant| {
+            let name = contestant.name().to_owned();
+            let flags = uses.iter().filter(|it| it.name == name).map(
+                |Use { flag, value, .. }| match value {
+                    Some(value) => format!("--{flag}={name}={value}"),
+                    None => format!("--{flag}={name}"),
+                },
+            );
+            contestant.entered_by(flags.collect()).unprobed(self.no_probe.contains(&name))
+        };
         let libraries = self.libraries.iter().map(|(name, source)| self.library(name, source));
-        libraries
-            .chain(self.engines.iter().map(|(name, command)| self.engine(name, command)))
-            .collect()
+        let engines = self.engines.iter().map(|(name, command)| self.engine(name, command));
+        libraries.chain(engines).map(|contestant| contestant.map(described)).collect()
+    }
+
+    /// All flags that were given, with their values as they are typed.
+    fn uses(&self) -> Vec<Use<'_>> {
+        use Subject::{Either, Engine, Library};
+
+        fn marks<'a>(flag: &'static str, subject: Subject, names: &'a [String]) -> Vec<Use<'a>> {
+            names.iter().map(|name| Use { flag, subject, name, value: None }).collect()
+        }
+        fn values<'a, T>(
+            flag: &'static str,
+            subject: Subject,
+            pairs: &'a [Named<T>],
+            typed: fn(&T) -> String,
+        ) -> Vec<Use<'a>> {
+            pairs
+                .iter()
+                .map(|(name, value)| Use { flag, subject, name, value: Some(typed(value)) })
+                .collect()
+        }
+        let field = |field: &usize| (field + 1).to_string();
+        let kind = |takes: &Takes| if *takes == Takes::All { "all" } else { "pencilmarks" }.into();
+        let all = [
+            values("engine", Engine, &self.engines, String::clone),
+            marks("engine-first", Engine, &self.engine_first),
+            marks("engine-flushes", Engine, &self.engine_flushes),
+            marks("engine-header", Engine, &self.engine_header),
+            values("engine-none", Engine, &self.engine_none, String::clone),
+            values("engine-multiple", Engine, &self.engine_multiple, String::clone),
+            values("engine-count", Engine, &self.engine_count, field),
+            values("engine-nodes", Engine, &self.engine_nodes, field),
+            values("engine-blank", Engine, &self.engine_blank, |&sign| char::from(sign).into()),
+            values("engine-dir", Engine, &self.engine_dir, String::clone),
+            values("engine-file", Engine, &self.engine_file, String::clone),
+            values("library", Library, &self.libraries, String::clone),
+            marks("library-first", Library, &self.library_first),
+            marks("counts-only", Either, &self.counts_only),
+            marks("no-probe", Either, &self.no_probe),
+            values("takes", Either, &self.takes, kind),
+        ];
+        all.into_iter().flatten().collect()
     }
 
     #[cfg(unix)]
     fn library(&self, name: &String, source: &str) -> Result<Contestant> {
         use anyhow::Context;
-        use ninefold::internal::lab::measure::Library;
 
-        let (path, symbol) = source
-            .rsplit_once(':')
-            .with_context(|| format!("--library {name}={source} lacks its :SYMBOL"))?;
         let takes = given(&self.takes, name).pop().unwrap_or_default();
         ensure!(
             takes != Takes::All,
             "the function of the library {name:?} can only take 9x9 clues and pencilmarks"
         );
         let library = Library {
-            path: path.into(),
-            symbol: symbol.into(),
+            stops_at_first: self.library_first.contains(name),
             only_counts: self.counts_only.contains(name),
             takes_pencilmarks: takes == Takes::Pencilmarks,
+            ..library_at(source)?
         };
-        Contestant::library(std::env::current_exe()?, name, library)
+        let path = library.path.display().to_string();
+        Contestant::library(name, library)
             .with_context(|| format!("cannot read the library {path}"))
     }
 
@@ -161,12 +260,14 @@ impl OutsiderFlags {
             stops_at_first: self.engine_first.contains(name),
             flushes: self.engine_flushes.contains(name),
             takes: given(&self.takes, name).pop().unwrap_or_default(),
+            files: given(&self.engine_file, name).iter().map(Into::into).collect(),
             dialect: Dialect {
                 blank: given(&self.engine_blank, name).pop(),
                 none: given(&self.engine_none, name),
                 multiple: given(&self.engine_multiple, name),
                 has_header: self.engine_header.contains(name),
                 count_field: given(&self.engine_count, name).pop(),
+                nodes_field: given(&self.engine_nodes, name).pop(),
                 only_counts: self.counts_only.contains(name),
             },
         };
@@ -178,6 +279,9 @@ impl OutsiderFlags {
             !engine.dialect.only_counts || engine.dialect.count_field.is_some(),
             "the engine {name:?} only counts, so say where its count stands with --engine-count"
         );
+        for file in &engine.files {
+            ensure!(file.is_file(), "--engine-file: {} is no file", file.display());
+        }
         if let Some(folder) = &engine.folder {
             ensure!(
                 folder.is_dir(),

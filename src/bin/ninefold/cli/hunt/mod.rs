@@ -1,6 +1,7 @@
 //! `ninefold hunt`.
 
 mod near;
+mod outsider;
 mod search;
 
 use anyhow::Result;

@@ -7,6 +7,7 @@ use ninefold::hunt::{Ascent, Climb};
 use ninefold::internal::read_seeds;
 use ninefold::{Options, Solver};
 
+use super::outsider::Outsider;
 use crate::cli::batch::Run;
 use crate::cli::exit::{self, Finished};
 use crate::cli::flags::{BatchFlags, InputFlags, at_least_one, positive_duration, strategy_names};
@@ -29,7 +30,8 @@ const BAR_STEPS: u64 = 1000;
     after_help = "\
 Examples:
   ninefold hunt search --for hardest puzzles.txt --time 10m -o hard.txt
-  ninefold hunt search --for slowest -s dlx puzzles.txt --rounds 50 --keep 20"
+  ninefold hunt search --for slowest -s dlx puzzles.txt --rounds 50 --keep 20
+  ninefold hunt search --for slowest --library ./mine.so:solve puzzles.txt -o worst.txt"
 )]
 pub(super) struct Args {
     /// What to look for
@@ -39,6 +41,11 @@ pub(super) struct Args {
     /// The strategy whose slowest puzzles are wanted [default: lanes]
     #[arg(short, long, value_parser = strategy_names())]
     strategy: Option<String>,
+
+    /// Look for the slowest puzzles of a shared library instead, as `bench --library` takes it. A score is
+    /// its guesses if it counts them, and else its time
+    #[arg(long, value_name = "PATH:SYMBOL[:CONFIG]", conflicts_with = "strategy")]
+    library: Option<String>,
 
     /// Stop after this long, such as 90s or 10m [default: 1m, unless --rounds is given]
     #[arg(long, value_name = "TIME", value_parser = positive_duration)]
@@ -79,7 +86,11 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         "a search cannot be split; give each machine its own --seed, or its own puzzles"
     );
     let time = args.time.or(args.rounds.is_none().then_some(DEFAULT_TIME));
-    let climb = args.climb()?.time(time);
+    let outsider = args.library.as_deref().map(Outsider::load).transpose()?;
+    let climb = args.climb(outsider.as_ref())?.time(time);
+    let in_words =
+        |score| outsider.as_ref().map_or_else(|| args.in_words(score), |it| it.in_words(score));
+    let best = |ascent: &Ascent| in_words(ascent.best().next().map_or(0, |(_, score)| score));
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let path = Some(args.batch.run.output_path());
     let mut outputs = run.open([Wanted::text("the puzzles", path)], &Sources::default())?;
@@ -98,7 +109,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         let by_time = time.map_or(0.0, |time| climbing_since.elapsed().div_duration_f64(time));
         let by_rounds = args.rounds.map_or(0.0, |all| ascent.rounds() as f64 / all.max(1) as f64);
         let step = (by_time.max(by_rounds) * BAR_STEPS as f64) as u64;
-        progress.set_state(step, format!("round {}, best {}", ascent.rounds(), args.best(ascent)));
+        progress.set_state(step, format!("round {}, best {}", ascent.rounds(), best(ascent)));
     };
     let ascent = pool.install(|| climb.cancel(interrupt.handle()).run(&start, report));
     progress.clear();
@@ -108,14 +119,15 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     outputs.commit()?;
     if !quiet {
         exit::tell(&format!(
-            "{} scored in {:.2?} ({}, seed {}, {})\n{} written, {}\n{}",
+            "{} scored in {:.2?} ({}, seed {}, {})\n{} written, from {} to {}\n{}",
             counted(ascent.scored(), "puzzle"),
             began.elapsed(),
             counted(ascent.rounds(), "round"),
             args.seed,
             counted(threads as u64, "thread"),
             counted(ascent.best().len() as u64, "puzzle"),
-            args.range(&ascent),
+            best(&ascent),
+            in_words(ascent.best().next_back().map_or(0, |(_, score)| score)),
             counts.skipped,
         ));
     }
@@ -124,20 +136,25 @@ pub(super) fn run(args: Args) -> Result<Finished> {
             "ninefold: the search ended early, because no new neighbour is left; give it more puzzles to start from\n",
         );
     }
+    let failure = outsider.as_ref().and_then(Outsider::failure);
+    if let Some(failure) = &failure {
+        exit::tell(&format!("ninefold: the search ended early, because {failure}\n"));
+    }
     interrupt.end_if_caught();
-    Ok(Finished::clean_if(counts.all_answered()))
+    Ok(Finished::clean_if(counts.all_answered() && failure.is_none()))
 }
 
 impl Args {
-    fn climb(&self) -> Result<Climb> {
+    fn climb(&self, outsider: Option<&Outsider>) -> Result<Climb> {
         ensure!(
-            self.strategy.is_none() || self.aim == Aim::Slowest,
-            "only --for slowest takes a strategy"
+            (self.strategy.is_none() && outsider.is_none()) || self.aim == Aim::Slowest,
+            "only --for slowest takes a strategy or a library"
         );
-        let climb = match self.aim {
-            Aim::Hardest => Climb::hardest(),
-            Aim::FewestClues => Climb::fewest_clues(),
-            Aim::Slowest => {
+        let climb = match (self.aim, outsider) {
+            (Aim::Hardest, _) => Climb::hardest(),
+            (Aim::FewestClues, _) => Climb::fewest_clues(),
+            (Aim::Slowest, Some(outsider)) => outsider.climb(),
+            (Aim::Slowest, None) => {
                 let strategy = self.strategy.as_deref().unwrap_or("lanes");
                 Climb::slowest(&Solver::new(&Options::new().strategy(strategy))?)
             }
@@ -146,15 +163,6 @@ impl Args {
             .seed(self.seed)
             .rounds(self.rounds)
             .keep(self.keep.try_into().unwrap_or(usize::MAX)))
-    }
-
-    fn best(&self, ascent: &Ascent) -> String {
-        self.in_words(ascent.best().next().map_or(0, |(_, score)| score))
-    }
-
-    fn range(&self, ascent: &Ascent) -> String {
-        let last = ascent.best().next_back().map_or(0, |(_, score)| score);
-        format!("from {} to {}", self.best(ascent), self.in_words(last))
     }
 
     fn in_words(&self, score: u64) -> String {
