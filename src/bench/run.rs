@@ -216,7 +216,7 @@ impl Run {
     /// The source of the puzzle with this `text`. One that is not of the corpus was made up to test a contestant.
     pub fn source_of_text(&self, corpus: usize, text: &str) -> String {
         let index = self.puzzles[corpus].iter().position(|puzzle| puzzle.text == text);
-        index.map_or("a probe".into(), |index| self.source_of(corpus, index))
+        index.map_or("a probe in the shape".into(), |index| self.source_of(corpus, index))
     }
 
     /// Those that have a sample, in order.

@@ -111,9 +111,11 @@ impl<'a> FailedPuzzle<'a> {
             }
         }
         // These add the probes, and the puzzles that failed after the check.
-        for (&Sample { entry, .. }, failure) in run.failures() {
+        for (&Sample { entry, phase, .. }, failure) in run.failures() {
             if let Some(Culprit { puzzle, answers }) = failure.culprit.as_deref() {
-                let case = case(entry, failure.fault, None, answers.as_ref());
+                // The detail of another phase is about the whole pass, and not about this puzzle.
+                let detail = (phase == Phase::Probe).then_some(failure.detail.as_str());
+                let case = case(entry, failure.fault, detail, answers.as_ref());
                 add(entry, puzzle, &|| run.source_of_text(entry.corpus, puzzle), case);
             }
         }

@@ -2,6 +2,7 @@
 
 use super::{Contest, Slot};
 use crate::bench::measure::contestant::Pass;
+use crate::bench::measure::grids::Solution::{BreaksRules, IgnoresClues};
 use crate::bench::measure::judge::{Mistake, Verdicts};
 use crate::bench::run::*;
 
@@ -40,6 +41,9 @@ impl Contest<'_> {
 /// The flag that describes a contestant which makes this `mistake` on purpose.
 fn advice(contestant: &ContestantInfo, mistake: &Mistake<'_>) -> Option<String> {
     let is_ambiguous = mistake.answers.as_ref().is_some_and(|it| it.right != "NO SOLUTION");
+    if is_ambiguous && matches!(mistake.reply.solution, Some(IgnoresClues(_) | BreaksRules(_))) {
+        return None;
+    }
     let stops_early = mistake.reply.claim == Claim::Unique && is_ambiguous;
     let name = &contestant.name;
     Some(match contestant.kind {
