@@ -183,7 +183,7 @@ NinefoldError ninefold_solve_batch(NinefoldSolver *solver,
  * pencilmarks: nine for each cell, of which the nth is the digit n if the cell may hold that, and
  * otherwise '.'. It is taken for 729 if `input[81]` is '.' or above, and not a NUL, a line end or a comma.
  *
- * It returns the number of solutions, counted up to `limit`. If that is 1, `solution` gets 81 digits
+ * It returns the number of solutions, counted up to `limit`, or all of them if that is 0. If it is 1, `solution` gets 81 digits
  * and no terminator. It may be null unless `limit` is 1. `num_guesses` gets the guesses, unless it is
  * null. `configuration` is not used.
  *
