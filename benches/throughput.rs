@@ -2,17 +2,15 @@
 //! formatting and the whole pipeline.
 
 use std::hint::black_box;
+use std::io;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use ninefold::hunt::{Hunter, Vicinity};
-use ninefold::internal::{
-    Answer, Batch, Chunk, Chunker, Format, Input, Job, Printing, Random, Records, SolveJob,
-    push_sudoku,
-};
+use ninefold::jobs::Solve;
 use ninefold::{
-    Generator, Grade, Grid, Hints, Hooks, Options, Solver, Sudoku, Trace, canonical, rate,
-    strategies,
+    Computed, Conversion, Generator, Grade, Grid, GridRef, Hooks, Job, Options, OutputFormat,
+    Random, Reader, Sink, Solver, Sudoku, Trace, canonical, rate, strategies,
 };
 
 const DATASETS: [(&str, &str); 5] = [
@@ -23,20 +21,37 @@ const DATASETS: [(&str, &str); 5] = [
     ("extreme", include_str!("../datasets/extreme.txt")),
 ];
 
-/// Parses `text`, and gives each chunk's records to `take`.
-fn parse(text: &[u8], mut take: impl FnMut(&Records)) {
-    let mut chunker = Chunker::new(Input::new("bench", text), Hints::default());
-    let (mut chunk, mut records) = (Chunk::default(), Records::default());
-    while chunker.next(4096, &mut chunk).expect("the text is sound") {
-        chunk.parse(&mut records);
-        take(&records);
-    }
+fn reader(bytes: &[u8]) -> Reader<'_> {
+    Reader::new("bench", bytes).threads(1)
+}
+
+/// A sink that does nothing with what it gets.
+fn drain() -> Sink<'static> {
+    Sink::new(|output| {
+        black_box(output);
+        Ok(())
+    })
+}
+
+fn parse(text: &[u8], mut take: impl FnMut(GridRef<'_>) + Send) {
+    let read =
+        reader(text).for_each(|record| record.puzzle().map(&mut take).map_err(io::Error::other));
+    read.expect("the text is sound");
 }
 
 fn puzzles(text: &str) -> Vec<Sudoku> {
     let mut puzzles = Vec::new();
-    parse(text.as_bytes(), |records| puzzles.extend(records.sudokus()));
+    parse(text.as_bytes(), |puzzle| puzzles.extend(puzzle.to_sudoku()));
     puzzles
+}
+
+/// `text` in another form, with these columns added.
+fn converted(text: &str, form: OutputFormat, add: &[Computed]) -> Vec<u8> {
+    let (mut conversion, mut bytes) = (Conversion::default(), Vec::new());
+    conversion.to = Some(form);
+    conversion.add = add.into();
+    reader(text.as_bytes()).convert(&conversion, &mut bytes).expect("the text is sound");
+    bytes
 }
 
 fn measure<T>(
@@ -80,22 +95,22 @@ fn solving(criterion: &mut Criterion) {
 }
 
 fn text(criterion: &mut Criterion) {
-    let puzzles = puzzles(DATASETS[1].1);
-    for (name, format) in [("line", Format::Line), ("grid", Format::Grid)] {
-        let write = |text: &mut Vec<u8>| {
-            text.clear();
-            puzzles.iter().for_each(|puzzle| push_sudoku(text, black_box(puzzle), format));
-        };
-        let mut text = Vec::new();
-        measure(criterion, ["format", name], puzzles.len(), || write(&mut text));
-        write(&mut text);
+    let (lines, puzzles) = (DATASETS[1].1, puzzles(DATASETS[1].1));
+    let (values, like) =
+        (puzzles.iter().flat_map(Sudoku::digits).copied().collect::<Vec<_>>(), puzzles[0].into());
+    for form in [OutputFormat::Line, OutputFormat::Grid] {
+        let (name, text) = (&*form.to_string(), converted(lines, form, &[]));
+        measure(criterion, ["write", name], puzzles.len(), || {
+            let reader = Reader::of_values("bench", &values[..], &like, 81).threads(1);
+            Conversion::default().run(reader, drain().form(form)).expect("the values are sound")
+        });
         measure(criterion, ["parse", name], puzzles.len(), || {
-            parse(&text, |records| _ = black_box(records))
+            parse(&text, |puzzle| _ = black_box(puzzle))
         });
     }
 }
 
-/// The time from opening an input to having its first record cut out.
+/// The time from opening an input to having its first record.
 fn recognising(criterion: &mut Criterion) {
     let table = format!("id,puzzle\n{}", DATASETS[0].1.replace('\n', ",1\n"));
     let samples: [(&str, &[u8]); 6] = [
@@ -108,8 +123,8 @@ fn recognising(criterion: &mut Criterion) {
     ];
     for (name, text) in samples {
         measure(criterion, ["recognise", name], 1, || {
-            let mut chunker = Chunker::new(Input::new("bench", text), Hints::default());
-            chunker.next(1, &mut Chunk::default()).expect("the text is sound")
+            let stop = io::ErrorKind::Interrupted;
+            reader(text).batch_size(1).for_each(|_| Err(stop.into())).expect_err("it has a record")
         });
     }
 }
@@ -193,24 +208,26 @@ fn planted_hooks(size: usize, random: &mut Random) -> Hooks {
 }
 
 fn pipeline(criterion: &mut Criterion) {
-    let (lines, puzzles) = (DATASETS[1].1, puzzles(DATASETS[1].1));
-    let rows = puzzles.iter().zip(Solver::default().solve_batch(&puzzles));
-    let rows = rows.map(|(puzzle, outcome)| {
-        format!("{puzzle},{},{}\n", outcome.solution().expect("it is unique"), puzzle.clues())
-    });
-    let table: String = ["puzzle,solution,clues\n".into()].into_iter().chain(rows).collect();
-    for (name, text, csv) in
-        [("answers", lines, false), ("with-csv", lines, true), ("from-table", &table, false)]
-    {
-        let printing = Printing { answer: Some(Answer::Verdict), format: None, form: None, csv };
-        let job = SolveJob { solver: Solver::default(), rivals: Vec::new(), printing };
-        measure(criterion, ["pipeline", name], puzzles.len(), || {
-            let batch = Batch { threads: 1, ..Batch::of(Input::new("minimal", text.as_bytes())) };
-            let counts = job.run(batch, &mut |output| {
-                black_box(output);
-                Ok(())
-            });
-            counts.expect("memory reads and writes without fail").total()
+    use OutputFormat::{Arrow, Csv, Npy, Parquet};
+
+    let (lines, count) = (DATASETS[1].1, puzzles(DATASETS[1].1).len());
+    let mut solve = |name: &str, bytes: &[u8], has_report: bool| {
+        let job = Solve::default();
+        measure(criterion, ["pipeline", name], count, || {
+            job.run(reader(bytes), drain().report(has_report)).expect("the input is sound")
+        });
+    };
+    let table = |form| converted(lines, form, &[Computed::Solution, Computed::Clues]);
+    let typed = [Parquet, Arrow].into_iter().filter(|form| form.is_supported());
+    solve("answers", lines.as_bytes(), false);
+    solve("with-csv", lines.as_bytes(), true);
+    solve("from-table", &table(Csv), false);
+    solve("from-npy", &converted(lines, Npy, &[]), false);
+    typed.clone().for_each(|form| solve(&format!("from-{form}"), &table(form), false));
+    for (from, to) in typed.flat_map(|to| [(Csv, to), (to, to)]) {
+        let bytes = table(from);
+        measure(criterion, ["convert", &format!("{from}-to-{to}")], count, || {
+            Conversion::default().run(reader(&bytes), drain().form(to)).expect("the input is sound")
         });
     }
 }

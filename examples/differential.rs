@@ -6,8 +6,8 @@
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use ninefold::internal::{ClassicIsomorphism, Random};
 use ninefold::{Mode, Options, Outcome, SimdLevel, Solver, Status, Sudoku};
+use ninefold::{Random, shuffle};
 use rayon::prelude::*;
 
 const BLOCK: u64 = 2000;
@@ -66,7 +66,7 @@ fn check(random: &mut Random, count: u64) -> Result<Verdicts, String> {
         let facts = |outcome: &Outcome| {
             (
                 outcome.status(),
-                outcome.solutions(),
+                outcome.solution_count(),
                 outcome.solution().map(|grid| grid.solves(puzzle)),
             )
         };
@@ -77,7 +77,7 @@ fn check(random: &mut Random, count: u64) -> Result<Verdicts, String> {
                 facts(&theirs)
             ));
         }
-        verdicts[ours.solutions().min(2) as usize] += 1;
+        verdicts[ours.solution_count().min(2) as usize] += 1;
     }
     Ok(verdicts)
 }
@@ -136,7 +136,7 @@ fn puzzle(random: &mut Random, full_grids: &[Sudoku]) -> Sudoku {
             grid(cells)
         }
     };
-    let mut cells = *ClassicIsomorphism::random(random).apply(&source).digits();
+    let mut cells = *shuffle(&source, random.word()).digits();
     for _ in 0..pick(random, &[0, 0, 1, 1, 2]) {
         let digit = random.below(9) as u8 + 1;
         cells[random.below(81)] = pick(random, &[0, digit]);

@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use ninefold::Random;
 use ninefold::hunt::Climb;
-use ninefold::internal::Random;
 use ninefold::{Generator, Options, Solver, Status, Sudoku};
 use rayon::prelude::*;
 

@@ -17,6 +17,7 @@
 //! | For | See |
 //! |---|---|
 //! | Streaming a file through the solver, or any other job | [`Reader`], [`Hints`], [`CsvWriter`] |
+//! | Any command's work, written in any form or given as typed columns | [`jobs`], [`Sink`] |
 //! | The strategy, the [`Mode`], a budget and cancelling | [`Options`], [`Cancel`] |
 //! | Batches in buffers of your own | [`Solver::solve_digits`], [`Solver::solve_candidates`] |
 //! | Other sizes and shapes, and pencilmarks | [`Grid`], [`Shape`] |
@@ -24,10 +25,11 @@
 //! | Making and cleaning data sets | [`Generator`], [`Audit`], [`Rating`], [`canonical`], [`shuffle`] |
 //! | Training and scoring models | [`Conversion`], [`Grade`], [`Score`], [`Trace`] |
 //! | Hunting for hard or sparse puzzles | [`hunt`], [`Pattern`] |
+//! | Comparing outside solvers, and stored runs | `lab`, with the feature `bench` |
 //! | Number Hooks | [`Hooks`] |
 //!
 //! The default features `cli` and `serve` build the `ninefold` command, and `parquet` reads and
-//! writes that format. A library user can turn them off.
+//! writes Parquet and Arrow. A library user can turn them off.
 
 mod batch;
 #[cfg(feature = "bench")]
@@ -38,9 +40,9 @@ mod grid;
 mod hooks;
 mod human;
 pub mod hunt;
-#[doc(hidden)]
-pub mod internal;
-mod jobs;
+pub mod jobs;
+#[cfg(feature = "bench")]
+pub mod lab;
 mod solver;
 mod stream;
 #[cfg(test)]
@@ -49,21 +51,25 @@ mod testing;
 #[cfg(feature = "bench")]
 pub use bench::{Bench, BenchError, BenchReport};
 pub use corpus::{
-    Audit, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, Grade, GradeResult,
-    Pattern, Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
+    Audit, AuditSummary, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, Grade,
+    GradeResult, Pattern, Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
 };
 pub use format::{
-    Gaps, Hints, InputFormat, OutputFormat, ParseError, ParseErrorKind, TextEncoding,
+    Column, Content, Foreign, Gaps, GridRef, Hints, InputFormat, OtherRules, OutputFormat, Packer,
+    ParseError, ParseErrorKind, Record, Refusal, StreamError, StreamErrorKind, TextEncoding, Value,
+    push_text_cell,
 };
-pub use grid::{Conflict, Grid, GridError, Pos, Shape, Sudoku, Symbols};
+pub use grid::{Conflict, Grid, GridError, Isomorphism, Pos, Random, Shape, Sudoku, Symbols};
 pub use hooks::Hooks;
 pub use human::{Candidate, Link, RateError, Rating, Step, Trace, Unit, rate};
-pub use jobs::{Computed, Conversion, ConversionError, Filter};
+pub use jobs::computed::{Computed, ConversionError};
+pub use jobs::convert::{Conversion, Filter};
+pub use jobs::solve::CsvWriter;
 pub use solver::{
-    Cancel, Mode, Options, OptionsError, Outcome, Search, SimdLevel, Solver, Status, Stop,
-    Strategy, Timing, UnsupportedShape, strategies,
+    Cancel, Event, Mode, Options, OptionsError, Outcome, Search, SimdLevel, Solver, Status, Stop,
+    Strategy, Timing, UnsupportedShape, follow, strategies, strategy_summaries, write_dimacs,
 };
-pub use stream::{CsvWriter, GridRef, Reader, Record, StreamError, StreamErrorKind, StreamSummary};
+pub use stream::{Job, Output, Reader, Sink, StreamSummary};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,8 +1,9 @@
 //! Any bytes must be read without a panic, and alike in small chunks and in large ones.
 #![no_main]
 
-use ninefold::internal::{Chunk, Chunker, Input, Records};
-use ninefold::{Gaps, Hints, InputFormat};
+use std::io;
+
+use ninefold::{Gaps, Hints, InputFormat, Reader, StreamErrorKind};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // The length chooses the hints, so that any sample file is a seed as it stands.
@@ -36,16 +37,15 @@ fn read(data: &[u8], hints: &Hints, size: usize) -> Result<Vec<Record>, String> 
     /// A short archive can hold far more.
     const MOST_RECORDS: usize = 10_000;
 
-    let mut chunker = Chunker::new(Input::new("fuzz", data), hints.clone());
-    let (mut chunk, mut records, mut all) = (Chunk::default(), Records::default(), Vec::new());
-    while chunker.next(size, &mut chunk).map_err(|error| error.to_string())? {
-        chunk.parse(&mut records);
-        let grids = records.iter_grids();
-        all.extend(grids.map(|(record, grid)| (record.line, grid.ok().map(|it| it.to_string()))));
-        if all.len() > MOST_RECORDS {
-            all.truncate(MOST_RECORDS);
-            break;
-        }
+    let mut all = Vec::new();
+    let read = Reader::new("fuzz", data).hints(hints.clone()).threads(1).batch_size(size).for_each(
+        |record| {
+            all.push((record.line(), record.puzzle().ok().map(|it| it.to_string())));
+            if all.len() < MOST_RECORDS { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
+        },
+    );
+    match read {
+        Err(error) if error.kind() != StreamErrorKind::Sink => Err(error.to_string()),
+        _ => Ok(all),
     }
-    Ok(all)
 }

@@ -1,13 +1,15 @@
-//! Streams of records in, results out in the same order, on all threads. It knows no particular job.
+//! Pieces of work in, results out in the same order, on all threads. It knows nothing of puzzles.
 
-mod inputs;
+mod errand;
 pub(crate) mod pipeline;
-mod skipped;
 mod turns;
 
-pub use inputs::{Batch, Inspector};
-pub(crate) use inputs::{Neighbours, Next, Parsed};
-pub use pipeline::Error;
-pub(crate) use pipeline::Unsuited;
-pub use skipped::Skipped;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use errand::{Errand, errands_ahead};
 pub(crate) use turns::{Reusable, Turn};
+
+/// Takes a lock whether or not a thread has panicked under it. That panic ends the run anyway.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

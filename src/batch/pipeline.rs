@@ -3,46 +3,20 @@
 //! There is no reader thread and no writer thread. A worker reads its own piece, and writes its own
 //! result when its turn comes, so the data stays in its cache and one thread means one thread.
 
-use std::io;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
+use super::errand::Board;
 use super::turns::{Reusable, Sink, Turn, Turns};
-use crate::format::ReadError;
-
-/// Why a batch ended early.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// An input failed. Everything before the failure has been written.
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    /// The sink failed, or the job refused a piece.
-    #[error(transparent)]
-    Stopped(io::Error),
-    /// The system would not start the threads.
-    #[error("cannot start the threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
-    /// Its handle was cancelled.
-    #[error("it was cancelled")]
-    Cancelled,
-}
-
-/// Why a job or a strategy cannot take an input, on its way through the pipeline.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Unsuited(pub String);
-
-impl From<Unsuited> for io::Error {
-    fn from(why: Unsuited) -> Self {
-        Self::other(why)
-    }
-}
 
 /// Deals out the work of a batch in order.
 pub(crate) trait Source: Send {
     type Piece: Default;
+    /// Why the source or the sink ends a run early.
+    type Error: Send;
 
     /// Whether the first pieces should have only one record.
     fn has_slow_records(&self) -> bool {
@@ -53,14 +27,14 @@ pub(crate) trait Source: Send {
     fn prepare(_records: usize, _piece: &mut Self::Piece) {}
 
     /// Fills `piece` with about `records` records. Returns `false` when there are no more.
-    fn next(&mut self, records: usize, piece: &mut Self::Piece) -> Result<bool, Error>;
+    fn next(&mut self, records: usize, piece: &mut Self::Piece) -> Result<bool, Self::Error>;
 }
 
-struct Dealer<S> {
+struct Dealer<S: Source> {
     source: S,
     dealt: u64,
     /// How the source ended, once it has.
-    end: Option<Result<(), Error>>,
+    end: Option<Result<(), S::Error>>,
 }
 
 impl<S: Source> Dealer<S> {
@@ -81,30 +55,38 @@ impl<S: Source> Dealer<S> {
 
 /// Runs a batch on up to `threads` threads, this one included. Each calls `new_worker` once, and
 /// gives the worker one piece after another. `sink` gets their results in the order of the pieces.
+/// If the source fails, everything before the failure is still written.
 pub(crate) fn run<S: Source, O: Reusable, W: FnMut(&mut S::Piece, &mut Turn<'_, '_, O>)>(
     threads: usize,
     source: S,
     new_worker: impl Fn() -> W + Sync,
-    sink: Sink<'_, O>,
-) -> Result<(), Error> {
+    mut sink: impl FnMut(&mut O) -> Result<(), S::Error> + Send,
+) -> Result<(), S::Error> {
+    let mut failure = None;
+    let sink: Sink<'_, O> = &mut |output| {
+        failure = sink(output).err();
+        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
     let crew = Crew {
         first_size: if source.has_slow_records() { PieceSize(1) } else { PieceSize::FIRST },
         dealer: Mutex::new(Dealer { source, dealt: 0, end: None }),
         turns: Turns::new(threads, sink),
+        errands: Board::new(threads),
         new_worker,
         unstarted: AtomicUsize::new(threads.saturating_sub(1)),
         idle: AtomicUsize::new(1),
     };
     thread::scope(|scope| crew.work(scope));
-    crew.turns.into_result().map_err(Error::Stopped)?;
-    crew.dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end.unwrap_or(Ok(()))
+    let end = crew.dealer.into_inner().unwrap_or_else(PoisonError::into_inner).end;
+    failure.map(Err).or(end).unwrap_or(Ok(()))
 }
 
 /// The threads of a batch. Another starts only when all have work, so a small batch has few.
-struct Crew<'s, S, O, N> {
+struct Crew<'s, S: Source, O, N> {
     first_size: PieceSize,
     dealer: Mutex<Dealer<S>>,
     turns: Turns<'s, O>,
+    errands: Arc<Board>,
     new_worker: N,
     unstarted: AtomicUsize,
     /// The threads that have started, and hold no piece.
@@ -117,10 +99,12 @@ where
     N: Fn() -> W + Sync,
 {
     fn work<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        let _entered = self.errands.enter();
         let mut worker = (self.new_worker)();
         let (mut piece, mut size, mut output) =
             (S::Piece::default(), self.first_size, O::default());
         while !self.turns.has_stopped() {
+            self.errands.run_all();
             S::prepare(size.0, &mut piece);
             let dealt =
                 self.dealer.lock().ok().and_then(|mut dealer| dealer.deal(size.0, &mut piece));
@@ -178,12 +162,13 @@ mod tests {
 
     impl Source for Numbers<'_> {
         type Piece = Range<u64>;
+        type Error = &'static str;
 
-        fn next(&mut self, _: usize, piece: &mut Range<u64>) -> Result<bool, Error> {
+        fn next(&mut self, _: usize, piece: &mut Range<u64>) -> Result<bool, Self::Error> {
             let start = self.dealt.fetch_add(3, SeqCst);
             *piece = start..self.end.min(start + 3);
             match start < self.end {
-                false if self.then_fail => Err(ReadError::NoRecords("numbers".into()).into()),
+                false if self.then_fail => Err("unreadable"),
                 more => Ok(more),
             }
         }
@@ -237,7 +222,7 @@ mod tests {
         };
         let result =
             run(4, Numbers { dealt: &dealt, end: 500, then_fail: true }, || copy, &mut sink);
-        assert!(matches!(result, Err(Error::Read(_))));
+        assert_eq!(result, Err("unreadable"));
         assert_eq!(seen, 500);
     }
 
@@ -245,9 +230,9 @@ mod tests {
     fn a_failed_write_ends_an_endless_batch() {
         let endless = Numbers { dealt: &AtomicU64::new(0), end: u64::MAX, then_fail: false };
         let mut sink = |output: &mut Vec<u64>| {
-            if output.contains(&400) { Err(io::Error::other("full")) } else { Ok(()) }
+            if output.contains(&400) { Err("full") } else { Ok(()) }
         };
-        assert!(matches!(run(4, endless, || copy, &mut sink), Err(Error::Stopped(_))));
+        assert_eq!(run(4, endless, || copy, &mut sink), Err("full"));
     }
 
     #[test]
@@ -257,6 +242,6 @@ mod tests {
         let worker = |piece: &mut Range<u64>, _: &mut Turn<'_, '_, Vec<u64>>| {
             assert!(!piece.contains(&400), "planted")
         };
-        let _ = run(4, endless, || worker, &mut |_| Ok(()));
+        let _ = run(4, endless, || worker, |_| Ok(()));
     }
 }

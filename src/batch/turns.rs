@@ -1,7 +1,6 @@
 //! Putting results back in order, with a bounded number of them waiting.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -10,8 +9,8 @@ pub(crate) trait Reusable: Default + Send {
     fn clear(&mut self);
 }
 
-/// Takes the results, one at a time and in order.
-pub(crate) type Sink<'s, O> = &'s mut (dyn FnMut(&mut O) -> io::Result<()> + Send);
+/// Takes the results, one at a time and in order. It breaks to stop the run.
+pub(super) type Sink<'s, O> = &'s mut (dyn FnMut(&mut O) -> ControlFlow<()> + Send);
 
 /// Whose turn it is to write.
 pub(super) struct Turns<'s, O> {
@@ -30,7 +29,6 @@ struct State<O> {
     parked: BTreeMap<u64, O>,
     spare: Vec<O>,
     has_stopped: bool,
-    failure: Option<io::Error>,
 }
 
 impl<'s, O: Reusable> Turns<'s, O> {
@@ -41,7 +39,6 @@ impl<'s, O: Reusable> Turns<'s, O> {
             parked: BTreeMap::new(),
             spare: Vec::new(),
             has_stopped: false,
-            failure: None,
         };
         Self {
             state: Mutex::new(state),
@@ -61,10 +58,6 @@ impl<'s, O: Reusable> Turns<'s, O> {
         self.lock().has_stopped
     }
 
-    pub fn into_result(self) -> io::Result<()> {
-        self.lock().failure.take().map_or(Ok(()), Err)
-    }
-
     fn lock(&self) -> MutexGuard<'_, State<O>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -79,14 +72,15 @@ impl<'s, O: Reusable> Turns<'s, O> {
     fn write(&self, output: &mut O) -> ControlFlow<()> {
         let written = self.sink.lock().unwrap_or_else(PoisonError::into_inner)(output);
         output.clear();
-        written.map_or_else(|failure| self.stop(Some(failure)), ControlFlow::Continue)
+        if written.is_break() {
+            self.stop();
+        }
+        written
     }
 
-    fn stop(&self, failure: Option<io::Error>) -> ControlFlow<()> {
-        let mut state = self.lock();
-        (state.has_stopped, state.failure) = (true, state.failure.take().or(failure));
+    fn stop(&self) {
+        self.lock().has_stopped = true;
         self.changed.notify_all();
-        ControlFlow::Break(())
     }
 }
 
@@ -149,7 +143,7 @@ impl<O: Reusable> Turn<'_, '_, O> {
 impl<O: Reusable> Drop for Turn<'_, '_, O> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let _ = self.turns.stop(None);
+            self.turns.stop();
         }
     }
 }

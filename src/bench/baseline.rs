@@ -4,19 +4,19 @@ use super::ranking::Rounds;
 use super::run::{Entry, Run};
 use super::verdict::{Decision, Tally, TimeChange};
 
-pub struct Comparison {
-    pub entry: Entry,
-    pub threads: usize,
+pub(crate) struct Comparison {
+    pub(crate) entry: Entry,
+    pub(crate) threads: usize,
     /// Nanoseconds per puzzle of the baseline, and of the contestant.
-    pub times: [Option<f64>; 2],
+    pub(crate) times: [Option<f64>; 2],
     /// From the baseline's time to the contestant's.
-    pub change: TimeChange,
+    pub(crate) change: TimeChange,
 }
 
 impl Comparison {
     /// For each contestant, one for everything that `baseline` did in the modes that they share. If they share
     /// none, that is all of its modes.
-    pub fn all(run: &Run, baseline: usize) -> Vec<Self> {
+    pub(crate) fn all(run: &Run, baseline: usize) -> Vec<Self> {
         let of_baseline = |entry: Entry| Entry { contestant: baseline, ..entry };
         let mut done = run.entries();
         done.retain(|entry| entry.contestant == baseline);
@@ -45,12 +45,14 @@ impl Comparison {
 /// A limit on how much slower than the baseline a contestant may be.
 #[derive(Clone, Copy)]
 pub struct PairedGate {
+    /// The index of the contestant that the others are compared with.
     pub baseline: usize,
     /// As a share.
     pub threshold: f64,
 }
 
 impl PairedGate {
+    /// Judges each other contestant of `run` in each of its contests.
     pub fn tally(self, run: &Run) -> Tally {
         Comparison::all(run, self.baseline)
             .iter()
@@ -59,7 +61,7 @@ impl PairedGate {
     }
 
     /// Whether the run has not failed so far, and more rounds could decide a comparison.
-    pub fn needs_more_rounds(self, run: &Run) -> bool {
+    pub(crate) fn needs_more_rounds(self, run: &Run) -> bool {
         let is_open = |it: &Comparison| {
             !it.change.is_same_program && it.change.decide(self.threshold) == Decision::Undecided
         };

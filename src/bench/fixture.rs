@@ -4,10 +4,10 @@ use super::run::*;
 use crate::grid::Sudoku;
 
 /// Seven rounds of a steady contestant, in nanoseconds per puzzle.
-pub const JITTER: [f64; 7] = [100.0, 102.0, 99.0, 101.0, 98.0, 100.5, 99.0];
+pub(crate) const JITTER: [f64; 7] = [100.0, 102.0, 99.0, 101.0, 98.0, 100.5, 99.0];
 
 /// One corpus of 100 puzzles, and for each contestant its nanoseconds per puzzle in each round.
-pub fn run_of(rounds: &[&[f64]]) -> Run {
+pub(crate) fn run_of(rounds: &[&[f64]]) -> Run {
     let meta = Meta {
         format_version: super::store::FORMAT_VERSION,
         version: "0.1.0".into(),

@@ -9,22 +9,25 @@ use serde::{Deserialize, Serialize};
 /// `meta.json`: what ran, where, and with which settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Meta {
-    pub format_version: u32,
-    pub version: String,
-    pub started: String,
+    pub(crate) format_version: u32,
+    pub(crate) version: String,
+    pub(crate) started: String,
     #[serde(flatten)]
-    pub origin: Origin,
+    pub(crate) origin: Origin,
     #[serde(flatten)]
-    pub machine: Machine,
+    pub(crate) machine: Machine,
+    /// How it was measured.
     #[serde(flatten)]
     pub settings: Settings,
-    pub corpora: Vec<CorpusInfo>,
+    pub(crate) corpora: Vec<CorpusInfo>,
+    /// The solvers. An entry names one by its index.
     pub contestants: Vec<ContestantInfo>,
 }
 
 /// How a run was started.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
+    /// The words of the command that made the run.
     #[serde(default)]
     pub command_line: Vec<String>,
     /// The user's name for the run.
@@ -34,24 +37,33 @@ pub struct Origin {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Machine {
-    pub cpu: String,
-    pub cores: usize,
-    pub os: String,
-    pub simd: String,
-    pub compiler: String,
-    pub debug_build: bool,
+pub(crate) struct Machine {
+    pub(crate) cpu: String,
+    pub(crate) cores: usize,
+    pub(crate) os: String,
+    pub(crate) simd: String,
+    pub(crate) compiler: String,
+    pub(crate) debug_build: bool,
 }
 
+/// How a run is measured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// It chooses the puzzles, their isomorphs and the order of the samples.
     pub seed: u64,
+    /// Whether each puzzle is replaced by a random isomorph.
     pub isomorphs: bool,
+    /// How often each entry's throughput is measured.
     pub rounds: u32,
+    /// How often each puzzle is timed alone.
     pub latency_passes: u32,
+    /// The questions that are asked about each puzzle.
     pub modes: Vec<Task>,
+    /// The numbers of threads on which throughput is measured.
     pub threads: Vec<usize>,
+    /// The time that one pass over a corpus may take.
     pub timeout_ns: u64,
+    /// The time that one puzzle may take.
     pub puzzle_timeout_ns: Option<u64>,
     /// The solutions at which the mode `count` stops.
     pub count_limit: Option<u64>,
@@ -87,7 +99,7 @@ pub fn nanoseconds(limit: Duration) -> u64 {
 
 impl Settings {
     /// The time for one puzzle, when a pass goes through its corpus in pieces.
-    pub fn puzzle_budget(&self) -> Duration {
+    pub(crate) fn puzzle_budget(&self) -> Duration {
         /// Without a budget of its own, a puzzle gets this share of the pass's timeout.
         const BUDGETS_PER_TIMEOUT: u64 = 10;
 
@@ -117,27 +129,29 @@ impl Default for Settings {
     }
 }
 
+/// What a stored run says about a corpus.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CorpusInfo {
+    /// What the reports call it.
     pub name: String,
     /// Such as `16x16` or `9x9 pencilmark`.
     #[serde(default = "classic_kind")]
     pub kind: String,
     /// Of its puzzles written one to a line, so that the form of the file does not matter.
-    pub sha256: String,
-    pub puzzles: usize,
-    pub measured: usize,
+    pub(crate) sha256: String,
+    pub(crate) puzzles: usize,
+    pub(crate) measured: usize,
     /// The flags that give its rules and its symbols. Classic puzzles need none.
     #[serde(default)]
-    pub flags: Vec<String>,
+    pub(crate) flags: Vec<String>,
     /// Of the puzzles that were measured.
-    pub solutions: Option<SolutionTally>,
+    pub(crate) solutions: Option<SolutionTally>,
 }
 
 impl CorpusInfo {
     /// Whether the same text would be the same puzzle in both. Only the flags tell two jigsaws apart,
     /// and a run of format 2 has none.
-    pub fn has_rules_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
         let lacks_flags = self.flags.is_empty() || other.flags.is_empty();
         self.kind == other.kind && (lacks_flags || self.flags == other.flags)
     }
@@ -145,12 +159,12 @@ impl CorpusInfo {
 
 /// How many puzzles have each number of solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SolutionTally {
-    pub unique: usize,
-    pub multiple: usize,
-    pub none: usize,
+pub(crate) struct SolutionTally {
+    pub(crate) unique: usize,
+    pub(crate) multiple: usize,
+    pub(crate) none: usize,
     /// The time ran out before their verdicts.
-    pub unsettled: usize,
+    pub(crate) unsettled: usize,
 }
 
 /// The only one in version 1 of the format.
@@ -158,31 +172,34 @@ fn classic_kind() -> String {
     "9x9".into()
 }
 
+/// What a stored run says about a contestant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ContestantInfo {
+    /// What the reports call it.
     pub name: String,
+    /// How it was run.
     pub kind: Kind,
     /// The strategy, the command, or the library and its symbol.
-    pub source: String,
+    pub(crate) source: String,
     /// Whether it gives no solutions.
     #[serde(default)]
-    pub counts_only: bool,
+    pub(crate) counts_only: bool,
     /// The library, or the program and the other files that the command names. A strategy has only the
     /// hash, which is that of the program that measured it.
     #[serde(default)]
     pub files: Vec<String>,
     /// Of those files, end to end.
-    pub sha256: Option<String>,
+    pub(crate) sha256: Option<String>,
     /// The flags of `bench` that enter it.
     #[serde(default)]
-    pub flags: Vec<String>,
+    pub(crate) flags: Vec<String>,
     /// Whether the user has spared it the probes.
     #[serde(default)]
-    pub is_unprobed: bool,
+    pub(crate) is_unprobed: bool,
 }
 
 impl ContestantInfo {
-    pub fn new(name: &str, kind: Kind, source: &str) -> Self {
+    pub(crate) fn new(name: &str, kind: Kind, source: &str) -> Self {
         Self {
             name: name.into(),
             kind,
@@ -196,7 +213,7 @@ impl ContestantInfo {
     }
 
     /// Whether both are made of the same bytes, under whatever names, and are started in the same way.
-    pub fn is_same_program_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_program_as(&self, other: &Self) -> bool {
         self.sha256.is_some()
             && (self.kind, &self.sha256) == (other.kind, &other.sha256)
             && self.arguments().eq(other.arguments())
@@ -210,11 +227,15 @@ impl ContestantInfo {
     }
 }
 
+/// The ways in which a contestant is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// A strategy of this crate, or one that is built on it.
     Strategy,
+    /// An outside program.
     Engine,
+    /// A function of a shared library.
     Library,
 }
 
@@ -222,8 +243,11 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
+    /// The solution, and the proof that there is no other.
     Unique,
+    /// Any solution.
     First,
+    /// The number of solutions.
     Count,
 }
 

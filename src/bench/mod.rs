@@ -6,9 +6,7 @@
 //!             |-> baseline
 //!             '-> diff -> history
 //! ```
-#![allow(missing_docs, reason = "only `api` is public; the rest is for the command")]
 
-#[warn(missing_docs)]
 mod api;
 pub mod baseline;
 pub mod diff;
@@ -16,7 +14,7 @@ pub mod diff;
 mod fixture;
 pub mod history;
 pub mod measure;
-pub mod meta;
+mod meta;
 mod ranking;
 pub mod report;
 pub mod run;

@@ -7,22 +7,22 @@ use super::stats::{self, Ratio};
 
 /// A contestant's throughput, beside that of the others.
 pub struct Standing {
-    pub contestant: usize,
+    pub(crate) contestant: usize,
     /// Those with no clear difference share a rank. A contestant has none if it was wrong anywhere, has
     /// crashed, has failed a probe, or does not take all the corpora.
-    pub rank: Option<usize>,
+    pub(crate) rank: Option<usize>,
     /// Over several corpora, it is their geometric mean.
-    pub ns_per_puzzle: Option<f64>,
+    pub(crate) ns_per_puzzle: Option<f64>,
     /// Its time over that of the fastest.
-    pub ratio: Option<Ratio>,
+    pub(crate) ratio: Option<Ratio>,
     /// The first contestant of its rank, if that is another.
-    pub tied_with: Option<usize>,
+    pub(crate) tied_with: Option<usize>,
     /// Why it has no rank or no time, and on which corpus that came about.
-    pub failure: Option<(Fault, usize)>,
+    pub(crate) failure: Option<(Fault, usize)>,
     /// Whether that failure was in a probe.
-    pub has_failed_probe: bool,
+    pub(crate) has_failed_probe: bool,
     /// The first corpus whose kind of puzzle it does not take.
-    pub absent_from: Option<usize>,
+    pub(crate) absent_from: Option<usize>,
     rounds: Rounds,
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Rounds(BTreeMap<u32, f64>);
 
 impl Rounds {
     /// The geometric mean over `entries`.
-    pub fn of(run: &Run, entries: &[Entry], threads: usize) -> Self {
+    pub(crate) fn of(run: &Run, entries: &[Entry], threads: usize) -> Self {
         let mut rounds = BTreeMap::new();
         for (sample, ns) in entries.iter().flat_map(|&entry| run.throughput(entry, threads)) {
             *rounds.entry(sample.round).or_insert(1.0) *= ns.powf(1.0 / entries.len() as f64);
@@ -40,11 +40,11 @@ impl Rounds {
         Self(rounds)
     }
 
-    pub fn typical(&self) -> Option<f64> {
+    pub(crate) fn typical(&self) -> Option<f64> {
         stats::typical(self.0.values().copied())
     }
 
-    pub fn over(&self, other: &Self) -> Option<Ratio> {
+    pub(crate) fn over(&self, other: &Self) -> Option<Ratio> {
         Ratio::paired(self.0.iter().filter_map(|(round, ns)| Some(ns / other.0.get(round)?)))
     }
 }

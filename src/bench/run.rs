@@ -5,66 +5,69 @@ use serde::{Deserialize, Serialize};
 pub use super::meta::*;
 
 /// A yardstick within this factor of the fastest shows a calm machine.
-pub const CALM: f64 = 1.2;
+pub(crate) const CALM: f64 = 1.2;
 
+/// All that was measured, without any conclusion.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
+    /// What was measured, where and how.
     pub meta: Meta,
     /// For each corpus, what was measured.
-    pub puzzles: Vec<Vec<Puzzle>>,
-    pub series: Vec<Series>,
-    pub samples: Vec<Sample>,
+    pub(crate) puzzles: Vec<Vec<Puzzle>>,
+    pub(crate) series: Vec<Series>,
+    pub(crate) samples: Vec<Sample>,
 }
 
 /// A puzzle as the contestants saw it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Puzzle {
+pub(crate) struct Puzzle {
     /// On one line, with `.` for a blank.
-    pub text: String,
+    pub(crate) text: String,
     /// The line of the corpus that it, or an isomorph of it, stands on.
-    pub line: u64,
-    pub clues: usize,
+    pub(crate) line: u64,
+    pub(crate) clues: usize,
 }
 
 /// One contestant on one corpus in one mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
-    pub corpus: usize,
-    pub mode: Task,
+    pub(crate) corpus: usize,
+    pub(crate) mode: Task,
+    /// Its index among the run's contestants.
     pub contestant: usize,
 }
 
 /// What a contestant said about each puzzle of a corpus.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Series {
-    pub entry: Entry,
-    pub results: Vec<PuzzleResult>,
+pub(crate) struct Series {
+    pub(crate) entry: Entry,
+    pub(crate) results: Vec<PuzzleResult>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct PuzzleResult {
-    pub claim: Claim,
+pub(crate) struct PuzzleResult {
+    pub(crate) claim: Claim,
     /// `None` if there is no answer, or it could not be checked.
-    pub is_correct: Option<bool>,
-    pub counts: Counts,
+    pub(crate) is_correct: Option<bool>,
+    pub(crate) counts: Counts,
     /// The latency: the least time of the passes in which the puzzle was solved alone.
-    pub time_ns: Option<u64>,
+    pub(crate) time_ns: Option<u64>,
     /// Why it is wrong, or has no answer.
-    pub detail: Option<Box<str>>,
+    pub(crate) detail: Option<Box<str>>,
     /// Only for a wrong answer.
-    pub answers: Option<Box<Answers>>,
+    pub(crate) answers: Option<Box<Answers>>,
 }
 
 /// A wrong answer beside the right one. Each is a grid, a count, or a verdict in the words of `solve`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Answers {
-    pub given: String,
-    pub right: String,
+pub(crate) struct Answers {
+    pub(crate) given: String,
+    pub(crate) right: String,
 }
 
 impl PuzzleResult {
     /// What went wrong with this very puzzle.
-    pub fn fault(&self) -> Option<Fault> {
+    pub(crate) fn fault(&self) -> Option<Fault> {
         match self.claim {
             _ if self.is_correct == Some(false) => Some(Fault::Wrong),
             Claim::Timeout => Some(Fault::Timeout),
@@ -76,18 +79,18 @@ impl PuzzleResult {
 
 /// Those that a contestant gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Counts {
+pub(crate) struct Counts {
     /// Only in the mode `count`.
-    pub solutions: Option<u64>,
-    pub nodes: Option<u64>,
-    pub guesses: Option<u64>,
-    pub conflicts: Option<u64>,
+    pub(crate) solutions: Option<u64>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) guesses: Option<u64>,
+    pub(crate) conflicts: Option<u64>,
 }
 
 /// A contestant's verdict, in the words of `solve --csv`, or why there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Claim {
+pub(crate) enum Claim {
     Unique,
     Multiple,
     None,
@@ -100,11 +103,11 @@ pub enum Claim {
 }
 
 impl Claim {
-    pub fn is_finished(self) -> bool {
+    pub(crate) fn is_finished(self) -> bool {
         !matches!(self, Self::Timeout | Self::Crashed | Self::Skipped)
     }
 
-    pub fn is_verdict(self) -> bool {
+    pub(crate) fn is_verdict(self) -> bool {
         self.is_finished() && self != Self::Unreadable
     }
 }
@@ -112,23 +115,23 @@ impl Claim {
 /// One measurement, or the failure that took its place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sample {
-    pub entry: Entry,
-    pub phase: Phase,
-    pub threads: usize,
-    pub round: u32,
+    pub(crate) entry: Entry,
+    pub(crate) phase: Phase,
+    pub(crate) threads: usize,
+    pub(crate) round: u32,
     /// How many puzzles were solved in `time_ns`. A short corpus is run several times.
-    pub puzzles: u64,
-    pub time_ns: u64,
+    pub(crate) puzzles: u64,
+    pub(crate) time_ns: u64,
     /// How long a fixed piece of work took around this sample. It tells how busy the machine was.
-    pub yardstick_ns: u64,
+    pub(crate) yardstick_ns: u64,
     /// In the phase of that name: those of the `puzzles`, without those of starting up.
-    pub instructions: Option<u64>,
-    pub failure: Option<Failure>,
+    pub(crate) instructions: Option<u64>,
+    pub(crate) failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Phase {
+pub(crate) enum Phase {
     /// Some puzzles with several solutions and some with none, which show that a contestant does its task.
     Probe,
     /// The warm-up, whose answers are compared among the contestants.
@@ -141,42 +144,48 @@ pub enum Phase {
     Instructions,
 }
 
+/// Why a contestant has no result.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
-    pub fault: Fault,
-    pub detail: String,
+    pub(crate) fault: Fault,
+    pub(crate) detail: String,
     /// The first puzzle that is to blame, if one is known.
     pub culprit: Option<Box<Culprit>>,
 }
 
+/// The puzzle on which a contestant has failed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Culprit {
     /// As [`Puzzle::text`].
-    pub puzzle: String,
-    pub answers: Option<Answers>,
+    pub(crate) puzzle: String,
+    pub(crate) answers: Option<Answers>,
 }
 
 impl Failure {
-    pub fn and(self, remark: &str) -> Self {
+    pub(crate) fn and(self, remark: &str) -> Self {
         Self { detail: format!("{}; {remark}", self.detail), ..self }
     }
 
-    pub fn on(self, puzzle: String, answers: Option<Answers>) -> Self {
+    pub(crate) fn on(self, puzzle: String, answers: Option<Answers>) -> Self {
         Self { culprit: Some(Culprit { puzzle, answers }.into()), ..self }
     }
 }
 
+/// The ways in which a contestant fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
+    /// An answer was not right.
     Wrong,
+    /// It ended, or wrote something that is no answer.
     Crashed,
+    /// It took too long.
     Timeout,
 }
 
 impl Fault {
-    pub const ALL: [Self; 3] = [Self::Wrong, Self::Crashed, Self::Timeout];
+    pub(crate) const ALL: [Self; 3] = [Self::Wrong, Self::Crashed, Self::Timeout];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Wrong => "wrong",
             Self::Crashed => "crashed",
@@ -185,7 +194,7 @@ impl Fault {
     }
 
     /// What a contestant did, as in `dlx timed out`.
-    pub fn verb(self) -> &'static str {
+    pub(crate) fn verb(self) -> &'static str {
         match self {
             Self::Wrong => "was wrong",
             Self::Crashed => "crashed",
@@ -193,50 +202,50 @@ impl Fault {
         }
     }
 
-    pub fn because(self, detail: impl Into<String>) -> Failure {
+    pub(crate) fn because(self, detail: impl Into<String>) -> Failure {
         Failure { fault: self, detail: detail.into(), culprit: None }
     }
 }
 
 impl Run {
-    pub fn corpus_name(&self, corpus: usize) -> &str {
+    pub(crate) fn corpus_name(&self, corpus: usize) -> &str {
         &self.meta.corpora[corpus].name
     }
 
-    pub fn contestant_name(&self, contestant: usize) -> &str {
+    pub(crate) fn contestant_name(&self, contestant: usize) -> &str {
         &self.meta.contestants[contestant].name
     }
 
     /// Such as `an isomorph of line 12`.
-    pub fn source_of(&self, corpus: usize, index: usize) -> String {
+    pub(crate) fn source_of(&self, corpus: usize, index: usize) -> String {
         let form = if self.meta.settings.isomorphs { "an isomorph of " } else { "" };
         format!("{form}line {}", self.puzzles[corpus][index].line)
     }
 
     /// The source of the puzzle with this `text`. One that is not of the corpus was made up to test a contestant.
-    pub fn source_of_text(&self, corpus: usize, text: &str) -> String {
+    pub(crate) fn source_of_text(&self, corpus: usize, text: &str) -> String {
         let index = self.puzzles[corpus].iter().position(|puzzle| puzzle.text == text);
         index.map_or("a probe in the shape".into(), |index| self.source_of(corpus, index))
     }
 
     /// Those that have a sample, in order.
-    pub fn entries(&self) -> Vec<Entry> {
+    pub(crate) fn entries(&self) -> Vec<Entry> {
         let mut entries: Vec<Entry> = self.samples.iter().map(|sample| sample.entry).collect();
         entries.sort_unstable();
         entries.dedup();
         entries
     }
 
-    pub fn took_part(&self, entry: Entry) -> bool {
+    pub(crate) fn took_part(&self, entry: Entry) -> bool {
         self.samples.iter().any(|sample| sample.entry == entry)
     }
 
-    pub fn series_of(&self, entry: Entry) -> Option<&Series> {
+    pub(crate) fn series_of(&self, entry: Entry) -> Option<&Series> {
         self.series.iter().find(|series| series.entry == entry)
     }
 
     /// The samples of one phase that did not fail.
-    pub fn timed(
+    pub(crate) fn timed(
         &self,
         entry: Entry,
         threads: usize,
@@ -253,6 +262,7 @@ impl Run {
         self.samples.iter().filter_map(|sample| Some((sample, sample.failure.as_ref()?)))
     }
 
+    /// Whether any contestant was wrong, crashed or timed out.
     pub fn has_failure(&self) -> bool {
         self.failures().next().is_some()
     }
@@ -262,7 +272,7 @@ impl Sample {
     /// Whether this sample, if it failed, rules out those of its entry in `phase` on `threads`. A timeout
     /// after the check only ends the measurement in which it happened. So does a failure under a counter
     /// of instructions, which may be the counter's fault.
-    pub fn bars(&self, phase: Phase, threads: usize) -> bool {
+    pub(crate) fn bars(&self, phase: Phase, threads: usize) -> bool {
         let Some(failure) = &self.failure else { return false };
         match (self.phase, failure.fault) {
             (Phase::Instructions, _) => phase == Phase::Instructions,

@@ -9,19 +9,19 @@ use distrs::StudentsT;
 /// A ratio, with its 95% confidence interval. One round gives no interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
-    pub value: f64,
-    pub interval: Option<(f64, f64)>,
+    pub(crate) value: f64,
+    pub(crate) interval: Option<(f64, f64)>,
 }
 
 impl Ratio {
     /// From the ratio in each round.
-    pub fn paired(ratios: impl Iterator<Item = f64>) -> Option<Self> {
+    pub(crate) fn paired(ratios: impl Iterator<Item = f64>) -> Option<Self> {
         let logs = Trimmed::of_logs(ratios)?;
         Some(Self::around(logs.mean, logs.variance, logs.freedom))
     }
 
     /// From two sets of times whose rounds have nothing to do with each other.
-    pub fn unpaired(
+    pub(crate) fn unpaired(
         over: impl Iterator<Item = f64>,
         under: impl Iterator<Item = f64>,
     ) -> Option<Self> {
@@ -47,12 +47,16 @@ impl Ratio {
     }
 
     /// The ratio of two exact counts.
-    pub fn exact(value: f64) -> Self {
+    pub(crate) fn exact(value: f64) -> Self {
         Self { value, interval: None }
     }
 
     /// Replaces the distance from the value to each end of the interval. Distances are logarithms.
-    pub fn with_margins(self, below: impl Fn(f64) -> f64, above: impl Fn(f64) -> f64) -> Self {
+    pub(crate) fn with_margins(
+        self,
+        below: impl Fn(f64) -> f64,
+        above: impl Fn(f64) -> f64,
+    ) -> Self {
         let interval = self.interval.map(|(low, high)| {
             let margins = (below((self.value / low).ln()), above((high / self.value).ln()));
             (self.value / margins.0.exp(), self.value * margins.1.exp())
@@ -61,12 +65,12 @@ impl Ratio {
     }
 
     /// Adds an independent error, whose own 95% margin is this logarithm.
-    pub fn with_error(self, margin: f64) -> Self {
+    pub(crate) fn with_error(self, margin: f64) -> Self {
         self.with_margins(|own| own.hypot(margin), |own| own.hypot(margin))
     }
 
     /// Whether even the low end of the interval is more than `share` above 1.
-    pub fn is_clearly_above(&self, share: f64) -> bool {
+    pub(crate) fn is_clearly_above(&self, share: f64) -> bool {
         self.interval.is_some_and(|(low, _)| low > 1.0 + share)
     }
 
@@ -78,7 +82,7 @@ impl Ratio {
 
 /// How much wider the intervals of so many `comparisons` must be, for all of them together to hold 95
 /// times in 100 (Bonferroni). Each compares two runs of so many `rounds`.
-pub fn widening_for(comparisons: usize, rounds: usize) -> f64 {
+pub(crate) fn widening_for(comparisons: usize, rounds: usize) -> f64 {
     let kept = rounds - 2 * (rounds / 5);
     let freedom = (2 * kept.saturating_sub(1)).max(1) as f64;
     let quantile = |tail: f64| StudentsT::ppf(1.0 - tail, freedom);
@@ -106,29 +110,29 @@ impl Trimmed {
     }
 }
 
-pub fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+pub(crate) fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.collect();
     values.sort_unstable_by(f64::total_cmp);
     values
 }
 
 /// The least value that `share` of the `sorted` values do not exceed.
-pub fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
+pub(crate) fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
     sorted.get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1)).copied()
 }
 
-pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub(crate) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     let values = sorted(values);
     Some((quantile(&values, 0.5)? + values[values.len() / 2]) / 2.0)
 }
 
 /// The trimmed geometric mean. It is the centre that [`Ratio`] compares.
-pub fn typical(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub(crate) fn typical(values: impl Iterator<Item = f64>) -> Option<f64> {
     Trimmed::of_logs(values).map(|logs| logs.mean.exp())
 }
 
 /// How far the upper quartile lies above the lower, as a share of it.
-pub fn spread(values: impl Iterator<Item = f64>) -> Option<f64> {
+pub(crate) fn spread(values: impl Iterator<Item = f64>) -> Option<f64> {
     let values = sorted(values);
     Some(quantile(&values, 0.75)? / quantile(&values, 0.25)? - 1.0)
 }

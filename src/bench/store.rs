@@ -19,15 +19,20 @@ use crate::grid::Sudoku;
 /// Version 2 may have other kinds of puzzle than classic clues, the mode `count`, and rows for puzzles
 /// without an answer. Version 3 may have the phases `probe` and `instructions`. A folder of an earlier
 /// version is a sound one of the latest without the later columns and keys.
-pub const FORMAT_VERSION: u32 = 3;
+pub(crate) const FORMAT_VERSION: u32 = 3;
 
+/// The file with the settings and the machine. A folder that has it holds a whole run.
 pub const META: &str = "meta.json";
+/// The file with a row for each timed pass.
 pub const SAMPLES: &str = "samples.csv";
+/// The file with a row for each puzzle and contestant.
 pub const PUZZLES: &str = "puzzles.csv";
-pub const SUMMARY: &str = "summary.csv";
+pub(crate) const SUMMARY: &str = "summary.csv";
+/// The report for a browser.
 pub const PAGE: &str = "report.html";
+/// The puzzles on which a contestant has failed.
 pub const FAILURES: &str = "failures.txt";
-pub const SLOWEST: &str = "slowest.txt";
+pub(crate) const SLOWEST: &str = "slowest.txt";
 
 /// The first three are the data, and the others are made from those.
 pub const FILES: [&str; 7] = [META, SAMPLES, PUZZLES, SUMMARY, PAGE, FAILURES, SLOWEST];
@@ -71,11 +76,13 @@ struct PuzzleRow<'a> {
     right_answer: Option<&'a str>,
 }
 
+/// Writes the contents of [`META`].
 pub fn write_meta(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, &run.meta)?;
     writeln!(out)
 }
 
+/// Writes the contents of [`SAMPLES`].
 pub fn write_samples(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     for sample in &run.samples {
@@ -102,6 +109,7 @@ pub fn write_samples(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     csv.flush()
 }
 
+/// Writes the contents of [`PUZZLES`].
 pub fn write_puzzles(run: &Run, out: &mut dyn Write) -> io::Result<()> {
     // The header is written by hand, because a run in which everyone crashed has no row.
     writeln!(

@@ -5,45 +5,48 @@ use super::ranking::standings;
 use super::run::*;
 use super::stats;
 
+/// The conclusions from one run.
 pub struct Summary {
     /// One for each mode and thread count.
     pub contests: Vec<Contest>,
+    /// What makes them doubtful, in words.
     pub warnings: Vec<String>,
 }
 
+/// The contestants in one mode, on one number of threads.
 pub struct Contest {
-    pub mode: Task,
-    pub threads: usize,
+    pub(crate) mode: Task,
+    pub(crate) threads: usize,
     /// Over all corpora, best first.
-    pub overall: Vec<Standing>,
+    pub(crate) overall: Vec<Standing>,
     /// For each corpus, best first.
-    pub by_corpus: Vec<Vec<Standing>>,
+    pub(crate) by_corpus: Vec<Vec<Standing>>,
 }
 
 /// The time of one puzzle alone, in nanoseconds. A quantile is `None` if it lies among the puzzles that were
 /// not finished.
 #[derive(Clone, Copy, Default)]
-pub struct Latency {
-    pub median: Option<f64>,
-    pub p90: Option<f64>,
-    pub p99: Option<f64>,
-    pub worst: Option<f64>,
+pub(crate) struct Latency {
+    pub(crate) median: Option<f64>,
+    pub(crate) p90: Option<f64>,
+    pub(crate) p99: Option<f64>,
+    pub(crate) worst: Option<f64>,
 }
 
 /// One of the [`Counts`].
-pub type Count = fn(&Counts) -> Option<u64>;
+pub(crate) type Count = fn(&Counts) -> Option<u64>;
 
 impl Series {
-    pub fn is_clocked(&self) -> bool {
+    pub(crate) fn is_clocked(&self) -> bool {
         self.results.iter().any(|result| result.time_ns.is_some())
     }
 
     /// Those of the puzzles that were finished.
-    pub fn sorted_times(&self) -> Vec<f64> {
+    pub(crate) fn sorted_times(&self) -> Vec<f64> {
         stats::sorted(self.results.iter().filter_map(|result| result.time_ns).map(|ns| ns as f64))
     }
 
-    pub fn latency(&self) -> Latency {
+    pub(crate) fn latency(&self) -> Latency {
         let mut times = self.sorted_times();
         times.resize(self.results.len(), f64::INFINITY);
         let at = |share| stats::quantile(&times, share).filter(|ns| ns.is_finite());
@@ -52,7 +55,7 @@ impl Series {
 
     /// The indices and the times of so many puzzles, slowest first. One that timed out has no time, and
     /// is slower than any other.
-    pub fn slowest(&self, count: usize) -> Vec<(usize, Option<u64>)> {
+    pub(crate) fn slowest(&self, count: usize) -> Vec<(usize, Option<u64>)> {
         let results = self.results.iter().enumerate();
         let known = results.filter(|(_, it)| it.time_ns.is_some() || it.claim == Claim::Timeout);
         let mut times: Vec<_> = known.map(|(index, it)| (index, it.time_ns)).collect();
@@ -63,7 +66,7 @@ impl Series {
 
     /// The mean of a count, if the contestant finished every puzzle, and gave it for any. A library may
     /// leave a count of 0 unwritten.
-    pub fn mean(&self, count: Count) -> Option<f64> {
+    pub(crate) fn mean(&self, count: Count) -> Option<f64> {
         let is_whole = self.results.iter().all(|result| result.claim.is_finished());
         let given = self.results.iter().filter_map(|result| Some(count(&result.counts)? as f64));
         given
@@ -75,7 +78,12 @@ impl Series {
 
 impl Run {
     /// The failure that leaves `entry` without a result in `phase`.
-    pub fn failure_of(&self, entry: Entry, phase: Phase, threads: usize) -> Option<&Failure> {
+    pub(crate) fn failure_of(
+        &self,
+        entry: Entry,
+        phase: Phase,
+        threads: usize,
+    ) -> Option<&Failure> {
         self.samples
             .iter()
             .find(|sample| sample.entry == entry && sample.bars(phase, threads))?
@@ -84,7 +92,7 @@ impl Run {
     }
 
     /// The first corpus on which a contestant gave a wrong answer. A probe only counts in its own mode.
-    pub fn wrong_on(&self, contestant: usize) -> Option<usize> {
+    pub(crate) fn wrong_on(&self, contestant: usize) -> Option<usize> {
         let mut own = self.failures().filter(|(sample, _)| sample.entry.contestant == contestant);
         let wrong = own.find(|(sample, failure)| {
             failure.fault == Fault::Wrong && sample.phase != Phase::Probe
@@ -92,22 +100,22 @@ impl Run {
         wrong.map(|(sample, _)| sample.entry.corpus)
     }
 
-    pub fn has_failed_probe(&self, entry: Entry) -> bool {
+    pub(crate) fn has_failed_probe(&self, entry: Entry) -> bool {
         self.failures().any(|(sample, _)| (sample.entry, sample.phase) == (entry, Phase::Probe))
     }
 
-    pub fn are_same_program(&self, first: usize, second: usize) -> bool {
+    pub(crate) fn are_same_program(&self, first: usize, second: usize) -> bool {
         self.meta.contestants[first].is_same_program_as(&self.meta.contestants[second])
     }
 
     /// The mean for a puzzle, if they were counted.
-    pub fn instructions(&self, entry: Entry) -> Option<f64> {
+    pub(crate) fn instructions(&self, entry: Entry) -> Option<f64> {
         let sample = self.timed(entry, 1, Phase::Instructions).next()?;
         Some(sample.instructions? as f64 / sample.puzzles as f64)
     }
 
     /// How far the quartiles of an entry's rounds typically lie apart, if that is enough to call the run noisy.
-    pub fn noise(&self) -> Option<f64> {
+    pub(crate) fn noise(&self) -> Option<f64> {
         let spreads = self.timed_cells().filter_map(|(entry, threads)| {
             stats::spread(self.throughput(entry, threads).map(|(_, ns)| ns))
         });
@@ -123,11 +131,11 @@ impl Run {
     }
 
     /// The series of the contestants that were never wrong.
-    pub fn sound_series(&self) -> impl Iterator<Item = &Series> {
+    pub(crate) fn sound_series(&self) -> impl Iterator<Item = &Series> {
         self.series.iter().filter(|series| self.wrong_on(series.entry.contestant).is_none())
     }
 
-    pub fn startup_ns(&self, entry: Entry, threads: usize) -> Option<f64> {
+    pub(crate) fn startup_ns(&self, entry: Entry, threads: usize) -> Option<f64> {
         stats::median(
             self.timed(entry, threads, Phase::Startup).map(|sample| sample.time_ns as f64),
         )
@@ -142,7 +150,7 @@ impl Run {
     }
 
     /// Whether start-up stays in the time of `entry`. If it must for one engine, it does for all its rivals.
-    pub fn keeps_startup(&self, entry: Entry, threads: usize) -> bool {
+    pub(crate) fn keeps_startup(&self, entry: Entry, threads: usize) -> bool {
         let mut rivals =
             (0..self.meta.contestants.len()).map(|contestant| Entry { contestant, ..entry });
         rivals.any(|rival| self.is_mostly_startup(rival, threads))
@@ -154,7 +162,7 @@ impl Run {
     }
 
     /// The same for a caller that may need start-up left in for reasons of its own.
-    pub fn throughput_with(
+    pub(crate) fn throughput_with(
         &self,
         entry: Entry,
         threads: usize,
@@ -168,7 +176,7 @@ impl Run {
     }
 
     /// The contestants that took part in `mode`.
-    pub fn entrants(&self, mode: Task) -> impl Iterator<Item = usize> {
+    pub(crate) fn entrants(&self, mode: Task) -> impl Iterator<Item = usize> {
         let took_part = move |&contestant: &usize| {
             self.samples
                 .iter()
@@ -179,6 +187,7 @@ impl Run {
 }
 
 impl Summary {
+    /// Works out the rates and the ranks of `run`.
     pub fn of(run: &Run) -> Self {
         let Settings { modes, threads, .. } = &run.meta.settings;
         let corpora: Vec<usize> = (0..run.meta.corpora.len()).collect();

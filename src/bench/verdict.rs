@@ -10,22 +10,28 @@ pub struct TimeChange {
     /// The new time over the old. `None` if they cannot be compared.
     pub ratio: Option<Ratio>,
     /// If so, only the machine can have made a difference, or something that the program loads.
-    pub is_same_program: bool,
+    pub(crate) is_same_program: bool,
 }
 
+/// What can be said about a change in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// It takes longer, beyond the noise.
     Slower,
+    /// It takes less time, beyond the noise.
     Faster,
+    /// The noise is larger than the change.
     Unclear,
     /// One round gives no interval.
     Unknown,
+    /// Both times are of the same program, so any change is noise.
     SameProgram,
+    /// The two were not measured alike.
     NotComparable,
 }
 
 impl Verdict {
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         match self {
             Self::Slower => "slower",
             Self::Faster => "faster",
@@ -39,7 +45,7 @@ impl Verdict {
 
 /// What a gate says about one comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
+pub(crate) enum Decision {
     Pass,
     /// The interval holds values on both sides of the threshold.
     Undecided,
@@ -47,12 +53,13 @@ pub enum Decision {
 }
 
 impl Decision {
-    pub fn regression_if(is_one: bool) -> Self {
+    pub(crate) fn regression_if(is_one: bool) -> Self {
         if is_one { Self::Regression } else { Self::Pass }
     }
 }
 
 impl TimeChange {
+    /// What the change and its noise allow to say.
     pub fn verdict(self) -> Verdict {
         match self.ratio {
             None => Verdict::NotComparable,
@@ -65,7 +72,7 @@ impl TimeChange {
     }
 
     /// `threshold` is the slowdown that is allowed, as a share.
-    pub fn decide(self, threshold: f64) -> Decision {
+    pub(crate) fn decide(self, threshold: f64) -> Decision {
         let Some(ratio) = self.ratio else { return Decision::Regression };
         let is_surely_within = ratio.interval.is_some_and(|(_, high)| high <= 1.0 + threshold);
         match (ratio.is_clearly_above(threshold), self.is_same_program) {
@@ -81,8 +88,11 @@ impl TimeChange {
 /// The decisions of a gate. It prints as the closing line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
+    /// Those that are surely within the threshold.
     pub passed: usize,
+    /// Those whose noise allows both.
     pub undecided: usize,
+    /// Those that are surely above it.
     pub regressions: usize,
 }
 

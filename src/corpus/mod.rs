@@ -3,6 +3,7 @@
 //! Each has its algorithm and its library function here.
 
 pub(crate) mod audit;
+mod by_hash;
 mod canon;
 mod classes;
 mod generate;
@@ -10,13 +11,15 @@ mod grade;
 mod pattern;
 mod rules;
 
-pub use audit::{Audit, Finding, FindingKind};
-pub(crate) use canon::Minlex;
-pub use canon::{Forms, canonical, canonical_grid};
+pub use audit::{Audit, AuditSummary, Finding, FindingKind};
+pub(crate) use by_hash::ByHash;
+pub(crate) use canon::{Forms, Minlex};
+pub use canon::{canonical, canonical_grid};
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
-pub use grade::{Grade, GradeResult, Grader, Score, wilson_interval};
+pub(crate) use grade::Grader;
+pub use grade::{Grade, GradeResult, Score};
 pub use pattern::Pattern;
-pub use rules::{Example, OPENING_PUZZLES, Opening, RulesInspector, other_rules};
+pub(crate) use rules::RulesInspector;
 
 use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Sudoku};
 
@@ -36,8 +39,8 @@ pub fn shuffle(grid: &Sudoku, seed: u64) -> Sudoku {
     ClassicIsomorphism::random(&mut Random::new(seed, 0)).apply(grid)
 }
 
-/// The same for a grid of any shape, or pencilmarks. A jigsaw or a diagonal grid is only relabelled.
+/// A random isomorph of a grid of any shape, or of pencilmarks, as [`shuffle`] gives it. A jigsaw or a diagonal grid is only relabelled.
 pub fn shuffle_grid(grid: &Grid, seed: u64) -> Grid {
     let change = Isomorphism::of_shape(grid.shape(), &mut Random::new(seed, 0));
-    grid.with_values(&change.apply_to_values(&grid.written_values()))
+    grid.with_values(&change.apply_to_values(&grid.to_values()))
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::batch::{Error, Inspector};
-use crate::format::{Chunk, OtherRules, Records};
-use crate::grid::{Grid, Shape, Symbols};
+use crate::format::{ALL, Batch, OtherRules, StreamError};
+use crate::grid::{Grid, Shape, Symbols, is_zero_based};
 use crate::solver::{Options, Solver, Status};
+use crate::stream::{Inspector, Reader};
 
 /// The puzzles of a set that are looked at.
-pub const OPENING_PUZZLES: usize = 16;
+const OPENING_PUZZLES: usize = 16;
 
 /// One 4x4 grid in six obeys the diagonals by chance, so a smaller set of them shows nothing.
 const FEWEST_4X4_PUZZLES: usize = 8;
@@ -23,10 +23,45 @@ const FEWEST_BROKEN_BY_TURNED_BOXES: usize = 2;
 const MOST_NODES: u64 = 20_000;
 
 /// The values of a puzzle, and of the grid beside it if there is one.
-pub type Example<'a> = (&'a [u8], Option<&'a [u8]>);
+type Example<'a> = (&'a [u8], Option<&'a [u8]>);
+
+impl OtherRules {
+    /// The rules that the first of `puzzles` plainly follow in place of those of `shape`. Each has its values, and
+    /// perhaps those of its solution, which may count from 0.
+    pub fn of<'v>(
+        shape: &Shape,
+        puzzles: impl IntoIterator<Item = (&'v [u8], Option<&'v [u8]>)>,
+    ) -> Option<Self> {
+        let from_one = |puzzle: &[u8], label: &[u8]| {
+            let offset = u8::from(is_zero_based(label, puzzle, shape.size()));
+            label.iter().map(|value| value.saturating_add(offset)).collect::<Vec<u8>>()
+        };
+        let is_sound = |(puzzle, _): &(&[u8], _)| {
+            puzzle.iter().all(|&value| usize::from(value) <= shape.size())
+        };
+        let opening = puzzles.into_iter().take(OPENING_PUZZLES).filter(is_sound);
+        let opening: Vec<_> =
+            opening.map(|(puzzle, label)| (puzzle, label.map(|it| from_one(puzzle, it)))).collect();
+        other_rules(
+            shape,
+            &opening.iter().map(|(puzzle, label)| (*puzzle, label.as_deref())).collect::<Vec<_>>(),
+        )
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Calls `tell` with the name of each input whose first puzzles plainly follow other rules than it is read with.
+    pub fn on_other_rules(mut self, mut tell: impl FnMut(&str, OtherRules) + Send + 'a) -> Self {
+        self.inspector = Some(Box::new(RulesInspector::new(move |name, rules| {
+            tell(name, rules);
+            Ok(())
+        })));
+        self
+    }
+}
 
 /// The rules that `examples`, which have been read as `shape`, plainly follow in its place.
-pub fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
+fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
     let (rows, columns) = shape.plain_boxes()?;
     let size = shape.size();
     let examples: Vec<Example<'_>> = (examples.iter())
@@ -87,7 +122,9 @@ fn needs_diagonals(shape: &Shape, examples: &[Example<'_>]) -> bool {
 
 /// Whether `label` is a full grid that keeps the clues of `puzzle`.
 fn is_completion(label: &[u8], puzzle: &[u8]) -> bool {
-    let keeps_clue = |(&clue, &own): (&u8, &u8)| own != 0 && [0, own].contains(&clue);
+    let size = puzzle.len().isqrt();
+    let keeps_clue =
+        |(&clue, &own): (&u8, &u8)| (1..=size).contains(&own.into()) && [0, own].contains(&clue);
     label.len() == puzzle.len() && puzzle.iter().zip(label).all(keeps_clue)
 }
 
@@ -102,44 +139,48 @@ fn has_repeat(grid: &[u8], cells: impl Iterator<Item = usize>) -> bool {
 
 /// The first puzzles of one input, with their labels.
 #[derive(Default)]
-pub struct Opening {
+struct Opening {
     shape: Option<Shape>,
     examples: Vec<(Vec<u8>, Option<Vec<u8>>)>,
+    /// The valid records that have been looked at. Only those with the shape of the first are examples.
+    seen: usize,
 }
 
 impl Opening {
-    /// Takes as many of the puzzles of `chunk` as it still lacks.
-    pub fn gather(&mut self, chunk: &Chunk) {
-        if self.is_complete() || !chunk.has_own_layout {
-            return;
+    /// Takes as many of the puzzles of `batch` as it still lacks.
+    fn gather(&mut self, batch: &mut Batch) -> Result<(), StreamError> {
+        if !batch.origin.is_known {
+            return Ok(());
         }
-        let (layout, mut records) = (&chunk.layout, Records::default());
-        self.shape = Some(layout.notation().shape.clone());
-        chunk.parse_part(&(0..u64::MAX), &mut records);
-        let valid = records.iter().filter_map(|(record, index)| Some((record, index.ok()?)));
-        for (record, index) in valid.take(OPENING_PUZZLES - self.examples.len()) {
-            let (puzzle, mut label) = (records.values(index), Vec::new());
-            let text = layout.solution(records.text_of(chunk.text(), record));
-            let is_read =
-                text.is_some_and(|it| layout.notation().read_answer(&it, &puzzle, &mut label));
-            self.examples.push((puzzle.into(), is_read.then_some(label)));
+        batch.decode(&ALL)?;
+        for record in batch.valid().take(OPENING_PUZZLES - self.seen) {
+            let (notation, puzzle, mut label) =
+                (record.notation(), record.values().unwrap_or_default(), Vec::new());
+            self.seen += 1;
+            if *self.shape.get_or_insert_with(|| notation.shape.clone()) == notation.shape {
+                let is_read = record
+                    .solution()
+                    .is_some_and(|it| notation.read_answer(&it, &puzzle, &mut label));
+                self.examples.push((puzzle.into(), is_read.then_some(label)));
+            }
         }
+        Ok(())
     }
 
     fn is_complete(&self) -> bool {
-        self.examples.len() == OPENING_PUZZLES
+        self.seen == OPENING_PUZZLES
     }
 
     /// Calls [`other_rules`] on what it has gathered.
-    pub fn other_rules(&self) -> Option<OtherRules> {
+    fn other_rules(&self) -> Option<OtherRules> {
         let examples = self.examples.iter().map(|(puzzle, label)| (&puzzle[..], label.as_deref()));
         other_rules(self.shape.as_ref()?, &examples.collect::<Vec<_>>())
     }
 }
 
-/// Looks at the first puzzles of each input of a batch, and tells `on_other_rules` the name of any that
-/// follows other rules. An error from that ends the batch.
-pub struct RulesInspector<F> {
+/// Looks at the first puzzles of each input of a run, and tells `on_other_rules` the name of any that
+/// follows other rules. An error from that ends the run.
+pub(crate) struct RulesInspector<F> {
     on_other_rules: F,
     /// The name of the input whose puzzles are being gathered, and those so far.
     input: Option<(Arc<str>, Opening)>,
@@ -147,24 +188,24 @@ pub struct RulesInspector<F> {
     number: Option<u64>,
 }
 
-impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> RulesInspector<F> {
+impl<F: FnMut(&str, OtherRules) -> Result<(), StreamError> + Send> RulesInspector<F> {
     /// It has seen no input yet.
     pub fn new(on_other_rules: F) -> Self {
         Self { on_other_rules, input: None, number: None }
     }
 }
 
-impl<F: FnMut(&str, OtherRules) -> Result<(), Error> + Send> Inspector for RulesInspector<F> {
-    fn see(&mut self, chunk: &Chunk) -> Result<(), Error> {
-        if self.number.replace(chunk.input_number) != Some(chunk.input_number) {
-            self.input = Some((chunk.input_name.clone(), Opening::default()));
+impl<F: FnMut(&str, OtherRules) -> Result<(), StreamError> + Send> Inspector for RulesInspector<F> {
+    fn see(&mut self, batch: &mut Batch) -> Result<(), StreamError> {
+        if self.number.replace(batch.origin.number) != Some(batch.origin.number) {
+            self.input = Some((batch.origin.name.clone(), Opening::default()));
         }
         let Some((_, opening)) = &mut self.input else { return Ok(()) };
-        opening.gather(chunk);
+        opening.gather(batch)?;
         if opening.is_complete() { self.end_input() } else { Ok(()) }
     }
 
-    fn end_input(&mut self) -> Result<(), Error> {
+    fn end_input(&mut self) -> Result<(), StreamError> {
         let Some((name, opening)) = self.input.take() else { return Ok(()) };
         opening.other_rules().map_or(Ok(()), |rules| (self.on_other_rules)(&name, rules))
     }

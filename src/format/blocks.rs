@@ -5,31 +5,11 @@
 //! takes the blocks in order. Where each record is one line, it copies nothing.
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use super::seekable::ReadAt;
 use super::text::{count_lines, mend_line_ends};
-
-/// Reads from a place in a file, as [`io::Read::read`] would from there.
-pub type ReadAt = Arc<dyn Fn(&mut [u8], u64) -> io::Result<usize> + Send + Sync>;
-
-/// For a regular file, from its present position on.
-#[cfg(unix)]
-pub fn read_at(file: &File) -> Option<ReadAt> {
-    use std::io::Seek;
-    use std::os::unix::fs::FileExt;
-
-    let mut file = file.try_clone().ok()?;
-    let start = file.stream_position().ok()?;
-    Some(Arc::new(move |buffer, at| file.read_at(buffer, start + at)))
-}
-
-/// Here a positional read would move the file's own position.
-#[cfg(not(unix))]
-pub fn read_at(_: &File) -> Option<ReadAt> {
-    None
-}
 
 /// Whole lines, with a line feed in place of each lone carriage return.
 pub(super) struct Block {
@@ -46,7 +26,7 @@ pub(super) enum Next {
     Bytes(usize),
 }
 
-pub(crate) struct Blocks {
+pub(super) struct Blocks {
     read_at: ReadAt,
     state: Mutex<State>,
     has_arrived: Condvar,

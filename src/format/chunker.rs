@@ -1,77 +1,35 @@
-//! Cutting a stream into chunks of whole records.
+//! Cutting a stream of text into chunks of whole records.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::binary::Seekable;
-use super::blocks::{Block, Blocks, Next, ReadAt, read_at};
+use super::batch::{Batch, Source};
+use super::blocks::{Block, Blocks, Next};
 use super::chunk::Chunk;
-use super::decode::{Stored, decoded};
 use super::error::{ReadError, Refusal};
-use super::hints::Hints;
 use super::layout::{Cutter, Layout, More, Piece, PieceKind, Stop};
 use super::layouts::for_titles;
+use super::origin::{Identity, Origin};
 use super::recognise::{Recognised, Recogniser};
+use super::seekable::ReadAt;
 use super::text::{MAX_LINE, count_lines, is_empty, is_record, lines, mend_line_ends, whole_lines};
 
-/// A named stream of puzzles.
-pub struct Input<'a> {
-    /// What messages and the CSV call it.
-    pub name: String,
-    /// Its bytes.
+/// The text of an input, in UTF-8.
+pub(super) struct TextInput<'a> {
     pub reader: Box<dyn Read + Send + 'a>,
-    /// The same bytes for several threads at once, if they are in a file.
+    /// The same bytes for several threads at once, if they are those of a file.
     pub read_at: Option<ReadAt>,
-    /// Their number, likewise.
-    pub size: Option<u64>,
     /// Whether its writer may be waiting for an answer, as on a pipe or a terminal.
     pub is_live: bool,
-    /// The bytes of its text that are wanted. A record belongs to the part in which it starts, so
-    /// parts that meet neither share a record nor lose one.
-    pub part: Range<u64>,
 }
 
-impl<'a> Input<'a> {
-    /// The whole of a file, or of something in memory.
-    pub fn new(name: &str, reader: impl Read + Send + 'a) -> Self {
-        Self {
-            name: name.into(),
-            reader: Box::new(reader),
-            read_at: None,
-            size: None,
-            is_live: false,
-            part: 0..u64::MAX,
-        }
-    }
-
-    /// The file, the pipe or the device at `path`.
-    ///
-    /// # Errors
-    /// If it cannot be opened.
-    pub fn open(path: &Path) -> Result<Self, ReadError> {
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|cause| ReadError::Io { name: name.clone(), cause })?;
-        let size = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
-        let read_at = read_at(&file).filter(|_| size.is_some());
-        Ok(Self { is_live: size.is_none(), read_at, size, ..Self::new(&name, file) })
-    }
-
-    /// Its text, unpacked and in UTF-8. An array has a line for each row.
-    pub(crate) fn into_text(self, hints: &Hints) -> io::Result<Box<dyn Read + Send + 'a>> {
-        let seekable =
-            self.read_at.zip(self.size).map(|(read_at, size)| Seekable::new(read_at, size));
-        decoded(self.reader, seekable, hints).map(|(text, _)| text)
-    }
-}
-
-/// Cuts one input into chunks.
-pub struct Chunker<'a> {
-    input: Input<'a>,
-    name: Arc<str>,
-    is_decoded: bool,
+/// The source for text.
+pub(super) struct Chunker<'a> {
+    input: TextInput<'a>,
+    identity: Identity,
+    origin: Arc<Origin>,
+    /// The records before this byte belong to another shard.
+    wanted_from: u64,
     /// The bytes that have come from the input's reader.
     bytes_read: u64,
     /// It takes the reader's place once the layout of a plain file is known.
@@ -104,22 +62,18 @@ impl<'a> Chunker<'a> {
     const READ_SIZE: usize = 64 << 10;
 
     /// Nothing is read yet.
-    pub fn new(input: Input<'a>, hints: Hints) -> Self {
-        let failure = hints.check().err().map(|why| ReadError::Refused {
-            name: input.name.clone(),
-            line: None,
-            why,
-        });
-        let hints = if failure.is_some() { Hints::default() } else { hints };
+    pub fn new(input: TextInput<'a>, identity: Identity, wanted_from: u64) -> Self {
+        let (hints, layout) = (identity.hints.clone(), for_titles(&identity.hints));
         Self {
-            name: input.name.as_str().into(),
             input,
-            is_decoded: false,
+            origin: identity.describe(Origin { is_known: false, ..layout.clone().origin() }),
+            identity,
+            wanted_from,
             bytes_read: 0,
             blocks: None,
             counted_lines: None,
             is_at_end: false,
-            layout: for_titles(&hints),
+            layout,
             recogniser: Recogniser::new(hints),
             cutter: None,
             has_text: false,
@@ -130,23 +84,14 @@ impl<'a> Chunker<'a> {
             column: 0,
             surplus: None,
             dropped: 0,
-            failure,
+            failure: None,
         }
     }
+}
 
-    /// For an input with a record of numbers on each line, which the job itself reads.
-    pub(crate) fn of_unread_lines(input: Input<'a>) -> Self {
-        let mut chunker = Self::new(input, Hints::default());
-        chunker.recogniser.is_unread = true;
-        chunker
-    }
-
-    /// Fills `chunk` with about `records` records, or with those that a live input has ready.
-    /// Returns `false` at the end of the input.
-    ///
-    /// # Errors
-    /// If the input cannot be read, or not without the risk of a wrong answer.
-    pub fn next(&mut self, records: usize, chunk: &mut Chunk) -> Result<bool, ReadError> {
+impl Source for Chunker<'_> {
+    fn next(&mut self, records: usize, batch: &mut Batch) -> Result<bool, ReadError> {
+        let chunk = &mut batch.chunk;
         if let Some(failure) = self.failure.take() {
             return Err(failure);
         }
@@ -158,7 +103,7 @@ impl<'a> Chunker<'a> {
             (chunk.pieces, length) = surplus;
         } else if length == 0 && self.cutter.is_some() {
             // What lies well before the part is not parsed, so it may come in large chunks.
-            let is_before_part = self.offset + (4 * Self::READ_SIZE as u64) < self.input.part.start;
+            let is_before_part = self.offset + (4 * Self::READ_SIZE as u64) < self.wanted_from;
             let wanted = if is_before_part {
                 2 * Self::READ_SIZE
             } else {
@@ -177,12 +122,7 @@ impl<'a> Chunker<'a> {
             self.surplus = Some((pieces, length - start));
             length = start;
         }
-        chunk.input_name.clone_from(&self.name);
-        chunk.layout.clone_from(&self.layout);
-        chunk.has_own_layout = self.cutter.is_some();
-        chunk.is_strict = self.recogniser.hints.is_strict;
-        chunk.part = self.input.part.clone();
-        chunk.offset = self.offset;
+        chunk.layout = Some(self.layout.clone());
         chunk.first_line = self.line;
         if let Some(read_at) = self.input.read_at.take_if(|_| self.cutter.is_some()) {
             self.blocks = Some(Arc::new(Blocks::new(read_at, self.bytes_read)));
@@ -192,6 +132,7 @@ impl<'a> Chunker<'a> {
         let (passed, carry) = chunk.text().split_at(length);
         self.carry.clear();
         self.carry.extend_from_slice(carry);
+        let start = self.offset;
         self.offset += length as u64 + std::mem::take(&mut self.dropped);
         self.column = self.column_after(passed);
         self.line += match self.counted_lines.take() {
@@ -199,14 +140,18 @@ impl<'a> Chunker<'a> {
             None => count_lines(passed),
         };
         chunk.len = chunk.pieces.last().map_or(0, |piece| piece.span.end).max(length);
+        batch.origin = self.origin.clone();
+        batch.extent = start..start + chunk.len as u64;
+        batch.decoder = None;
         Ok(chunk.len > 0 || self.failure.is_some())
     }
 
-    /// Whether it is known that no record follows the last chunk.
-    pub(crate) fn is_exhausted(&self) -> bool {
+    fn is_exhausted(&self) -> bool {
         self.is_at_end && self.carry.is_empty()
     }
+}
 
+impl Chunker<'_> {
     /// The line and the column after `text`, which follows what has been passed.
     fn place_after(&self, text: &[u8]) -> (u64, usize) {
         (self.line + count_lines(text), self.column_after(text))
@@ -231,6 +176,7 @@ impl<'a> Chunker<'a> {
                         .pieces
                         .push(Piece { span: 0..lead + found.titles_end, kind: PieceKind::Titles });
                     self.cutter = Some(found.layout.clone().cutter());
+                    self.origin = self.identity.describe(found.layout.clone().origin());
                     self.layout = found.layout;
                     return Ok(lead + found.start);
                 }
@@ -268,7 +214,7 @@ impl<'a> Chunker<'a> {
         self.has_records |= has_records;
         let is_last = self.is_at_end && length == chunk.len;
         if !self.has_records && (is_prose || (is_last && self.has_text)) {
-            return Err(ReadError::NoRecords(self.name.to_string()));
+            return Err(ReadError::NoRecords(self.identity.name.to_string()));
         }
         if is_opening {
             self.recogniser.tried = 0;
@@ -360,12 +306,7 @@ impl<'a> Chunker<'a> {
                     return Ok(());
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(cause) => {
-                    return Err(match cause.downcast::<Refusal>() {
-                        Ok(why) => self.refused(None, why),
-                        Err(cause) => ReadError::Io { name: self.name.to_string(), cause },
-                    });
-                }
+                Err(cause) => return Err(ReadError::of_io(&self.identity.name, cause)),
             }
         };
         chunk.len += count;
@@ -383,18 +324,6 @@ impl<'a> Chunker<'a> {
         if let Some(blocks) = &self.blocks {
             return blocks.next(|| chunk.spare(wanted));
         }
-        if !std::mem::replace(&mut self.is_decoded, true) {
-            let raw = std::mem::replace(&mut self.input.reader, Box::new(io::empty()));
-            let file = self.input.read_at.clone().zip(self.input.size);
-            let file = file.map(|(read_at, size)| Seekable::new(read_at, size));
-            let (text, stored) = decoded(raw, file, &self.recogniser.hints)?;
-            self.input.reader = text;
-            self.input.read_at.take_if(|_| !matches!(stored, Stored::Plain));
-            if let Stored::Binary(lines) = stored {
-                self.input.is_live = false;
-                self.recogniser.source = Some(lines);
-            }
-        }
         self.input.reader.read(chunk.spare(wanted)).map(Next::Bytes)
     }
 
@@ -402,7 +331,11 @@ impl<'a> Chunker<'a> {
         if let (Refusal::Json { column, .. }, Some((_, before))) = (&mut why, place) {
             *column = before + 1;
         }
-        ReadError::Refused { name: self.name.to_string(), line: place.map(|(line, _)| line), why }
+        ReadError::Refused {
+            name: self.identity.name.to_string(),
+            line: place.map(|(line, _)| line),
+            why,
+        }
     }
 }
 
@@ -436,14 +369,16 @@ mod tests {
         let read_at: ReadAt = Arc::new(move |buffer, at| {
             file.as_bytes().get(at as usize..).unwrap_or_default().read(buffer)
         });
-        let input = Input { read_at: Some(read_at), ..Input::new("in", text.as_bytes()) };
-        let (mut chunker, mut chunk) = (Chunker::new(input, Hints::default()), Chunk::default());
+        let input =
+            TextInput { reader: Box::new(text.as_bytes()), read_at: Some(read_at), is_live: false };
+        let identity = Identity { name: "in".into(), number: 0, hints: Default::default() };
+        let (mut chunker, mut batch) = (Chunker::new(input, identity, 0), Batch::default());
         let mut lengths = Vec::new();
-        while chunker.next(100, &mut chunk).unwrap() {
-            lengths.push(chunk.buffer.len());
-            chunk.read_ahead(100);
+        while chunker.next(100, &mut batch).unwrap() {
+            lengths.push(batch.chunk.buffer.len());
+            batch.read_ahead(100);
         }
         let (early, late) = lengths.split_at(lengths.len() / 2);
-        assert!(chunk.blocks.is_some() && late.iter().max() <= early.iter().max());
+        assert!(batch.chunk.blocks.is_some() && late.iter().max() <= early.iter().max());
     }
 }

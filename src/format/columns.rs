@@ -6,8 +6,9 @@ use super::error::Refusal;
 use super::hints::Hints;
 use super::layout::{Extent, Opening};
 use super::notation::Notation;
-use super::sizes::{Fit, fit_puzzles, is_possible};
+use super::sizes::{Fit, default_alphabet, fit_puzzles, is_possible};
 use super::text::{Census, FEWEST_CELLS, looks_like_puzzle, spreadsheet_number};
+use crate::grid::{Shape, Symbols};
 
 const PUZZLE_NAMES: [&str; 9] =
     ["puzzle", "quiz", "question", "sudoku", "problem", "given", "clue", "input", "prompt"];
@@ -79,7 +80,7 @@ impl<K> Column<K> {
         let size = opening.alphabet.size;
         let texts = samples.iter().map(|sample| &**sample);
         let long: Vec<&[u8]> = texts.clone().filter(|it| it.len() + 1 >= FEWEST_CELLS).collect();
-        let fit = if long.is_empty() { None } else { fit_puzzles(&long, opening.hints) };
+        let fit = if long.is_empty() { None } else { fit_of_column(&long, opening.hints) };
         // Half a puzzle is longer than a numeric id or a time stamp.
         let is_broken = |text: &&[u8]| {
             let is_long = text.len() * 2 > size * size || text.windows(2).any(|pair| pair == b"..");
@@ -138,6 +139,13 @@ impl<K> Column<K> {
     }
 }
 
+/// A table may open with puzzles of another size than the one that `hints` tell of.
+fn fit_of_column(texts: &[&[u8]], hints: &Hints) -> Option<Fit> {
+    let may_differ = hints.size().is_some() && hints.allows_other_sizes();
+    fit_puzzles(texts, hints)
+        .or_else(|| may_differ.then(|| fit_puzzles(texts, &hints.for_any_size()))?)
+}
+
 pub(super) struct Choice<K> {
     pub notation: Notation,
     pub puzzles: K,
@@ -160,9 +168,10 @@ pub(super) fn choose<K: Clone>(
     opening: &Opening<'_>,
 ) -> Result<Option<Choice<K>>, Refusal> {
     let hints = opening.hints;
-    let predictions = hints.prediction_column.as_ref().and_then(|name| called(&all, name).ok());
-    let predictions: Vec<usize> = predictions.iter().flatten().map(|it| it.number).collect();
-    all.retain(|column| !predictions.contains(&column.number));
+    for name in hints.prediction_column.iter().chain(&hints.regions_column) {
+        let numbers: Vec<usize> = called(&all, name).iter().flatten().map(|it| it.number).collect();
+        all.retain(|column| !numbers.contains(&column.number));
+    }
     let all = &all[..];
     if !all.iter().any(Column::has_grids) {
         return Ok(None);
@@ -192,7 +201,7 @@ pub(super) fn choose<K: Clone>(
     }
     let notation = match &puzzles.fit {
         Some(fit) => fit.notation(hints)?,
-        None => default_notation(opening)?,
+        None => default_notation(opening.hints)?,
     };
     let is_open = match opening.extent {
         Extent::FirstRecord => {
@@ -218,9 +227,14 @@ pub(super) fn choose<K: Clone>(
 }
 
 /// For an opening in which every record is broken.
-pub(super) fn default_notation(opening: &Opening<'_>) -> Result<Notation, Refusal> {
-    let Opening { hints, alphabet, .. } = *opening;
-    Ok(Notation::new(Hints::shape_of(hints, alphabet.size)?, alphabet.clone(), false))
+pub(super) fn default_notation(hints: &Hints) -> Result<Notation, Refusal> {
+    let alphabet = default_alphabet(hints);
+    Ok(Notation::new(hints.shape_of(alphabet.size)?, alphabet, false))
+}
+
+/// The notation for an input that has shown no record. Hints that give no shape are refused later, if at all.
+pub(super) fn notation_before_any(hints: &Hints) -> Notation {
+    default_notation(hints).unwrap_or_else(|_| Notation::of(Shape::classic(), Symbols::digits()))
 }
 
 /// The columns that the user means by `wanted`: one, unless it is the key of a nested object. A run

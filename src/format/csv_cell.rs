@@ -28,11 +28,16 @@ pub(super) fn split_row(text: &[u8], delimiter: u8, widest: usize) -> Row<'_> {
     }
     let feed = memchr::memchr(b'\n', text);
     let line = &text[..feed.unwrap_or(text.len())];
-    if delimiter == b' ' || !line.contains(&b'"') {
-        let is_fence = |byte: &u8| *byte == delimiter || (delimiter == b' ' && *byte == b'\t');
-        let mut cells = line.split(is_fence).filter(|cell| delimiter != b' ' || !cell.is_empty());
-        let kept: Vec<Cow<'_, [u8]>> = cells.by_ref().take(MOST_COLUMNS).map(Cow::from).collect();
-        let width = kept.len() + cells.count();
+    if delimiter == b' ' || memchr::memchr(b'"', line).is_none() {
+        let also = if delimiter == b' ' { b'\t' } else { delimiter };
+        let (mut kept, mut width, mut start) = (Vec::with_capacity(8), 0, 0);
+        for end in memchr::memchr2_iter(delimiter, also, line).chain([line.len()]) {
+            if delimiter != b' ' || start < end {
+                width += 1;
+                kept.extend((width <= MOST_COLUMNS).then(|| Cow::from(&line[start..end])));
+            }
+            start = end + 1;
+        }
         return Row { cells: kept, width, length: feed.map(|at| at + 1), is_well_quoted: true };
     }
     READERS.with_borrow_mut(|readers| {
@@ -42,6 +47,17 @@ pub(super) fn split_row(text: &[u8], delimiter: u8, widest: usize) -> Row<'_> {
         reader.reset();
         read_row(reader, text, widest)
     })
+}
+
+/// The cells of `row`, padded to `width`. Any beyond that are folded into the last.
+pub(super) fn fitted_cells(row: &[u8], delimiter: u8, width: usize) -> Vec<Cow<'_, [u8]>> {
+    let mut cells = split_row(row, delimiter, usize::MAX).cells;
+    if cells.len() > width {
+        let surplus = cells.split_off(width - 1).join(&delimiter);
+        cells.push(surplus.into());
+    }
+    cells.resize(width, Cow::Borrowed(b""));
+    cells
 }
 
 fn read_row(reader: &mut Reader, text: &[u8], widest: usize) -> Row<'static> {
@@ -112,14 +128,15 @@ impl Guard {
 }
 
 /// A number of cells that got an apostrophe.
-pub type Guarded = u64;
+pub(super) type Guarded = u64;
 
 /// `text` with an apostrophe in front, if a spreadsheet would run it as a formula.
-pub fn defused(text: &str) -> Cow<'_, str> {
+pub(crate) fn defused(text: &str) -> Cow<'_, str> {
     if is_formula(text.as_bytes()) { format!("'{text}").into() } else { text.into() }
 }
 
-/// Appends `text` as one cell of a report, with an apostrophe before a formula, and quoted as needed.
+/// Appends `text` as one cell of a CSV report. It is quoted as needed, and gets an apostrophe in front if a
+/// spreadsheet would run it as a formula.
 pub fn push_text_cell(out: &mut Vec<u8>, text: &str) {
     push_cell(out, defused(text).as_bytes(), b',', false);
 }

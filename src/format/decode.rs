@@ -1,74 +1,70 @@
-//! From the bytes of a file to text. Archives and binary files are known by their content.
+//! From the bytes of an input to what it holds. Archives and binary files are known by their content.
 
 use std::io::{self, Cursor, Read};
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::binary::{Lines, Seekable, opener};
-use super::blocks::read_at;
-use super::error::{Foreign, Refusal};
+use super::archive::Codec;
+use super::chunker::TextInput;
+use super::error::{Foreign, InputFormat, Refusal};
 use super::hints::Hints;
+use super::seekable::Seekable;
 
-type Reader<'a> = Box<dyn Read + Send + 'a>;
+pub(super) type Reader<'a> = Box<dyn Read + Send + 'a>;
 
 /// Enough to tell every kind apart. No record is as short, so waiting for them delays no answer.
 const OPENING: u64 = 8;
 
-/// About how many bytes of text a file of `size` bytes holds. Only an archive, a binary file or text
-/// in another encoding than UTF-8 is read through for that.
-pub fn text_length(file: std::fs::File, size: u64, hints: &Hints) -> io::Result<u64> {
-    let seekable = read_at(&file).map(|read_at| Seekable::new(read_at, size));
-    match decoded(Box::new(file), seekable, hints)? {
-        (_, Stored::Plain | Stored::WithMark) => Ok(size),
-        (mut text, _) => io::copy(&mut text, &mut io::sink()),
-    }
+/// What an input holds.
+pub(super) enum Decoded<'a> {
+    Text {
+        input: TextInput<'a>,
+        /// Whether the text is about as long as the input.
+        has_stored_length: bool,
+    },
+    Binary(InputFormat, Seekable),
 }
 
-/// How the bytes of a file differ from its text.
-pub(super) enum Stored {
-    Plain,
-    /// Only by the byte order mark of UTF-8.
-    WithMark,
-    Encoded,
-    Binary(Lines),
-}
-
-/// `reader` as text. Without a byte order mark or an encoding in `hints`, its bytes pass as they are.
-/// `file` has the same bytes. An error holds a [`Refusal`] if they are of a kind that is not read.
+/// Without a byte order mark or an encoding in `hints`, the bytes of text pass as they are. `file` has the
+/// same bytes as `reader`. An error holds a [`Refusal`] if they are of a kind that is not read.
 pub(super) fn decoded<'a>(
     reader: Reader<'a>,
     file: Option<Seekable>,
+    is_live: bool,
     hints: &Hints,
-) -> io::Result<(Reader<'a>, Stored)> {
+) -> io::Result<Decoded<'a>> {
     let (opening, reader) = peek(reader)?;
-    let (reader, is_archive): (Reader<'_>, _) = match opening[..] {
-        [0x1f, 0x8b, ..] => {
-            (Box::new(Archive("gzip", flate2::read::MultiGzDecoder::new(reader))), true)
-        }
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            (Box::new(Archive("zstd", zstd::Decoder::new(reader)?)), true)
-        }
-        _ => (reader, false),
+    let codec = Codec::of_opening(&opening);
+    let ((opening, reader), file) = match codec {
+        Some(codec) => (peek(codec.unpacker(reader, file)?)?, None),
+        None => ((opening, reader), file),
     };
-    let (opening, reader) = if is_archive { peek(reader)? } else { (opening, reader) };
-    if let Some(open) = opener(&opening) {
-        let file = file.filter(|_| !is_archive).map_or_else(|| Seekable::copy_of(reader), Ok)?;
-        return open(file, hints).map(|(text, lines)| (text as Reader<'a>, Stored::Binary(lines)));
+    if let Some(format) = binary_format(&opening) {
+        return Ok(Decoded::Binary(format, file.map_or_else(|| Seekable::copy_of(reader), Ok)?));
     }
     if let Some(kind) = foreign_kind(&opening) {
-        return Err(refusal(kind));
+        return Err(Refusal::Foreign(kind).into());
     }
-    let mark = encoding_rs::Encoding::for_bom(&opening);
-    let named = hints.encoding.map(|it| it.0).filter(|&it| it != UTF_8 && mark.is_none());
-    let stored = match mark {
-        None if !is_archive && named.is_none() => Stored::Plain,
-        Some((marked, _)) if !is_archive && marked == UTF_8 => Stored::WithMark,
-        _ => Stored::Encoded,
-    };
+    let marked = encoding_rs::Encoding::for_bom(&opening).map(|(encoding, _)| encoding);
+    let named = hints.encoding.map(|it| it.0).filter(|&it| it != UTF_8 && marked.is_none());
+    let has_stored_length = codec.is_none() && marked.or(named).is_none_or(|it| it == UTF_8);
+    let read_at = file.filter(|_| has_stored_length && marked.is_none()).map(|file| file.read_at);
     let mut builder = DecodeReaderBytesBuilder::new();
     builder.encoding(named).utf8_passthru(true).strip_bom(true);
-    Ok((Box::new(OnlyText { text: builder.build(reader), start: Vec::new() }), stored))
+    let reader = Box::new(OnlyText { text: builder.build(reader), start: Vec::new() });
+    Ok(Decoded::Text { input: TextInput { reader, read_at, is_live }, has_stored_length })
+}
+
+fn binary_format(opening: &[u8]) -> Option<InputFormat> {
+    match opening {
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Some(InputFormat::Npy),
+        [b'P', b'A', b'R', b'1', 0..0x20, ..] => Some(InputFormat::Parquet),
+        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] | [0xff, 0xff, 0xff, 0xff, ..] => {
+            Some(InputFormat::Arrow)
+        }
+        _ => None,
+    }
 }
 
 /// The kind of a file that starts with `start`, if it is one that is known and not read.
@@ -81,17 +77,11 @@ fn foreign_kind(start: &[u8]) -> Option<Foreign> {
         [0xfd, b'7', b'z', b'X', ..] => Foreign::Xz,
         [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => Foreign::Bzip2,
         [0x04, 0x22, 0x4d, 0x18, ..] | [0x02, 0x21, 0x4c, 0x18, ..] => Foreign::Lz4,
-        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..]
-        | [b'F', b'E', b'A', b'1', 0, ..]
-        | [0xff, 0xff, 0xff, 0xff, ..] => Foreign::Arrow,
+        [b'F', b'E', b'A', b'1', 0, ..] => Foreign::OldFeather,
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Foreign::Utf32,
         _ if start.get(TAR_MARK..).is_some_and(|it| it.starts_with(b"ustar")) => Foreign::Tar,
         _ => return None,
     })
-}
-
-fn refusal(kind: Foreign) -> io::Error {
-    io::Error::other(Refusal::Foreign(kind))
 }
 
 /// The first bytes of `reader`, and a reader that still has them.
@@ -125,25 +115,6 @@ impl<R: Read> Read for OnlyText<R> {
         }
         let room = LOOKED_AT - self.start.len();
         self.text.by_ref().take(room as u64).read_to_end(&mut self.start)?;
-        Err(refusal(foreign_kind(&self.start).unwrap_or(Foreign::Binary)))
-    }
-}
-
-/// Says what kind of archive failed.
-struct Archive<R>(&'static str, R);
-
-impl<R: Read> Read for Archive<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|error| {
-            if error.raw_os_error().is_some() {
-                return error;
-            }
-            let kind = self.0;
-            let flags = if kind == "zstd" { "-dc --long=31" } else { "-dc" };
-            let message = format!(
-                "the {kind} archive is cut short or corrupt ({error}); if it is sound, pipe it through `{kind} {flags}`"
-            );
-            io::Error::new(error.kind(), message)
-        })
+        Err(Refusal::Foreign(foreign_kind(&self.start).unwrap_or(Foreign::Binary)).into())
     }
 }

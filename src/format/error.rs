@@ -45,7 +45,7 @@ impl ParseError {
         self.line
     }
 
-    /// The character in that line, from 1, likewise.
+    /// The character in that line, from 1, if there is one such place.
     pub fn column(&self) -> Option<usize> {
         self.column
     }
@@ -53,8 +53,7 @@ impl ParseError {
 
 /// Why an input could not be read to its end.
 #[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "`name` is the input's, and lines count from 1")]
-pub enum ReadError {
+pub(crate) enum ReadError {
     /// The system refused, or an archive is damaged.
     #[error("cannot read {name}: {cause}")]
     Io { name: String, cause: io::Error },
@@ -64,6 +63,22 @@ pub enum ReadError {
     /// Reading on would risk a wrong answer.
     #[error("{name}{}: {why}", line.map(|line| format!(":{line}")).unwrap_or_default())]
     Refused { name: String, line: Option<u64>, why: Refusal },
+}
+
+impl ReadError {
+    /// `cause` may hold a [`Refusal`].
+    pub fn of_io(name: &str, cause: io::Error) -> Self {
+        match cause.downcast::<Refusal>() {
+            Ok(why) => Self::Refused { name: name.into(), line: None, why },
+            Err(cause) => Self::Io { name: name.into(), cause },
+        }
+    }
+}
+
+impl From<Refusal> for io::Error {
+    fn from(why: Refusal) -> Self {
+        Self::other(why)
+    }
 }
 
 /// The name of a layout.
@@ -84,6 +99,8 @@ pub enum InputFormat {
     Npy,
     /// A Parquet file. It needs the feature `parquet`.
     Parquet,
+    /// An Arrow IPC file or stream, which Feather is too. It needs the feature `parquet`.
+    Arrow,
 }
 
 impl fmt::Display for InputFormat {
@@ -110,6 +127,7 @@ impl fmt::Display for Gaps {
 /// Why an input as a whole is not read. A column is given by its quoted name, or its number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
+#[non_exhaustive]
 pub enum Refusal {
     #[error(transparent)]
     Foreign(Foreign),
@@ -149,6 +167,8 @@ pub enum Refusal {
         "it is a table of {0} columns, and none of its first rows has them all and a whole puzzle"
     )]
     NoWholeRow(usize),
+    #[error("it is a table of {0} columns, and at most 16,384 can be read")]
+    TooManyColumns(usize),
     #[error("it is not a table, so it has no column {0:?}")]
     NoTable(String),
     #[error("its column {0:?} holds nothing like a puzzle")]
@@ -196,6 +216,7 @@ pub enum Refusal {
 /// The rules that a set of puzzles plainly follows, in place of those that it was read with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
+#[non_exhaustive]
 pub enum OtherRules {
     #[error("its first puzzles have one solution each only if the diagonals count too")]
     Diagonals,
@@ -226,6 +247,7 @@ impl Refusal {
 /// A kind of file that is recognised only to say why it is not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
+#[non_exhaustive]
 pub enum Foreign {
     #[error("it is an xz archive")]
     Xz,
@@ -235,13 +257,13 @@ pub enum Foreign {
     Lz4,
     #[error("it is a tar archive; unpack it, and name its files")]
     Tar,
-    #[error("it is an Arrow or Feather file; save it as Parquet or CSV")]
-    Arrow,
+    #[error("it is a Feather file of version 1; save it again in version 2")]
+    OldFeather,
     #[error("it has zero bytes, so it is a binary file, or UTF-16 without a byte order mark")]
     Binary,
     #[error("it is a zip archive or a workbook; unpack it, or save it as CSV")]
     Zip,
-    #[error("it is a Parquet file, and this build lacks the feature parquet")]
+    #[error("it is a Parquet or Arrow file, and this build lacks the feature parquet")]
     Parquet,
     #[error("it is UTF-32; save it as UTF-8")]
     Utf32,
@@ -261,7 +283,7 @@ pub enum Foreign {
 
 /// What is wrong with one record.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Cause {
+pub(crate) enum Cause {
     #[error("unexpected {found} at column {column}; a cell is {cells}")]
     Symbol { found: String, column: usize, cells: String },
     #[error("the puzzle has {found} cells, not {wanted}")]
@@ -347,12 +369,16 @@ impl Cause {
         }
     }
 
-    /// For a fault in `part`: the same, with its column counted in the `record` that holds `part`.
-    pub(super) fn within(mut self, record: &[u8], part: &[u8]) -> Self {
-        if let Self::Symbol { column, .. } = &mut self
-            && let Some(start) = memchr::memmem::find(record, part)
-        {
-            *column += String::from_utf8_lossy(&record[..start]).chars().count();
+    /// This fault of `part`, with its column counted in the `record` that holds `part`.
+    pub(super) fn within(self, record: &[u8], part: &[u8]) -> Self {
+        let start = self.column().and_then(|_| memchr::memmem::find(record, part));
+        self.after(&record[..start.unwrap_or(0)])
+    }
+
+    /// This fault, in a line that has the text `before` in front.
+    pub(super) fn after(mut self, before: &[u8]) -> Self {
+        if let Self::Symbol { column, .. } = &mut self {
+            *column += String::from_utf8_lossy(before).chars().count();
         }
         self
     }

@@ -16,7 +16,22 @@ pub(super) fn members(object: &str) -> impl Iterator<Item = (Cow<'_, str>, &str)
     })
 }
 
-/// The items of an array, likewise.
+/// The value of each of `names` in `object`, or else `null`. It is quickest if they come in that order.
+pub(super) fn values_called<'t, 'n>(
+    object: &'t str,
+    names: impl Iterator<Item = &'n str>,
+) -> impl Iterator<Item = &'t str> {
+    let mut in_order = members(object).peekable();
+    names.map(move |name| {
+        let is_it = |(key, _): &(Cow<'_, str>, &str)| key == name;
+        in_order
+            .next_if(is_it)
+            .or_else(|| members(object).find(is_it))
+            .map_or("null", |(_, value)| value)
+    })
+}
+
+/// The items of an array. Nothing for any other value.
 pub(super) fn items(array: &str) -> impl Iterator<Item = &str> {
     parts(array, '[')
 }

@@ -7,6 +7,8 @@ use serde::de::IgnoredAny;
 use serde::ser::Serialize;
 use serde_json::ser::Formatter;
 
+use super::text::{lines, trimmed};
+
 /// Fails unless `text` is one JSON value. It may hold `NaN` and `Infinity`, which Python writes.
 pub(super) fn check(text: &str) -> Result<(), serde_json::Error> {
     let parse = |text: &[u8]| serde_json::from_slice::<IgnoredAny>(text).map(drop);
@@ -56,6 +58,15 @@ pub(super) fn push_string(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
 }
 
+/// No JSON string has a line end in it, so this changes no value.
+#[inline]
+pub(super) fn push_on_one_line(out: &mut Vec<u8>, json: &[u8]) {
+    match memchr::memchr2(b'\n', b'\r', json) {
+        None => out.extend_from_slice(json),
+        Some(_) => out.extend(lines(json).map(trimmed).collect::<Vec<_>>().join(&b' ')),
+    }
+}
+
 /// What `error` says, without the place.
 pub(super) fn cause_of(error: &serde_json::Error) -> String {
     let text = error.to_string();
@@ -63,7 +74,7 @@ pub(super) fn cause_of(error: &serde_json::Error) -> String {
 }
 
 /// Appends `value` on one line, with a space after each comma and colon of an object.
-pub fn push_json(out: &mut Vec<u8>, value: &impl Serialize) {
+pub(crate) fn push_json(out: &mut Vec<u8>, value: &impl Serialize) {
     let written = value.serialize(&mut serde_json::Serializer::with_formatter(out, Spaced));
     debug_assert!(written.is_ok(), "a Vec takes every write, and every key is a string");
 }

@@ -1,11 +1,10 @@
 //! The one type that holds all values of a column.
 
 use super::json_scan::{items, members};
-use super::text::MOST_COLUMNS;
 
 /// Values of several kinds make text, with the JSON of those that are no strings.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Type {
+pub(super) enum Type {
     /// No value has shown it.
     #[default]
     Unknown,
@@ -34,31 +33,33 @@ impl Type {
     /// An object with more keys is a table of its own, and stays JSON too.
     const MOST_INNER_KEYS: usize = 256;
 
-    /// Widens it to hold `row`, which is sound JSON. Too many keys make it text.
-    pub(super) fn admit(&mut self, row: &str, numbers: Numbers) {
-        self.admit_at(row, 0, numbers);
+    /// That of one value, which is sound JSON.
+    pub(super) fn of(json: &str, numbers: Numbers) -> Self {
+        Self::at_depth(json, 1, numbers)
     }
 
-    fn admit_at(&mut self, json: &str, depth: usize, numbers: Numbers) {
-        let own = match json.as_bytes().first() {
-            None | Some(b'n') => return,
-            Some(b'[') if depth < Self::DEEPEST => return self.admit_list(json, depth, numbers),
-            Some(b'{') if depth < Self::DEEPEST => return self.admit_object(json, depth, numbers),
+    fn at_depth(json: &str, depth: usize, numbers: Numbers) -> Self {
+        let inner = |value| Self::at_depth(value, depth + 1, numbers);
+        match json.as_bytes().first() {
+            None | Some(b'n') => Self::Unknown,
+            Some(b'[') if depth < Self::DEEPEST => {
+                let mut item = Self::Unknown;
+                items(json).for_each(|value| item.widen(inner(value), numbers));
+                Self::List(item.into())
+            }
+            Some(b'{') if depth < Self::DEEPEST => {
+                let (mut object, own) =
+                    (Self::Object(Vec::new()), members(json).take(Self::MOST_INNER_KEYS + 1));
+                object.widen(
+                    Self::Object(own.map(|(key, value)| (key.into(), inner(value))).collect()),
+                    numbers,
+                );
+                object
+            }
             Some(b'"' | b'[' | b'{') => Self::Text,
             Some(b't' | b'f') => Self::Boolean,
             _ => Self::of_number(json),
-        };
-        *self = match (&*self, own) {
-            (Self::Integer | Self::LongInteger, Self::LongInteger)
-            | (Self::LongInteger, Self::Integer) => Self::LongInteger,
-            (Self::Integer, Self::Float) | (Self::Float, Self::Integer)
-                if numbers == Numbers::AreValues =>
-            {
-                Self::Float
-            }
-            (known, own) if *known == own || *known == Self::Unknown => own,
-            _ => Self::Text,
-        };
+        }
     }
 
     fn of_number(json: &str) -> Self {
@@ -71,35 +72,46 @@ impl Type {
         }
     }
 
-    fn admit_list(&mut self, json: &str, depth: usize, numbers: Numbers) {
-        if *self == Self::Unknown {
-            *self = Self::List(Box::default());
-        }
-        match self {
-            Self::List(item) => {
-                items(json).for_each(|value| item.admit_at(value, depth + 1, numbers))
+    /// Makes it hold the values of `other` too.
+    pub(super) fn widen(&mut self, other: Self, numbers: Numbers) {
+        *self = match (std::mem::take(self), other) {
+            (Self::Unknown, only) | (only, Self::Unknown) => only,
+            (Self::List(mut item), Self::List(other)) => {
+                item.widen(*other, numbers);
+                Self::List(item)
             }
-            _ => *self = Self::Text,
-        }
+            (Self::Object(mut known), Self::Object(others)) => {
+                widen_columns(&mut known, others, numbers);
+                if known.len() > Self::MOST_INNER_KEYS { Self::Text } else { Self::Object(known) }
+            }
+            (Self::Integer, Self::LongInteger) | (Self::LongInteger, Self::Integer) => {
+                Self::LongInteger
+            }
+            (Self::Integer, Self::Float) | (Self::Float, Self::Integer)
+                if numbers == Numbers::AreValues =>
+            {
+                Self::Float
+            }
+            (known, other) if known == other => known,
+            _ => Self::Text,
+        };
     }
+}
 
-    fn admit_object(&mut self, json: &str, depth: usize, numbers: Numbers) {
-        if *self == Self::Unknown {
-            *self = Self::Object(Vec::new());
-        }
-        let Self::Object(known) = self else { return *self = Self::Text };
-        for (place, (key, value)) in members(json).enumerate() {
-            let is_in_place = known.get(place).is_some_and(|(name, _)| *name == key);
-            let found = is_in_place.then_some(place);
-            let index = found.or_else(|| known.iter().position(|(name, _)| *name == key));
-            let index = index.unwrap_or_else(|| {
-                known.push((key.into(), Self::Unknown));
-                known.len() - 1
-            });
-            known[index].1.admit_at(value, depth + 1, numbers);
-            if known.len() > if depth == 0 { MOST_COLUMNS } else { Self::MOST_INNER_KEYS } {
-                return *self = Self::Text;
-            }
+/// Widens each of the `known` columns by the one of `others` with its name, and adds the rest.
+pub(super) fn widen_columns(
+    known: &mut Vec<(String, Type)>,
+    others: impl IntoIterator<Item = (String, Type)>,
+    numbers: Numbers,
+) {
+    for (place, (name, kind)) in others.into_iter().enumerate() {
+        let is_in_place = known.get(place).is_some_and(|(own, _)| *own == name);
+        match is_in_place
+            .then_some(place)
+            .or_else(|| known.iter().position(|(own, _)| *own == name))
+        {
+            Some(index) => known[index].1.widen(kind, numbers),
+            None => known.push((name, kind)),
         }
     }
 }

@@ -1,35 +1,28 @@
-//! What every layout provides. A new one implements [`Layout`] in a file of `layouts`, and adds its
+//! What every layout of text provides. A new one implements [`Layout`] in a file of `layouts`, and adds its
 //! `recognise` function to the list there.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::alphabet::Alphabet;
-use super::binary::Lines;
-use super::changes::Change;
-use super::csv_cell::{Guard, Guarded, push_row};
 use super::error::{Cause, Refusal};
-use super::fields::{Added, Columns, OnlyPuzzles};
+use super::grid_text::Format;
 use super::hints::Hints;
 use super::notation::Notation;
-use super::output_format::OutputFormat;
+use super::origin::Origin;
 use super::records::Sink;
 use super::text::{MAX_LINE, is_empty, is_record, lines, span_in};
-use super::write::Format;
 
 /// The start of an input, for a layout to recognise.
 #[derive(Clone, Copy)]
 pub(super) struct Opening<'a> {
     /// Up to the end of a line.
     pub text: &'a [u8],
-    /// The same, and the start of the next line.
+    /// `text`, and the start of the next line.
     pub all: &'a [u8],
     pub hints: &'a Hints,
     /// The alphabet that was given, or else the usual one for the size that was, or else 1 to 9.
     pub alphabet: &'a Alphabet,
     pub extent: Extent,
-    /// What the text was made from, if it is a binary input's.
-    pub source: Option<&'a Lines>,
 }
 
 /// How much of an input an [`Opening`] is.
@@ -132,12 +125,11 @@ pub(super) enum PieceKind {
 /// Why a cutter cannot go on, and where in its text.
 pub(super) struct Stop(pub usize, pub Refusal);
 
-/// Adds the pieces at the start of a text, and returns the length that it need not see again.
+/// Splits the start of a text into pieces, and returns the number of bytes consumed.
 pub(super) type Cutter = Box<dyn FnMut(&[u8], More, &mut Vec<Piece>) -> Result<usize, Stop> + Send>;
 
 /// One way of laying out records. `own` is the text of one record. The defaults suit plain lines.
-#[expect(private_interfaces, reason = "only the reader cuts")]
-pub trait Layout: Send + Sync {
+pub(super) trait Layout: Send + Sync {
     /// The shape and the symbols of its puzzles.
     fn notation(&self) -> &Notation;
 
@@ -162,78 +154,9 @@ pub trait Layout: Send + Sync {
         self.parse(own, sink);
     }
 
-    /// The form that is most like it.
-    fn form(&self) -> OutputFormat {
-        OutputFormat::Line
-    }
-
-    /// Its records as named columns.
-    fn named(&self) -> &dyn Columns {
-        &OnlyPuzzles
-    }
-
-    /// Two inputs can share an output if this and their notations are equal.
-    fn columns(&self) -> String {
-        String::new()
-    }
-
-    /// The names and the values of a record's columns, but for the puzzle's.
-    fn other_columns(&self, _own: &[u8]) -> Vec<(String, String)> {
-        Vec::new()
-    }
-
-    /// What a message calls the column of solutions.
-    fn solution_column(&self) -> Option<String> {
-        None
-    }
-
-    /// The text of the solution in a valid record. `None` if the record has no place for one.
-    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
-        self.notation().solution_beside(own).filter(|_| !own.contains(&b'\n')).map(Cow::from)
-    }
-
-    /// Which of its cells get an apostrophe when they are written to a table.
-    fn guard(&self) -> Guard {
-        Guard::Formulas
-    }
-
-    /// The form that [`Layout::push_record`] writes, with `added` columns.
-    fn written_form(&self, added: &[Added]) -> OutputFormat {
-        if added.is_empty() { OutputFormat::Line } else { OutputFormat::Csv }
-    }
-
-    /// Appends the line that stands above those records, if there is one.
-    fn push_header(&self, out: &mut Vec<u8>, added: &[Added]) -> Guarded {
-        if added.is_empty() {
-            return 0;
-        }
-        let names = added.iter().map(|added| added.name);
-        push_row(out, ["input"].into_iter().chain(names), b',', self.guard())
-    }
-
-    /// Appends a record, the `added` columns if there are any, and a line feed.
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
-        if added.is_empty() {
-            out.extend_from_slice(own);
-            out.push(b'\n');
-            return 0;
-        }
-        let values = added.iter().map(|added| added.value.as_bytes());
-        self.notation().push_row(out, [own].into_iter().chain(values), b',', self.guard())
-    }
-
-    /// A valid record that is not a grid in rows, with all its grids changed. It fails if the record
-    /// holds something else that the change would make untrue.
-    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
-        change.of_line(self.notation(), own)
-    }
-}
-
-impl dyn Layout + '_ {
-    /// The records of two inputs would be read aright from one file if this is equal for both.
-    pub fn signature(&self) -> String {
-        let notation = self.notation();
-        format!("{:?}", (self.columns(), &notation.shape, notation.symbols()))
+    /// What jobs and writers need to know of its records.
+    fn origin(self: Arc<Self>) -> Origin {
+        Origin::of_lines(self.notation())
     }
 }
 

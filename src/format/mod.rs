@@ -1,23 +1,25 @@
 //! Reading and writing puzzles.
 //!
 //! ```text
-//! bytes -> decode -> chunker -----------> chunk -> records
-//!                      |       ^   pieces            ^
-//!                  recognise -> Layout: cutter, parse
+//! input -> decode -+- text -> chunker --+                       +-> lines, tables, JSON
+//!                  +- .npy -> npy ------+-> Batch -> ... -> write -> npy
+//!                  '- Parquet -> arrow -'                       '-> arrow
 //! ```
 //!
-//! A [`Chunker`] has each of the `layouts` try an input's opening. The [`Layout`] that accepts then
-//! cuts the text into pieces, which is cheap and sequential. [`Chunk::parse`] reads the pieces, on
-//! any thread. No decision depends on where a read or a chunk happens to end.
+//! Each of the three sources frames a [`Batch`], which is cheap and sequential. [`Batch::decode`] then reads
+//! it, on any thread.
 //!
-//! Each module uses only those after it in this list: `parse`, `chunker`, `rows`, `chunk`,
-//! `recognise`, `foreign`, `layouts`, `changes`, `columns`, `sizes`, `layout`, `fields`, `decode`, `binary`,
-//! `blocks`, `records`, `write`, `replies`, `notation`, `finder`, `tokens`, `hodoku`, `cells`, `alphabet`,
-//! `csv_cell`, `json_types`, `json_scan`, `json_text`, `spool`, `packer`, `text`, `hints`, `output_format`,
-//! `error`. Only `layout` also names a type of `changes`.
+//! For text, a chunker has each of the `layouts` try the input's opening. The layout that accepts then cuts
+//! the text into pieces. No decision depends on where a read or a batch happens to end.
 
 mod alphabet;
-mod binary;
+mod archive;
+#[cfg(feature = "parquet")]
+mod arrow;
+#[cfg(not(feature = "parquet"))]
+#[path = "no_arrow.rs"]
+mod arrow;
+mod batch;
 mod blocks;
 mod cells;
 mod changes;
@@ -27,58 +29,66 @@ mod columns;
 mod csv_cell;
 mod decode;
 mod error;
+mod failure;
 mod fields;
 mod finder;
+mod folder;
 mod foreign;
+mod grid_text;
 mod hints;
 mod hodoku;
+mod input;
+mod json_paths;
 mod json_scan;
 mod json_text;
 mod json_types;
 mod layout;
 mod layouts;
 mod notation;
+mod npy;
+mod origin;
 mod output_format;
-mod packer;
 mod parse;
 mod recognise;
+mod record;
 mod records;
 mod replies;
-mod rows;
+mod results;
+mod seekable;
 mod sizes;
+mod slices;
 mod spool;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tokens;
+mod variety;
 mod write;
 
-pub use binary::HAS_PARQUET;
-pub use blocks::{ReadAt, read_at};
-pub(crate) use changes::Change;
-pub use changes::ColumnChoices;
-pub use chunk::Chunk;
-pub use chunker::{Chunker, Input};
+pub use archive::Packer;
+pub(crate) use batch::{ALL, Batch, Source};
+pub(crate) use changes::ColumnChoices;
 #[cfg(feature = "bench")]
-pub use csv_cell::defused;
+pub(crate) use csv_cell::defused;
 pub use csv_cell::push_text_cell;
-pub use decode::text_length;
-pub use error::{
-    Foreign, Gaps, InputFormat, OtherRules, ParseError, ParseErrorKind, ReadError, Refusal,
-};
-pub(crate) use fields::{Added, ColumnKey};
+pub(crate) use error::ReadError;
+pub use error::{Foreign, Gaps, InputFormat, OtherRules, ParseError, ParseErrorKind, Refusal};
+pub use failure::{StreamError, StreamErrorKind};
+pub(crate) use fields::ColumnKey;
+#[cfg(feature = "bench")]
+pub(crate) use grid_text::push_sudoku;
+pub(crate) use grid_text::{Format, Walls, push_line};
+pub(crate) use hints::OnlyColumns;
 pub use hints::{Hints, TextEncoding};
-pub use json_text::push_json;
-pub(crate) use json_types::Type;
-pub use layout::Layout;
-pub(crate) use layouts::for_titles;
+pub(crate) use input::{Input, Opened};
+pub(crate) use json_text::push_json;
 pub(crate) use notation::Notation;
+pub(crate) use origin::Origin;
 pub use output_format::{Content, OutputFormat};
-pub use packer::Packer;
-pub use parse::parse_one;
-pub use records::{Fault, Record, Records, SkippedLines};
-pub use replies::Replies;
-pub use rows::{Encoder, Encoding, Heading, RowWriter};
+pub use record::{GridRef, Record};
+pub(crate) use records::{Fault, Records, SkippedLines};
+pub use results::{Column, Value};
+pub(crate) use results::{Kind, Results};
+pub(crate) use slices::Slices;
 pub(crate) use text::{MAX_LINE, PATTERN_MARKS};
-pub(crate) use write::Walls;
-pub use write::{Format, push_line, push_sudoku, push_values};
+pub(crate) use write::{Encoded, OrderedWriter, Plan, Subject, Writing, push_report_row};

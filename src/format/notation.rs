@@ -30,6 +30,11 @@ impl Notation {
         Self { shape, alphabet, has_marks, has_pairs: false, is_plain }
     }
 
+    /// For clues in `symbols`, of which there is one for each value of `shape`.
+    pub fn of(shape: &Shape, symbols: &Symbols) -> Self {
+        Self::new(shape.clone(), Alphabet::new(symbols.clone()), false)
+    }
+
     pub fn symbols(&self) -> &Symbols {
         &self.alphabet.symbols
     }
@@ -203,7 +208,7 @@ pub(super) fn locate<'t>(
     let split = |part: &'t [u8]| {
         let has_marks = part.len() >= size.pow(3) && characters(part).count() == size.pow(3);
         let is_word = has_marks && alphabet.words(part).eq([part]);
-        cells::split(alphabet, text, part, size.pow(if is_word { 3 } else { 2 }))
+        cells::split(alphabet, part, part, size.pow(if is_word { 3 } else { 2 }))
     };
     // Only the whole text can have empty fields for blanks, or lists of candidates.
     let whole = match split(text) {
@@ -216,7 +221,7 @@ pub(super) fn locate<'t>(
     // In a long text, sixteen cells are more likely a row of a broken 16x16 than a 4x4.
     for part in parts(alphabet, text).filter(|_| size > 4 || text.len() < 200) {
         let read = split(part).and_then(|split| {
-            read_split(alphabet, text, &split, &mut cells)?;
+            read_split(alphabet, part, &split, &mut cells)?;
             if split.texts.iter().any(|cell| cell.is_empty()) {
                 Err(Cause::Uneven)
             } else {
@@ -230,8 +235,10 @@ pub(super) fn locate<'t>(
             }
             Ok(split) => puzzle = puzzle.or(Some((part, split))),
             // A third of a puzzle is more than any id or rating.
-            Err(cause) if part.len() * 3 >= size.pow(2) && looks_like_puzzle(part) => {
-                broken = broken.or(Some(cause));
+            Err(cause)
+                if broken.is_none() && part.len() * 3 >= size.pow(2) && looks_like_puzzle(part) =>
+            {
+                broken = Some(cause.after(&text[..span_in(text, part).start]));
             }
             Err(_) => {}
         }

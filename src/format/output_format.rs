@@ -25,6 +25,8 @@ pub enum OutputFormat {
     Npy,
     /// A Parquet file. It needs the feature `parquet`.
     Parquet,
+    /// An Arrow IPC file, which Feather is too. It needs the feature `parquet`.
+    Arrow,
 }
 
 impl OutputFormat {
@@ -38,18 +40,32 @@ impl OutputFormat {
             "json" => Self::Json,
             "npy" => Self::Npy,
             "parquet" | "pq" => Self::Parquet,
+            "arrow" | "feather" | "ipc" => Self::Arrow,
             _ => return None,
         })
     }
 
     /// Whether it has room for more than the puzzles.
     pub fn has_columns(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet)
+        matches!(
+            self,
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Parquet | Self::Arrow
+        )
     }
 
     /// Whether it is no text.
     pub fn is_binary(self) -> bool {
-        matches!(self, Self::Npy | Self::Parquet)
+        matches!(self, Self::Npy | Self::Parquet | Self::Arrow)
+    }
+
+    /// Whether this build of the library can write it.
+    pub fn is_supported(self) -> bool {
+        cfg!(feature = "parquet") || !self.is_typed()
+    }
+
+    /// Whether its columns have types.
+    pub(crate) fn is_typed(self) -> bool {
+        matches!(self, Self::Parquet | Self::Arrow)
     }
 
     pub(crate) fn delimiter(self) -> Option<u8> {
@@ -68,7 +84,7 @@ impl fmt::Display for OutputFormat {
 }
 
 /// The extensions of kinds of file that hold no plain text, and are no [`OutputFormat`].
-const OTHER_KINDS: [&str; 42] = [
+const OTHER_KINDS: [&str; 40] = [
     "xlsx",
     "xlsm",
     "xls",
@@ -96,9 +112,7 @@ const OTHER_KINDS: [&str; 42] = [
     "hdf5",
     "mat",
     "tfrecord",
-    "feather",
-    "arrow",
-    "ipc",
+    "arrows",
     "orc",
     "avro",
     "db",
@@ -121,7 +135,8 @@ fn extension_of(path: &Path) -> Option<String> {
 }
 
 /// What an output holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Content {
     /// Text in no particular form.
     Text,
@@ -134,7 +149,10 @@ pub enum Content {
 }
 
 impl Content {
-    /// Fails with the reason if the name of `path` says that it holds something else.
+    /// Checks that a file called `path` may hold this.
+    ///
+    /// # Errors
+    /// With the reason, if the name says that it holds something else.
     pub fn check_name(self, path: &Path) -> Result<(), String> {
         let extension = extension_of(path).unwrap_or_default();
         let is_true = match (OutputFormat::of_name(path), self) {

@@ -2,23 +2,34 @@
 
 use std::str::FromStr;
 
-use super::chunk::Chunk;
-use super::chunker::{Chunker, Input};
-use super::error::{ParseError, ParseErrorKind, ReadError};
+use super::batch::{ALL, Batch};
+use super::error::{ParseError, ParseErrorKind};
+use super::failure::{StreamError, StreamErrorKind};
 use super::hints::Hints;
-use super::records::Records;
+use super::input::Input;
 use crate::grid::{Grid, Sudoku};
 
-/// Reads a text that holds exactly one puzzle. The outer error refuses the text as a whole.
-pub fn parse_one(text: &str, hints: Hints) -> Result<Result<Grid, ParseError>, ReadError> {
-    let mut chunker = Chunker::new(Input::new("the text", text.as_bytes()), hints);
-    let (mut chunk, mut records, mut grids) = (Chunk::default(), Records::default(), Vec::new());
-    while chunker.next(16, &mut chunk)? {
-        chunk.parse(&mut records);
-        for (_, content) in records.iter_grids() {
-            match content {
-                Ok(grid) => grids.push(grid),
-                Err(fault) => return Ok(Err(fault.to_error())),
+impl Grid {
+    /// Reads a text that holds exactly one puzzle, as a file with these `hints` would be read.
+    ///
+    /// # Errors
+    /// If the text as a whole is refused, as one with two readings is. A text that can be read, and is not
+    /// one sound puzzle, gives the inner error.
+    pub fn read(text: &str, hints: &Hints) -> Result<Result<Self, ParseError>, StreamError> {
+        read_one(text, hints)
+    }
+}
+
+fn read_one(text: &str, hints: &Hints) -> Result<Result<Grid, ParseError>, StreamError> {
+    let mut source =
+        Input::of_stream("the text", text.as_bytes(), false).open(0, hints, &Default::default())?;
+    let (mut batch, mut grids) = (Batch::default(), Vec::new());
+    while source.next(16, &mut batch)? {
+        batch.decode(&ALL)?;
+        for record in batch.iter() {
+            match record.puzzle() {
+                Ok(puzzle) => grids.push(puzzle.to_grid()),
+                Err(fault) => return Ok(Err(fault)),
             }
         }
     }
@@ -33,21 +44,26 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        parse_one(text, Hints::default()).map_err(refused)?
+        read_one(text, &Hints::default()).map_err(refused)?
     }
 }
 
-fn refused(error: ReadError) -> ParseError {
-    let (kind, line) = match &error {
-        ReadError::Refused { why, line, .. } if why.is_ambiguity() => {
-            (ParseErrorKind::Ambiguous, *line)
-        }
-        ReadError::Refused { line, .. } => (ParseErrorKind::NoPuzzle, *line),
-        _ => (ParseErrorKind::NoPuzzle, None),
-    };
+fn refused(error: StreamError) -> ParseError {
+    let is_ambiguous = error.kind() == StreamErrorKind::Ambiguous;
+    let kind = if is_ambiguous { ParseErrorKind::Ambiguous } else { ParseErrorKind::NoPuzzle };
+    let line = error.line();
     let mut error = ParseError::new(kind, error);
     error.line = line;
     error
+}
+
+impl Sudoku {
+    /// The grid of exactly 81 digits and dots, with `.` or else `0` for its blanks. It is many times as fast
+    /// as `parse`, which takes any form.
+    #[inline]
+    pub fn from_line(line: &[u8]) -> Option<Self> {
+        Self::from_symbols(line)
+    }
 }
 
 impl FromStr for Sudoku {

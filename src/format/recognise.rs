@@ -5,12 +5,11 @@
 //! and a pipe that pauses get the same layout.
 
 use super::alphabet::Alphabet;
-use super::binary::Lines;
 use super::error::{InputFormat, Refusal};
 use super::foreign;
 use super::hints::Hints;
 use super::layout::{Extent, Found, More, Opening, Verdict, parse_pieces};
-use super::layouts::{LAYOUTS, of_array, recognise_json_lines, recognise_unread};
+use super::layouts::{LAYOUTS, recognise_unread};
 use super::records::{Records, Sink};
 use super::sizes::{default_alphabet, fit_puzzles};
 use super::text::{
@@ -34,15 +33,11 @@ pub(super) struct Recogniser {
     pub alphabet: Alphabet,
     /// The length of the last opening that was tried in vain.
     pub tried: usize,
-    /// Whether each line is a record of numbers that is no grid, for the job itself to read.
-    pub is_unread: bool,
-    /// What the text is made from, if the input is binary.
-    pub source: Option<Lines>,
 }
 
 impl Recogniser {
     pub fn new(hints: Hints) -> Self {
-        Self { alphabet: default_alphabet(&hints), hints, tried: 0, is_unread: false, source: None }
+        Self { alphabet: default_alphabet(&hints), hints, tried: 0 }
     }
 
     /// The length of the first lines of `text` that are the same in every layout: comments that can
@@ -57,21 +52,13 @@ impl Recogniser {
                 self.alphabet.is_comment(line) && !line.iter().any(|it| DELIMITERS.contains(it));
             line.is_empty()
                 || is_comment
-                || (!self.is_unread && (is_verdict(line) || (is_lone_word && is_broken())))
+                || (self.hints.line_check.is_none()
+                    && (is_verdict(line) || (is_lone_word && is_broken())))
         };
-        let is_lead = |line: &[u8]| self.source.is_none() && is_lead(line);
         lines(text).find(|line| !is_lead(line)).map_or(text.len(), |line| span_in(text, line).start)
     }
 
     pub fn recognise(&mut self, text: &[u8], is_at_end: bool) -> Result<Recognised, Refusal> {
-        if let Some(source) = self.source.as_ref().filter(|_| !self.is_unread) {
-            if let Some(named) = self.hints.format.filter(|&named| named != source.format()) {
-                return Err(Refusal::NotInLayout(named));
-            }
-            if let &Lines::Grids { size, has_marks } = source {
-                return of_array(size, has_marks, &self.hints).map(Recognised::Layout);
-            }
-        }
         let start = &text[..text.len().min(OPENINGS[0])];
         if self.tried < whole_lines(start) {
             for end in
@@ -108,7 +95,8 @@ impl Recogniser {
     fn first_record_ends<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = usize> + use<'t> {
         const TRIES: usize = 3;
 
-        let (mut puzzles, mut rows, is_unread) = (0, [0; LARGEST_SIZE + 1], self.is_unread);
+        let (mut puzzles, mut rows, is_unread) =
+            (0, [0; LARGEST_SIZE + 1], self.hints.line_check.is_some());
         let may_end_record = move |line: &&[u8]| {
             let is_long = Census::of(line).all >= FEWEST_CELLS || line.len() > 2 * LARGEST_SIZE;
             let is_puzzle =
@@ -135,20 +123,10 @@ impl Recogniser {
     /// `None` if no layout accepts, or none yet.
     fn ask(&self, all: &[u8], extent: Extent) -> Result<Option<Found>, Refusal> {
         let (hints, alphabet) = (&self.hints, &self.alphabet);
-        let (text, source) = (&all[..whole_lines(all)], self.source.as_ref());
-        let opening = Opening { text, all, hints, alphabet, extent, source };
-        if self.is_unread {
-            let Verdict::Yes(found) = recognise_unread(&opening)? else { return Ok(None) };
+        let opening = Opening { text: &all[..whole_lines(all)], all, hints, alphabet, extent };
+        if let Some(check) = hints.line_check {
+            let Verdict::Yes(found) = recognise_unread(&opening, check)? else { return Ok(None) };
             return Ok(Some(found));
-        }
-        if let Some(source) = source {
-            return match recognise_json_lines(&opening)? {
-                Verdict::Yes(found) => Ok(Some(found)),
-                _ if opening.is_final() && !all.is_empty() => {
-                    Err(Refusal::NotInLayout(source.format()))
-                }
-                _ => Ok(None),
-            };
         }
         if let Some(refusal) = foreign::misleading(&opening) {
             return Err(refusal);
@@ -193,7 +171,8 @@ fn only_reading(mut all: Vec<(InputFormat, Found)>, text: &[u8]) -> Result<Optio
         let _ = found.layout.clone().cutter()(text, More::End, &mut pieces);
         let mut sink = Sink::new(&mut records, found.layout.notation(), text, 1);
         parse_pieces(&*found.layout, text, &pieces, &mut sink);
-        records.iter_grids().filter_map(|(_, grid)| grid.ok()).collect::<Vec<_>>()
+        let puzzles = 0..records.len() - records.faults().len();
+        puzzles.map(|index| records.grid(index).into_owned()).collect::<Vec<_>>()
     };
     if all.len() > 1 {
         let readings: Vec<_> = all.iter().map(|(name, found)| (*name, puzzles(found))).collect();

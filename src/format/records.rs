@@ -1,4 +1,4 @@
-//! The records of a chunk.
+//! The records of a batch: their places, and their puzzles or their faults.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,28 +7,51 @@ use fearless_simd::{Level, dispatch};
 
 use super::cells::Cells;
 use super::error::{Cause, ParseError};
+use super::grid_text::Format;
 use super::notation::Notation;
-use super::text::{FEWEST_CELLS, MAX_LINE, count_lines, lines, span_in};
-use super::write::Format;
+use super::text::{FEWEST_CELLS, count_lines, lines, span_in};
 use crate::grid::{CELLS, Grid, Sudoku};
 
 /// Where a record stands and how it was written.
 #[derive(Clone)]
-pub struct Record {
-    /// The number of its first line.
+pub(super) struct Place {
+    /// The number of its first line, or of its row.
     pub line: u64,
-    /// Its text in the chunk.
     pub span: Range<usize>,
+    pub text: Text,
     /// The format that answers it in kind.
     pub format: Format,
-    is_valid: bool,
-    /// From 1, its number among the records that are kept with another text. Otherwise 0.
-    rewritten: u32,
+    pub(super) is_valid: bool,
+    /// That of its puzzle among the puzzles, or of its fault among the faults.
+    pub(super) index: u32,
+}
+
+/// Which text the span of a record lies in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Text {
+    Chunk,
+    /// [`Records::texts`].
+    Kept,
+    /// It has no text of its own. If that is needed, it is written from the puzzle.
+    None,
+}
+
+impl Place {
+    /// For a row of a binary input.
+    #[inline]
+    pub fn of_row(line: u64) -> Self {
+        Self { line, span: 0..0, text: Text::None, format: Format::Line, is_valid: true, index: 0 }
+    }
+
+    #[inline]
+    fn in_chunk(line: u64, span: Range<usize>, format: Format) -> Self {
+        Self { span, text: Text::Chunk, format, ..Self::of_row(line) }
+    }
 }
 
 /// What is wrong with a record.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub(crate) struct Fault {
     /// The number of the line that is at fault.
     pub line: u64,
     /// The kind of fault, and its column.
@@ -40,7 +63,7 @@ pub struct Fault {
 impl Fault {
     const LONGEST_EXCERPT: usize = 200;
 
-    fn new(line: u64, text: &[u8], cause: Cause) -> Self {
+    pub(super) fn new(line: u64, text: &[u8], cause: Cause) -> Self {
         let text = text.trim_ascii();
         let excerpt = String::from_utf8_lossy(&text[..text.len().min(Self::LONGEST_EXCERPT)]);
         Self { line, cause, excerpt: excerpt.into() }
@@ -60,32 +83,28 @@ impl Fault {
             if self.line == first_line { String::new() } else { format!("line {}: ", self.line) };
         format!("{place}{}", self.cause)
     }
-
-    /// `file:line: cause` and a line feed.
-    pub fn message(&self, file: &str) -> String {
-        format!("{file}:{}: {}\n", self.line, self.cause)
-    }
 }
 
 /// The numbers of the lines of a chunk that are no records, and that a summary tells of.
 #[derive(Clone, Default)]
-pub struct SkippedLines {
+pub(crate) struct SkippedLines {
     /// Text that is no header or comment.
     pub text: Vec<u64>,
     /// Comments that hold a whole puzzle.
     pub puzzles: Vec<u64>,
 }
 
-/// The records of one chunk. The puzzles lie side by side, as a strategy takes them: as [`Sudoku`]
-/// if they are all plain 9x9 clues, and otherwise all as [`Grid`].
+/// The puzzles lie side by side, as a strategy takes them: as [`Sudoku`] if they are all plain 9x9
+/// clues, and otherwise all as [`Grid`].
 #[derive(Default)]
-pub struct Records {
-    records: Vec<Record>,
+pub(crate) struct Records {
+    pub(super) places: Vec<Place>,
     sudokus: Vec<Sudoku>,
     grids: Vec<Grid>,
     faults: Vec<Fault>,
-    skipped: SkippedLines,
-    rewritten: Vec<Vec<u8>>,
+    pub skipped: SkippedLines,
+    /// The text of the records that have another than the input's.
+    pub(super) texts: Vec<u8>,
 }
 
 impl Records {
@@ -99,109 +118,136 @@ impl Records {
         &self.grids
     }
 
-    /// The lines that are no records.
-    pub fn skipped(&self) -> &SkippedLines {
-        &self.skipped
+    /// The number of records, valid or not.
+    pub fn len(&self) -> usize {
+        self.places.len()
     }
 
-    /// The text of `record`, which is one of these. `text` is that of their chunk.
-    #[inline]
-    pub(crate) fn text_of<'a>(&'a self, text: &'a [u8], record: &Record) -> &'a [u8] {
-        match record.rewritten.checked_sub(1) {
-            Some(index) => &self.rewritten[index as usize],
-            None => &text[record.span.clone()],
-        }
-    }
-
-    /// Whether there is no record, valid or not.
-    pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
     }
 
     /// Whether the valid records are in [`Records::sudokus`].
-    pub(crate) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.grids.is_empty()
     }
 
-    /// Those of all valid records.
-    pub(crate) fn indices(&self) -> Vec<usize> {
-        (0..self.records.len() - self.faults.len()).collect()
-    }
-
     /// Whether each record is a valid one on one line.
-    pub(crate) fn are_valid_lines(&self) -> bool {
-        self.faults.is_empty() && self.records.iter().all(|record| record.format == Format::Line)
+    pub fn are_valid_lines(&self) -> bool {
+        self.faults.is_empty() && self.places.iter().all(|place| place.format == Format::Line)
     }
 
-    /// Every record, with the index of its puzzle or with its fault.
-    pub fn iter(&self) -> impl Iterator<Item = (&Record, Result<usize, &Fault>)> {
-        let mut valid = 0;
-        self.records.iter().enumerate().map(move |(index, record)| {
-            let content =
-                if record.is_valid { Ok(valid) } else { Err(&self.faults[index - valid]) };
-            valid += usize::from(record.is_valid);
-            (record, content)
-        })
+    /// The index of a record's puzzle, or its fault.
+    #[inline]
+    pub(super) fn content(&self, place: &Place) -> Result<usize, &Fault> {
+        let index = place.index as usize;
+        if place.is_valid { Ok(index) } else { Err(&self.faults[index]) }
     }
 
-    /// Every record as a [`Grid`], whatever the input.
-    pub fn iter_grids(&self) -> impl Iterator<Item = (&Record, Result<Grid, &Fault>)> {
-        let grid = |index: usize| {
-            self.grids.get(index).cloned().unwrap_or_else(|| self.sudokus[index].into())
-        };
-        self.iter().map(move |(record, content)| (record, content.map(grid)))
-    }
-
-    /// The values of the valid record with this index.
-    pub(crate) fn values(&self, index: usize) -> Cow<'_, [u8]> {
+    /// The values of the puzzle with this index.
+    #[inline]
+    pub fn values(&self, index: usize) -> Cow<'_, [u8]> {
         match self.grids.get(index) {
-            Some(grid) => grid.written_values().into(),
+            Some(grid) => grid.to_values().into(),
             None => self.sudokus[index].0[..].into(),
         }
     }
 
-    /// The valid records as classic clues, in whatever symbols, or else what they are.
-    pub(crate) fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
+    /// The puzzle with this index, of whatever kind it is.
+    pub fn grid(&self, index: usize) -> Cow<'_, Grid> {
+        self.grids.get(index).map_or_else(|| Cow::Owned(self.sudokus[index].into()), Cow::Borrowed)
+    }
+
+    /// The puzzles as classic clues, in whatever symbols. If one is not, the error is its kind.
+    pub fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
         if self.is_plain() {
             return Ok(self.sudokus[..].into());
         }
         self.grids.iter().map(|grid| grid.to_sudoku().ok_or_else(|| grid.kind())).collect()
     }
 
-    /// The same for the one with this index.
-    pub(crate) fn classic_at(&self, index: usize) -> Result<Sudoku, String> {
-        match self.grids.get(index) {
-            Some(grid) => grid.to_sudoku().ok_or_else(|| grid.kind()),
-            None => Ok(self.sudokus[index]),
+    pub(super) fn clear(&mut self) {
+        self.places.clear();
+        self.sudokus.clear();
+        self.grids.clear();
+        self.faults.clear();
+        self.texts.clear();
+        self.skipped.text.clear();
+        self.skipped.puzzles.clear();
+    }
+
+    /// `place` with `text` as its own.
+    pub(super) fn with_text(&mut self, place: Place, text: &[u8]) -> Place {
+        let start = self.texts.len();
+        self.texts.extend_from_slice(text);
+        Place { span: start..self.texts.len(), text: Text::Kept, ..place }
+    }
+
+    /// Adds a valid record, whose puzzle is then added too, unless the job reads its text itself.
+    #[inline]
+    pub(super) fn push_valid(&mut self, place: Place) {
+        let index = (self.places.len() - self.faults.len()) as u32;
+        self.places.push(Place { is_valid: true, index, ..place });
+    }
+
+    /// Adds a record whose cells, or whose pencilmarks' places, have `values`.
+    #[inline]
+    pub(super) fn push_values(&mut self, place: Place, notation: &Notation, values: &[u8]) {
+        match values.try_into() {
+            Ok(digits) if notation.is_plain => self.push_sudoku(place, Sudoku(digits)),
+            _ => self
+                .push_grid(place, Grid::from_written(&notation.shape, notation.symbols(), values)),
         }
     }
 
-    /// Reads the records of an input of unread lines. It returns them, and the valid ones' puzzles.
-    pub(crate) fn read_lines<P>(
-        &self,
-        text: &[u8],
-        read: impl Fn(&str) -> Result<P, ParseError>,
-    ) -> (Self, Vec<P>) {
-        let (mut all, mut puzzles) = (Self::default(), Vec::new());
-        for record in &self.records {
-            let own = &text[record.span.clone()];
-            let puzzle = if own.len() > MAX_LINE {
-                Err(Cause::TooLong)
-            } else {
-                read(&String::from_utf8_lossy(own)).map_err(Cause::Other)
-            };
-            all.records.push(Record { is_valid: puzzle.is_ok(), ..record.clone() });
-            match puzzle {
-                Ok(puzzle) => puzzles.push(puzzle),
-                Err(cause) => all.faults.push(Fault::new(record.line, own, cause)),
-            }
+    #[inline]
+    pub(super) fn push_sudoku(&mut self, place: Place, puzzle: Sudoku) {
+        self.push_valid(place);
+        if self.is_plain() { self.sudokus.push(puzzle) } else { self.grids.push(puzzle.into()) }
+    }
+
+    pub(super) fn push_grid(&mut self, place: Place, puzzle: Grid) {
+        self.push_valid(place);
+        self.grids.extend(self.sudokus.drain(..).map(Grid::from));
+        self.grids.push(puzzle);
+    }
+
+    pub(super) fn push_fault(&mut self, place: Place, fault: Fault) {
+        self.places.push(Place { is_valid: false, index: self.faults.len() as u32, ..place });
+        self.faults.push(fault);
+    }
+
+    /// Adds a record with the puzzle or the fault that `other` has for its `own` place.
+    pub(super) fn push_like(&mut self, place: Place, other: &Self, own: &Place) {
+        match other.content(own) {
+            Ok(index) if other.is_plain() => self.push_sudoku(place, other.sudokus[index]),
+            Ok(index) => self.push_grid(place, other.grids[index].clone()),
+            Err(fault) => self.push_fault(place, fault.clone()),
         }
-        (all, puzzles)
+    }
+
+    /// Reads and adds the row of a binary input whose puzzle is `text`.
+    #[inline]
+    pub(super) fn push_row(
+        &mut self,
+        line: u64,
+        notation: &Notation,
+        text: &[u8],
+        cells: &mut Cells,
+    ) {
+        let place = Place::of_row(line);
+        if let Some(puzzle) = Sudoku::from_symbols(text).filter(|_| notation.is_plain) {
+            return self.push_sudoku(place, puzzle);
+        }
+        match notation.read(text, cells) {
+            Ok(()) => self.push_values(place, notation, &cells.values),
+            Err(cause) => self.push_fault(place, Fault::new(line, text, cause)),
+        }
     }
 }
 
 /// Takes the records of a text in their order, each as a slice of it, and numbers their lines.
-pub(crate) struct Sink<'a> {
+pub(super) struct Sink<'a> {
     records: &'a mut Records,
     notation: &'a Notation,
     text: &'a [u8],
@@ -216,20 +262,13 @@ pub(crate) struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    /// Empties `records`. `line` is the number of the first line of `text`.
+    /// `line` is the number of the first line of `text`.
     pub(super) fn new(
         records: &'a mut Records,
         notation: &'a Notation,
         text: &'a [u8],
         line: u64,
     ) -> Self {
-        records.records.clear();
-        records.sudokus.clear();
-        records.grids.clear();
-        records.faults.clear();
-        records.rewritten.clear();
-        records.skipped.text.clear();
-        records.skipped.puzzles.clear();
         let (part, cells) = (0..usize::MAX, Cells::default());
         Self { records, notation, text, place: 0, line, part, is_strict: false, cells }
     }
@@ -245,28 +284,24 @@ impl<'a> Sink<'a> {
         self.part.contains(&start)
     }
 
-    /// Adds a record without a puzzle, and tells whether it is wanted.
+    /// The place of the record `own`, if it is wanted.
     #[inline]
-    pub(super) fn push_bare(&mut self, own: &[u8], format: Format, is_valid: bool) -> bool {
-        let is_wanted = self.advance(own);
-        if is_wanted {
-            let span = span_in(self.text, own);
-            self.records.records.push(Record {
-                line: self.line,
-                span,
-                format,
-                is_valid,
-                rewritten: 0,
-            });
-        }
-        is_wanted
+    fn place_of(&mut self, own: &[u8], format: Format) -> Option<Place> {
+        self.advance(own).then(|| Place::in_chunk(self.line, span_in(self.text, own), format))
+    }
+
+    /// Adds the line `own` as a record without a puzzle.
+    pub(super) fn push_unread(&mut self, own: &[u8]) {
+        self.place_of(own, Format::Line).into_iter().for_each(|it| self.records.push_valid(it));
     }
 
     /// The common case, read without a search for each line's end. It adds the lines of 81 digits
     /// and dots at the start of `text`, and returns the rest.
     pub(super) fn push_plain_lines<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
         self.advance(text);
-        let (start, Records { records, sudokus, grids, .. }) = (self.place, &mut *self.records);
+        let (start, Records { places, sudokus, grids, faults, .. }) =
+            (self.place, &mut *self.records);
+        let invalid = faults.len();
         let (mut place, mut line, mut rest) = (start, self.line, text);
         let (part, has_pairs) = (self.part.clone(), self.notation.has_pairs);
         dispatch!(Level::new(), _ => {
@@ -277,9 +312,8 @@ impl<'a> Sink<'a> {
             {
                 if part.contains(&place) {
                     sudokus.push(puzzle);
-                    let span = place..place + CELLS;
-                    let format = Format::Line;
-                    records.push(Record { line, span, format, is_valid: true, rewritten: 0 });
+                    let index = (places.len() - invalid) as u32;
+                    places.push(Place { index, ..Place::in_chunk(line, place..place + CELLS, Format::Line) });
                 }
                 place += rest.len() - after.len();
                 line += 1;
@@ -297,20 +331,11 @@ impl<'a> Sink<'a> {
     /// Adds the record `own`, which is one line. `rest` starts with the next.
     #[inline]
     pub(super) fn push_sudoku(&mut self, own: &[u8], rest: &[u8], puzzle: Sudoku) {
-        if self.push_bare(own, Format::Line, true) {
-            self.keep_sudoku(puzzle);
+        if let Some(place) = self.place_of(own, Format::Line) {
+            self.records.push_sudoku(place, puzzle);
         }
         self.place = span_in(self.text, rest).start;
         self.line += 1;
-    }
-
-    #[inline]
-    fn keep_sudoku(&mut self, puzzle: Sudoku) {
-        if self.records.is_plain() {
-            self.records.sudokus.push(puzzle);
-        } else {
-            self.records.grids.push(puzzle.into());
-        }
     }
 
     /// Adds the record `own`, whose cells have been read if `result` says so.
@@ -318,35 +343,25 @@ impl<'a> Sink<'a> {
         if let Err(cause) = result {
             return self.push_fault(own, format, own, cause);
         }
-        if !self.push_bare(own, format, true) {
-            return;
+        if let Some(place) = self.place_of(own, format) {
+            self.records.push_values(place, self.notation, &self.cells.values);
         }
-        let (shape, symbols) = (&self.notation.shape, self.notation.symbols());
-        let values = &self.cells.values[..];
-        let grid = match values.try_into() {
-            Ok(digits) if self.notation.is_plain => return self.keep_sudoku(Sudoku(digits)),
-            _ => Grid::from_written(shape, symbols, values),
-        };
-        let Records { sudokus, grids, .. } = self.records;
-        grids.extend(sudokus.drain(..).map(Grid::from));
-        grids.push(grid);
     }
 
     /// Adds the record `own` as [`Sink::push`] does, and keeps `text` for jobs to see in its place.
-    pub(super) fn push_rewritten(&mut self, own: &[u8], text: Vec<u8>, result: Result<(), Cause>) {
-        let count = self.records.records.len();
+    pub(super) fn push_rewritten(&mut self, own: &[u8], text: &[u8], result: Result<(), Cause>) {
+        let count = self.records.len();
         self.push(own, Format::Line, result);
-        if let Some(record) = self.records.records.get_mut(count) {
-            self.records.rewritten.push(text);
-            record.rewritten = self.records.rewritten.len() as u32;
+        if let Some(place) = self.records.places.get(count).cloned() {
+            self.records.places[count] = self.records.with_text(place, text);
         }
     }
 
     /// Adds the record `own`, of which the slice `faulty` is at fault.
     pub(super) fn push_fault(&mut self, own: &[u8], format: Format, faulty: &[u8], cause: Cause) {
-        if self.push_bare(own, format, false) {
+        if let Some(place) = self.place_of(own, format) {
             let line = self.line + count_lines(&own[..span_in(own, faulty).start]);
-            self.records.faults.push(Fault::new(line, faulty, cause));
+            self.records.push_fault(place, Fault::new(line, faulty, cause));
         }
     }
 
@@ -368,12 +383,14 @@ impl<'a> Sink<'a> {
     /// Notes the puzzles that are commented out between the records, once all of those have been added.
     pub(super) fn note_comments(mut self, first_line: u64) {
         self.advance(&self.text[self.text.len()..]);
-        if self.line - first_line <= self.records.records.len() as u64 {
+        let has_other_lines = self.line - first_line > self.records.len() as u64;
+        // Only a JSON document has rewritten records, and it has no comments between them.
+        if !has_other_lines || !self.records.texts.is_empty() {
             return;
         }
         let mut gaps = Vec::new();
         let mut start = 0;
-        for record in &self.records.records {
+        for record in &self.records.places {
             gaps.push(&self.text[start..record.span.start.max(start)]);
             start = record.span.end;
         }

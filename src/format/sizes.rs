@@ -12,8 +12,16 @@ use crate::grid::Symbols;
 
 /// The sizes to try, in this order. Those without square boxes need a hint, and are tried so that
 /// the user is told so.
+const USUAL_SIZES: [usize; 11] = [9, 16, 25, 36, 49, 64, 6, 8, 10, 12, 4];
+
+/// The sizes that only a jigsaw has.
+const JIGSAW_SIZES: [usize; 3] = [5, 7, 11];
+
 pub(super) fn sizes(hints: &Hints) -> Vec<usize> {
-    hints.size().map_or(vec![9, 16, 25, 36, 49, 64, 6, 8, 10, 12, 4], |size| vec![size])
+    let of_jigsaws = JIGSAW_SIZES.into_iter().filter(|_| hints.regions_column.is_some());
+    hints
+        .size()
+        .map_or_else(|| USUAL_SIZES.into_iter().chain(of_jigsaws).collect(), |size| vec![size])
 }
 
 /// The alphabet to read with before any record has shown one.
@@ -21,7 +29,7 @@ pub(super) fn default_alphabet(hints: &Hints) -> Alphabet {
     alphabets(hints.size().unwrap_or(9), hints).swap_remove(0)
 }
 
-fn alphabets(size: usize, hints: &Hints) -> Vec<Alphabet> {
+pub(super) fn alphabets(size: usize, hints: &Hints) -> Vec<Alphabet> {
     let in_case = |letters: std::ops::RangeInclusive<char>| {
         [
             Symbols::first_of(('1'..='9').chain(letters.clone()), size),
@@ -197,7 +205,11 @@ impl Fit {
             return Err(Refusal::TwoAlphabets([&self.alphabet.symbols, rival].map(ranges)));
         }
         let has_marks = self.sound[0].1.len() == self.size().pow(3);
-        Ok(Notation::new(hints.shape_of(self.size())?, self.alphabet.clone(), has_marks))
+        Ok(Notation::new(
+            hints.for_size(self.size()).shape_of(self.size())?,
+            self.alphabet.clone(),
+            has_marks,
+        ))
     }
 }
 

@@ -1,67 +1,44 @@
 //! Bytes that wait until all are known.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, Write};
 
-use tempfile::SpooledTempFile;
-
-/// Takes the bytes of an output, a stretch at a time.
-pub type Emit<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
+use tempfile::{SpooledData, SpooledTempFile};
 
 /// In memory while it is small, and then in a temporary file without a name.
-pub(super) struct Spool(BufWriter<SpooledTempFile>);
+pub(super) struct Spool {
+    file: BufWriter<SpooledTempFile>,
+    len: u64,
+}
 
 impl Spool {
     const MOST_IN_MEMORY: usize = 8 << 20;
-    const STRETCH: usize = 256 << 10;
+    const BUFFER: usize = 64 << 10;
 
     pub fn new() -> Self {
-        Self(BufWriter::with_capacity(
-            Self::STRETCH,
-            tempfile::spooled_tempfile(Self::MOST_IN_MEMORY),
-        ))
+        let file = tempfile::spooled_tempfile(Self::MOST_IN_MEMORY);
+        Self { file: BufWriter::with_capacity(Self::BUFFER, file), len: 0 }
     }
 
-    /// At its start.
-    pub fn into_file(mut self) -> io::Result<SpooledTempFile> {
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    pub fn into_contents(mut self) -> io::Result<SpooledData> {
         self.flush()?;
-        let (mut file, _) = self.0.into_parts();
-        file.rewind().map(|()| file)
-    }
-
-    pub fn replay_bytes(self, emit: Emit<'_>) -> io::Result<()> {
-        self.replay(false, emit)
-    }
-
-    /// Each stretch is whole lines.
-    pub fn replay_lines(self, emit: Emit<'_>) -> io::Result<()> {
-        self.replay(true, emit)
-    }
-
-    fn replay(self, by_lines: bool, emit: Emit<'_>) -> io::Result<()> {
-        let (mut file, mut stretch) = (BufReader::new(self.into_file()?), Vec::new());
-        while io::Read::read_to_end(
-            &mut io::Read::take(&mut file, Self::STRETCH as u64),
-            &mut stretch,
-        )? > 0
-        {
-            if by_lines {
-                file.read_until(b'\n', &mut stretch)?;
-            }
-            emit(&stretch)?;
-            stretch.clear();
-        }
-        Ok(())
+        Ok(self.file.into_parts().0.into_inner())
     }
 }
 
 impl Write for Spool {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(in_temporary_folder)
+        let count = self.file.write(bytes).map_err(in_temporary_folder)?;
+        self.len += count as u64;
+        Ok(count)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(in_temporary_folder)
+        self.file.flush().map_err(in_temporary_folder)
     }
 }
 

@@ -40,14 +40,6 @@ impl Grid {
         Shape::of_order(order).map(Self::new)
     }
 
-    /// The same as [`Grid::of_order`].
-    ///
-    /// # Errors
-    /// If the order is not 2 to 8.
-    pub fn empty(order: usize) -> Result<Self, GridError> {
-        Self::of_order(order)
-    }
-
     /// The empty grid of `shape`. Its symbols are 1 to 9 and then capitals, or numbers above 35.
     pub fn new(shape: Shape) -> Self {
         Self {
@@ -74,6 +66,14 @@ impl Grid {
             grid.set(grid.shape.pos(cell), (value != 0).then_some(value))?;
         }
         Ok(grid)
+    }
+
+    /// A grid with this one's shape and symbols, and with `values` as [`Grid::to_values`] gives them.
+    ///
+    /// # Errors
+    /// If they are too few or too many, or one cannot stand where it does.
+    pub fn refilled(&self, values: &[u8]) -> Result<Self, GridError> {
+        check_values(values, self.size()).map(|()| self.with_values(values))
     }
 
     /// This grid, written in another alphabet.
@@ -242,7 +242,7 @@ impl Grid {
         Self::from_written(&self.shape, &self.symbols, values)
     }
 
-    /// The inverse of [`Grid::written_values`].
+    /// The inverse of [`Grid::to_values`].
     pub(crate) fn from_written(shape: &Shape, symbols: &Symbols, values: &[u8]) -> Self {
         if values.len() == shape.cells() {
             return Self::from_fitting(shape, symbols, values);
@@ -277,8 +277,9 @@ impl Grid {
         format!("{}{}", self.shape, if self.has_pencilmarks() { " pencilmark" } else { "" })
     }
 
-    /// The value of each cell or, with pencilmarks, of each cell's place for each value.
-    pub(crate) fn written_values(&self) -> Vec<u8> {
+    /// The value of each cell, with 0 for a blank. With pencilmarks, each cell has a place for each value,
+    /// which holds that value or 0.
+    pub fn to_values(&self) -> Vec<u8> {
         if self.has_pencilmarks() {
             self.marks()
         } else {
@@ -293,6 +294,30 @@ impl Grid {
         };
         self.masks.iter().flat_map(marks).collect()
     }
+}
+
+/// The index of the first of a grid's values, or of its pencilmarks' places, that cannot stand there.
+#[inline]
+pub(crate) fn first_unsound(values: &[u8], size: usize) -> Option<usize> {
+    if values.len() > size * size {
+        return (0..values.len())
+            .find(|&at| ![0, at % size + 1].contains(&usize::from(values[at])));
+    }
+    // A maximum has no early exit, so it compiles to vector code.
+    let highest = values.iter().fold(0, |highest, &value| value.max(highest));
+    let is_too_high = |&value: &u8| usize::from(value) > size;
+    is_too_high(&highest).then(|| values.iter().position(is_too_high))?
+}
+
+#[inline]
+pub(super) fn check_values(values: &[u8], size: usize) -> Result<(), GridError> {
+    let (cells, found) = (size * size, values.len());
+    if found != cells && found != cells * size {
+        return Err(GridError::Count { what: "values", expected: cells, found });
+    }
+    let Some(index) = first_unsound(values, size) else { return Ok(()) };
+    let cell = index / (found / cells);
+    Err(GridError::Value { pos: (cell / size, cell % size).into(), value: values[index], size })
 }
 
 fn only_value(mask: u64) -> Option<u8> {
@@ -329,7 +354,7 @@ impl TryFrom<&Grid> for Sudoku {
 /// every candidate of every cell.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = self.written_values();
+        let values = self.to_values();
         let symbols: Vec<&str> =
             values.into_iter().map(|value| self.symbols.or_blank(value)).collect();
         f.pad(&symbols.join(if self.symbols.is_spaced() { " " } else { "" }))

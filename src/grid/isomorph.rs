@@ -5,22 +5,92 @@ use std::array::from_fn;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use super::{CELLS, Random, Shape, Sudoku, look_up};
+use super::general::check_values;
+use super::{CELLS, GridError, Random, Shape, Sudoku, is_zero_based, look_up};
 
 /// A reordering of bands, stacks, rows and columns, a possible transposition, and a relabelling
 /// of the values. It maps the solutions of a puzzle one to one onto those of its image.
+///
+/// ```
+/// use ninefold::{Isomorphism, Shape};
+///
+/// let (puzzle, mut image) = ([1, 0, 0, 4, 0, 0, 1, 0, 2, 0, 0, 3, 0, 3, 0, 0], [0; 16]);
+/// Isomorphism::new(&Shape::of_order(2)?, 7, 0).apply(&puzzle, &mut image)?;
+/// assert_eq!(image.iter().filter(|&&value| value != 0).count(), 6);
+/// # Ok::<(), ninefold::GridError>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct Isomorphism {
-    /// For each cell of the image, the cell that it comes from.
-    source: Vec<u16>,
-    /// The image of each value. A blank stays a blank.
-    label: Vec<u8>,
+pub struct Isomorphism(Tables);
+
+#[derive(Clone, Debug)]
+enum Tables {
+    Classic(ClassicIsomorphism),
+    General {
+        /// For each cell of the image, the cell that it comes from.
+        source: Vec<u16>,
+        /// The image of each value. A blank stays a blank.
+        label: Vec<u8>,
+    },
 }
 
 impl Isomorphism {
+    /// The one that `shuffle` gives to the row of its output with this `number`, from 0.
+    #[inline]
+    pub fn new(shape: &Shape, seed: u64, number: u64) -> Self {
+        let random = &mut Random::new(seed, number);
+        match shape.is_classic() {
+            true => Self(Tables::Classic(ClassicIsomorphism::from_word(random.word()))),
+            false => Self::of_shape(shape, random),
+        }
+    }
+
+    /// Writes the image of a grid into `image`. `values` has one for each cell, with 0 for a blank, or
+    /// else a pencilmark's place for each value of each cell.
+    ///
+    /// # Errors
+    /// If `values` are no grid of its size, or `image` has another length.
+    #[inline]
+    pub fn apply(&self, values: &[u8], image: &mut [u8]) -> Result<(), GridError> {
+        if image.len() != values.len() {
+            let (expected, found) = (values.len(), image.len());
+            return Err(GridError::Count { what: "places for the image", expected, found });
+        }
+        check_values(values, self.size())?;
+        self.apply_into(values, image);
+        Ok(())
+    }
+
+    /// Writes the image of the `label` of `puzzle` into `image`. A label that holds each digit less one,
+    /// as a classifier's targets do, still counts from 0 afterwards.
+    ///
+    /// # Errors
+    /// As [`Isomorphism::apply`].
+    #[inline]
+    pub fn apply_to_label(
+        &self,
+        label: &[u8],
+        puzzle: &[u8],
+        image: &mut [u8],
+    ) -> Result<(), GridError> {
+        if !is_zero_based(label, puzzle, self.size()) {
+            return self.apply(label, image);
+        }
+        let from_one: Vec<u8> = label.iter().map(|value| value.saturating_add(1)).collect();
+        self.apply(&from_one, image)?;
+        image.iter_mut().for_each(|value| *value -= 1);
+        Ok(())
+    }
+
+    fn size(&self) -> usize {
+        match &self.0 {
+            Tables::Classic(_) => 9,
+            Tables::General { label, .. } => label.len() - 1,
+        }
+    }
+
     /// One of those of `shape`, each equally likely. Regions and diagonals hold the cells in place,
     /// so such a shape is only relabelled.
-    pub fn of_shape(shape: &Shape, random: &mut Random) -> Self {
+    pub(crate) fn of_shape(shape: &Shape, random: &mut Random) -> Self {
         let size = shape.size();
         let source = match shape.plain_boxes() {
             Some((height, width)) => {
@@ -33,7 +103,7 @@ impl Isomorphism {
         };
         let mut label: Vec<u8> = (0..=size as u8).collect();
         random.shuffle(&mut label[1..]);
-        Self { source, label }
+        Self(Tables::General { source, label })
     }
 
     /// Every way to move the cells of `shape`, without relabelling, if there are only thousands.
@@ -47,10 +117,8 @@ impl Isomorphism {
                 for is_transposed in
                     [false, true].into_iter().take(1 + usize::from(height == width))
                 {
-                    moves.push(Self {
-                        source: sources(&rows, columns, is_transposed),
-                        label: label.clone(),
-                    });
+                    let source = sources(&rows, columns, is_transposed);
+                    moves.push(Self(Tables::General { source, label: label.clone() }));
                 }
             }
         }
@@ -59,29 +127,44 @@ impl Isomorphism {
 
     /// For each cell of the image, the cell that it comes from.
     pub(crate) fn sources(&self) -> impl Iterator<Item = usize> {
-        self.source.iter().map(|&cell| cell.into())
+        (0..self.size().pow(2)).map(|cell| match &self.0 {
+            Tables::Classic(classic) => {
+                usize::from(classic.row_offsets[cell / 9] + classic.column_offsets[cell % 9])
+            }
+            Tables::General { source, .. } => source[cell].into(),
+        })
     }
 
-    /// The image of a grid's values, or of its pencilmarks' places.
-    pub fn apply_to_values(&self, values: &[u8]) -> Vec<u8> {
-        let places = values.len() / self.source.len();
+    /// The image of a grid's values, or of its pencilmarks' places, which are known to be sound.
+    pub(crate) fn apply_to_values(&self, values: &[u8]) -> Vec<u8> {
         let mut image = vec![0; values.len()];
-        for (image, &source) in image.chunks_mut(places).zip(&self.source) {
-            for &value in
-                values[usize::from(source) * places..][..places].iter().filter(|&&value| value != 0)
-            {
-                let value = self.label[usize::from(value)];
+        self.apply_into(values, &mut image);
+        image
+    }
+
+    #[inline]
+    pub(crate) fn apply_into(&self, values: &[u8], image: &mut [u8]) {
+        let label: &[u8] = match (&self.0, values.try_into()) {
+            (Tables::Classic(classic), Ok(digits)) => {
+                return image.copy_from_slice(&classic.apply(&Sudoku(digits)).0);
+            }
+            (Tables::Classic(classic), Err(_)) => &classic.label,
+            (Tables::General { label, .. }, _) => label,
+        };
+        let places = values.len() / self.size().pow(2);
+        image.fill(0);
+        for (image, source) in image.chunks_mut(places).zip(self.sources()) {
+            for &value in values[source * places..][..places].iter().filter(|&&value| value != 0) {
+                let value = label[usize::from(value)];
                 image[usize::from(value - 1) % places] = value;
             }
         }
-        image
     }
 }
 
-/// The same for a classic grid, without an allocation. It draws the same random numbers, so a seed
-/// means one transformation in both.
+/// An [`Isomorphism`] of a classic grid, without an allocation.
 #[derive(Clone, Debug)]
-pub struct ClassicIsomorphism {
+pub(crate) struct ClassicIsomorphism {
     /// A cell of the image comes from the cell at its row's offset plus its column's.
     row_offsets: [u8; 16],
     column_offsets: [u8; 16],
@@ -89,7 +172,8 @@ pub struct ClassicIsomorphism {
 }
 
 impl ClassicIsomorphism {
-    /// One of the 2 * 6^8 * 9! transformations, each equally likely.
+    /// One of the 2 * 6^8 * 9! transformations, each equally likely. It draws the same random numbers
+    /// as [`Isomorphism::of_shape`], so a seed means one transformation in both.
     #[inline]
     pub fn random(random: &mut Random) -> Self {
         let (mut rows, mut columns) = ([0; 16], [0; 16]);

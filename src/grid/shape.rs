@@ -120,12 +120,14 @@ impl Shape {
         self.0.box_size.filter(|(rows, columns)| rows == columns).map(|(rows, _)| rows)
     }
 
-    pub(crate) fn classic() -> &'static Self {
+    /// The 9x9 with plain boxes.
+    pub fn classic() -> &'static Self {
         static CLASSIC: LazyLock<Shape> = LazyLock::new(|| Shape::with_boxes(9, 3, 3));
         &CLASSIC
     }
 
-    pub(crate) fn is_classic(&self) -> bool {
+    /// Whether it is the 9x9 with plain boxes, and nothing else.
+    pub fn is_classic(&self) -> bool {
         self.order() == Some(3) && !self.has_diagonals()
     }
 

@@ -66,7 +66,7 @@ impl Rating {
         let outcome =
             solver.solve_fitting_grids(std::slice::from_ref(puzzle), &goal).swap_remove(0);
         let solution = outcome.solution().ok_or(RateError(outcome.status()))?;
-        Ok(Rater::default().of_grid(puzzle, &solution.written_values(), 3))
+        Ok(Rater::default().of_grid(puzzle, &solution.to_values(), 3))
     }
 
     /// From 1.0 to 10.0, on a scale near that of Sudoku Explainer.
@@ -82,12 +82,6 @@ impl Rating {
     /// 1 if singles solve the puzzle, 3 if it takes chains or search, and otherwise 2.
     pub fn level(&self) -> u8 {
         self.level
-    }
-
-    /// Appends the score with one decimal.
-    pub(crate) fn push_score(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(itoa::Buffer::new().format(self.tenths / 10).as_bytes());
-        out.extend([b'.', b'0' + self.tenths % 10]);
     }
 }
 

@@ -1,35 +1,33 @@
-//! The commands that answer each record with text. Their workers write it, so that scales with the threads.
+//! What each command does with its records. A [`Job`](crate::Job) runs on a [`Reader`](crate::Reader), and gives
+//! its results to a [`Sink`](crate::Sink), as bytes in any form or as typed columns.
+//!
+//! ```
+//! use ninefold::jobs::Canon;
+//! use ninefold::{Job, Reader, Sink};
+//!
+//! let mut forms = Vec::new();
+//! Canon::default().run(Reader::new("typed", &b"...............3"[..]), Sink::to(&mut forms))?;
+//! assert_eq!(forms, b"...............1\n");
+//! # Ok::<(), ninefold::StreamError>(())
+//! ```
+//!
+//! A [`Conversion`](crate::Conversion) is a job too, and an [`Audit`](crate::Audit) takes the same readers and sinks.
 
-mod answers;
 mod canon;
-mod computed;
-mod convert;
-mod counts;
-mod csv_row;
+pub(crate) mod computed;
+pub(crate) mod convert;
+mod facts;
 mod grade;
-mod hooks;
 mod hunt;
-mod job;
-mod joiner;
 mod rate;
-mod search;
 mod shuffle;
-mod solve;
+pub(crate) mod solve;
 mod trace;
-mod written;
 
-pub use answers::Signature;
-pub use canon::CanonJob;
-pub use computed::Computed;
-pub use convert::{Conversion, ConversionError, ConvertJob, Filter};
-pub use counts::Counts;
-pub(crate) use csv_row::{CsvRows, HEADER as CSV_HEADER};
-pub use grade::{GradeJob, Graded, Predictions};
-pub use hooks::HooksJob;
-pub use hunt::{HuntJob, NearJob, read_seeds};
-pub use job::{Job, Outlet, Output};
-pub use rate::RateJob;
-pub use search::{Answer, Printing};
-pub use shuffle::ShuffleJob;
-pub use solve::SolveJob;
-pub use trace::TraceJob;
+pub use canon::Canon;
+pub use grade::{Grading, Predictions, Scores};
+pub use hunt::{Hunt, HuntStep, Near, read_seeds};
+pub use rate::Rate;
+pub use shuffle::Shuffle;
+pub use solve::{Answer, Solve, SolveHooks};
+pub use trace::Tracing;

@@ -1,91 +1,66 @@
 //! `rate` as a job.
 
-use std::ops::ControlFlow::Continue;
-use std::sync::Arc;
+use super::computed::Computed;
+use super::facts::Facts;
+use crate::format::{Batch, Origin, Record, StreamError, Value};
+use crate::solver::{Options, OptionsError, Solver, Status};
+use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
-use super::answers::{Results, refuse, verdict};
-use super::computed::{Computed, Facts};
-use super::counts::Counts;
-use super::job::{Job, Outlet};
-use crate::batch::{Batch, Error, Turn};
-use crate::format::{Added, Chunk, Heading, Layout, OutputFormat, Records, RowWriter};
-use crate::solver::Status;
-
-/// What `ninefold rate` does.
-pub struct RateJob {
-    /// The one column to give, in place of a technique's three.
-    pub scale: Option<Computed>,
-    /// Whether the input's own columns go before the results.
-    pub appends: bool,
-    /// The form of those rows, if it is not the input's.
-    pub form: Option<OutputFormat>,
+/// Rates each puzzle that has one solution. Its columns are `ninefold_status`, and then those of the scale.
+#[derive(Debug)]
+pub struct Rate {
+    columns: Vec<Computed>,
+    solver: Solver,
 }
 
-impl RateJob {
-    /// The status, and then those of the scale.
-    fn columns(&self) -> Vec<Computed> {
-        match self.scale {
+impl Rate {
+    /// Without a `scale`, it gives the rating, the technique and the level. It takes the budget of `options`.
+    ///
+    /// # Errors
+    /// As [`Solver::new`].
+    pub fn new(scale: Option<Computed>, options: &Options) -> Result<Self, OptionsError> {
+        let columns = match scale {
             Some(scale) => vec![Computed::Status, scale],
             None => vec![Computed::Status, Computed::Rating, Computed::Technique, Computed::Level],
-        }
+        };
+        Ok(Self { columns, solver: Solver::proving_uniqueness(options)? })
     }
 
-    fn added(&self) -> Vec<Added> {
-        self.columns().into_iter().map(|column| column.column(true)).collect()
+    /// The values of the scale, with tabs between them.
+    fn answer<'t>(&self, facts: &Facts, record: Record<'_>, text: &'t mut Vec<u8>) -> Value<'t> {
+        text.clear();
+        for &column in &self.columns[1..] {
+            facts.value(column, record).push_text(text, &record.notation());
+            text.push(b'\t');
+        }
+        Value::Text(str::from_utf8(text.trim_ascii_end()).unwrap_or_default())
     }
 }
 
-impl Job for RateJob {
-    fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        batch.has_slow_records = self.scale == Some(Computed::Depth);
-        let columns = &self.columns();
-        let new_worker = || {
-            let (mut facts, mut added) = (Facts::default(), self.added());
-            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                let notation = chunk.layout.notation();
-                let rows = RowWriter::new(&chunk.layout, self.form);
-                facts.begin(notation);
-                facts.learn(columns[1], records, &records.indices());
-                for (record, content) in records.iter() {
-                    let filled = facts.fill(&mut added, columns, (records, notation), content.ok());
-                    if let Err(why) = filled {
-                        return refuse(turn, &chunk.input_name, why);
-                    }
-                    let (results, status) = (&mut turn.output, content.map(|it| facts.status(it)));
+impl Job for Rate {
+    fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
+        reader.has_slow_records = self.columns.contains(&Computed::Depth);
+        let columns = |_: &Origin| self.columns.iter().map(|column| column.column(true)).collect();
+        Run::all(Task { columns: Some(&columns), ..Task::default() }, reader, sink, || {
+            let (mut facts, mut text) = (Facts::new(&self.solver), Vec::new());
+            move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
+                facts.begin();
+                facts.learn(&self.columns, batch, &batch.iter().collect::<Vec<_>>())?;
+                for record in batch.iter() {
+                    let status =
+                        facts.status(record).inspect(|&status| out.summary().count_status(status));
                     match status {
-                        Ok(status) => results.counts.count_status(status),
-                        Err(fault) => results.note_fault(&chunk.input_name, fault),
-                    }
-                    match status {
-                        _ if self.appends => {
-                            let row = (record, content.ok());
-                            if let Err(why) = results.push_row(&rows, (chunk, records), row, &added)
-                            {
-                                return refuse(turn, &chunk.input_name, why);
-                            }
+                        _ if !out.wants_answers => {
+                            out.row(record, self.columns.iter().map(|&it| facts.value(it, record)))
                         }
-                        Ok(Status::Unique) => {
-                            for added in &added[1..] {
-                                results.answers.extend_from_slice(added.value.as_bytes());
-                                results.answers.push(b'\t');
-                            }
-                            results.answers.pop();
-                            results.answers.push(b'\n');
+                        Some(Status::Unique) => {
+                            out.answer(record, self.answer(&facts, record, &mut text))?
                         }
-                        Ok(status) => results.push_line(verdict(status)),
-                        Err(_) => results.push_line("INVALID"),
+                        _ => out.answer_verdict(record, status)?,
                     }
                 }
-                Continue(())
+                Ok(())
             }
-        };
-        batch.answer(self, new_worker, sink)
-    }
-
-    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
-        match self.appends {
-            true => RowWriter::new(layout, self.form).heading(&self.added(), false),
-            false => Heading::default(),
-        }
+        })
     }
 }

@@ -1,37 +1,70 @@
 //! `shuffle` as a job.
 
-use std::ops::ControlFlow::Continue;
-use std::sync::Arc;
-
-use super::answers::{Objection, Results, flush_if_large, refuse};
-use super::counts::Counts;
-use super::job::{Job, Outlet};
-use crate::batch::{Batch, Error, Turn, Unsuited};
 use crate::corpus::RulesInspector;
-use crate::format::{
-    Change, Chunk, ColumnChoices, Format, Heading, Layout, OutputFormat, ReadError, Record,
-    Records, Refusal, RowWriter,
-};
-use crate::grid::{Isomorphism, Random};
+use crate::format::{Batch, ColumnChoices, ReadError, Refusal, StreamError, Subject, Writing};
+use crate::grid::Isomorphism;
+use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
-/// What `ninefold shuffle` does.
-pub struct ShuffleJob {
+/// So many images are made and written at a time, however many copies a record gets.
+const IMAGES_AT_ONCE: usize = 4096;
+
+/// Writes each record back as random isomorphs, with all its grids changed alike. Row `n` of the output gets
+/// [`Isomorphism::new`] for that number, whatever the form of the input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shuffle {
     /// The same one gives the same isomorphs.
     pub seed: u64,
     /// Of each record.
     pub copies: u64,
-    /// The form of the output, if it is not the input's.
-    pub form: Option<OutputFormat>,
-    /// The columns that are not to be transformed.
-    pub columns: ColumnChoices,
+    /// The columns that are accepted as they are around their grids. A nested key is named like `metadata.steps`.
+    pub keep: Vec<String>,
+    /// The columns that are left out.
+    pub drop: Vec<String>,
 }
 
-impl Job for ShuffleJob {
-    fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        batch.hints.needs_all_grids =
-            self.form != Some(OutputFormat::Npy) && batch.hints.column.is_none();
+impl Shuffle {
+    /// One copy of each record, with all its columns.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, copies: 1, keep: Vec::new(), drop: Vec::new() }
+    }
+
+    fn write_images(
+        &self,
+        batch: &Batch,
+        columns: &ColumnChoices,
+        out: &mut Out<'_, '_, '_>,
+    ) -> Result<(), StreamError> {
+        let mut wanted = batch
+            .iter()
+            .flat_map(|record| (0..self.copies).map(move |copy| (record, copy)))
+            .peekable();
+        loop {
+            let (rows, isomorphisms): (Vec<usize>, Vec<Isomorphism>) =
+                (wanted.by_ref().take(IMAGES_AT_ONCE))
+                    .map(|(record, copy)| {
+                        let number = (batch.first_number + record.row as u64)
+                            .wrapping_mul(self.copies)
+                            .wrapping_add(copy);
+                        (record.row, Isomorphism::new(&record.notation().shape, self.seed, number))
+                    })
+                    .unzip();
+            out.all_rows_of(&batch.images(&rows, &isomorphisms, columns)?)?;
+            if wanted.peek().is_none() {
+                return Ok(());
+            }
+            out.flush_if_large()?;
+        }
+    }
+}
+
+impl Job for Shuffle {
+    fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
+        let has_columns = sink.form.is_none_or(|form| form.has_columns());
+        reader.hints.needs_all_grids = has_columns && reader.hints.column.is_none();
+        reader.needs_numbers = true;
         // An isomorphism of the wrong shape would destroy the puzzles.
-        batch.inspector = Some(Box::new(RulesInspector::new(|name, rules| {
+        reader.inspector = Some(Box::new(RulesInspector::new(|name, rules| {
             Err(ReadError::Refused {
                 name: name.into(),
                 line: None,
@@ -39,101 +72,17 @@ impl Job for ShuffleJob {
             }
             .into())
         })));
-        let worker = |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-            let writer = Writer { job: self, chunk, records, rows: self.rows(&chunk.layout) };
-            for (record, content) in records.iter() {
-                match content {
-                    Ok(_) => turn.output.counts.unsearched += 1,
-                    Err(fault) => turn.output.note_fault(&chunk.input_name, fault),
-                }
-                // A record's place is the same in every shard, unlike its number.
-                let mut random = Random::new(self.seed, chunk.place_in_batch(record));
-                for _ in 0..self.copies {
-                    let isomorphism =
-                        Isomorphism::of_shape(&chunk.layout.notation().shape, &mut random);
-                    if let Err(why) =
-                        writer.push(record, content.ok(), &isomorphism, &mut turn.output)
-                    {
-                        return refuse(turn, &chunk.input_name, Objection::to(record)(why));
-                    }
-                    flush_if_large(turn)?;
-                }
-            }
-            Continue(())
+        let columns = &ColumnChoices::new(self.keep.clone(), self.drop.clone());
+        let writing =
+            Writing { subject: Subject::Records, dropped: self.drop.clone(), ..Writing::default() };
+        let worker = |batch: &Batch, out: &mut Out<'_, '_, '_>| match has_columns {
+            true => self.write_images(batch, columns, out),
+            false => self.write_images(&batch.without_columns(), columns, out),
         };
-        let counts = batch.answer(self, || worker, sink)?;
-        match self
-            .columns
-            .unseen()
-            .filter(|_| counts.unsearched > 0 && self.form != Some(OutputFormat::Npy))
-        {
-            Some(name) => {
-                Err(Error::Stopped(Unsuited(format!("no record has a column {name:?}")).into()))
-            }
-            None => Ok(counts),
+        let summary = Run::all(Task { writing, ..Task::default() }, reader, sink, || worker)?;
+        match columns.unseen().filter(|_| has_columns && summary.records > summary.invalid) {
+            Some(name) => Err(StreamError::unsuited(format!("no record has a column {name:?}"))),
+            None => Ok(summary),
         }
-    }
-
-    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
-        self.rows(layout).heading(&[], false)
-    }
-
-    fn format(&self, own: Format) -> Format {
-        if self.form.is_some() { Format::Line } else { own }
-    }
-}
-
-impl ShuffleJob {
-    fn rows<'a>(&'a self, layout: &'a Arc<dyn Layout>) -> RowWriter<'a> {
-        RowWriter::without(layout, self.form, self.columns.dropped())
-    }
-}
-
-/// Writes the images of one chunk's records.
-struct Writer<'a> {
-    job: &'a ShuffleJob,
-    chunk: &'a Chunk,
-    records: &'a Records,
-    rows: RowWriter<'a>,
-}
-
-impl Writer<'_> {
-    /// An invalid record has no `index`.
-    fn push(
-        &self,
-        record: &Record,
-        index: Option<usize>,
-        isomorphism: &Isomorphism,
-        results: &mut Results,
-    ) -> Result<(), Refusal> {
-        let Self { job, chunk, records, rows } = self;
-        let (own, format) = (records.text_of(chunk.text(), record), job.format(record.format));
-        let has_columns = job.form.is_some_and(OutputFormat::has_columns);
-        results.begin_answer(format);
-        let out = &mut results.answers;
-        let Some(index) = index else {
-            match has_columns {
-                true => results.counts.guarded += rows.push(out, own, None, &[])?,
-                false => results.push_line("INVALID"),
-            }
-            return Ok(());
-        };
-        let puzzle = &records.values(index);
-        let is_only_grid = record.format == Format::Grid
-            || job.form == Some(OutputFormat::Npy)
-            || (records.is_plain() && own == records.sudokus()[index].to_line());
-        let changed = if is_only_grid {
-            let start = out.len();
-            chunk.layout.notation().push_grid(out, &isomorphism.apply_to_values(puzzle), format);
-            if !has_columns {
-                return Ok(());
-            }
-            out.pop();
-            out.split_off(start)
-        } else {
-            chunk.layout.changed(own, &Change { isomorphism, puzzle, columns: &job.columns })?
-        };
-        results.counts.guarded += rows.push(out, &changed, None, &[])?;
-        Ok(())
     }
 }

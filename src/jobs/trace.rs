@@ -1,60 +1,76 @@
 //! `trace` as a job.
 
-use std::ops::ControlFlow::Continue;
-use std::sync::Arc;
-
-use super::answers::{Results, flush_if_large};
-use super::counts::Counts;
-use super::job::{Job, Outlet};
-use crate::batch::{Batch, Error, Turn};
-use crate::format::{Chunk, Encoding, Heading, Layout, Records, push_json};
+use crate::format::{Batch, Column, Fault, Kind, Origin, StreamError, Value, push_json};
 use crate::human::Trace;
-use crate::solver::Solver;
+use crate::solver::{Options, OptionsError, Solver};
+use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
-/// What `ninefold trace` does.
-pub struct TraceJob {
+/// Gives the [`Trace`] of each puzzle as a JSON object. A typed sink gets it in the column `ninefold_trace`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Tracing {
     /// Whether each step places exactly one value.
     pub is_by_placement: bool,
     /// A longer path is cut.
     pub most_steps: usize,
-    /// Whether the objects make one JSON array, and do not stand on their own.
-    pub is_array: bool,
+    solver: Solver,
 }
 
-impl Job for TraceJob {
-    fn run(&self, batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        let new_worker = || {
-            let mut solver = Solver::default();
-            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                for (_, content) in records.iter_grids() {
-                    let results = &mut turn.output;
-                    match content {
-                        Ok(puzzle) => {
-                            let trace = Trace::with_solver(&puzzle, self.most_steps, &mut solver);
-                            results.counts.count_status(trace.status());
-                            let trace =
-                                if self.is_by_placement { trace.by_placement() } else { trace };
-                            results.push_line(&trace.to_string());
-                        }
-                        Err(fault) => {
-                            results.note_fault(&chunk.input_name, fault);
-                            results.answers.extend(b"{\"puzzle\": ");
-                            push_json(&mut results.answers, &&*fault.excerpt);
-                            results.push_line(r#", "status": "invalid", "steps": []}"#);
+impl Tracing {
+    /// The search for a second solution has the budget of `options`.
+    ///
+    /// # Errors
+    /// As [`Solver::new`].
+    pub fn new(options: &Options) -> Result<Self, OptionsError> {
+        Ok(Self {
+            is_by_placement: false,
+            most_steps: Trace::MOST_STEPS,
+            solver: Solver::proving_uniqueness(options)?,
+        })
+    }
+}
+
+impl Job for Tracing {
+    fn run(&self, reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
+        let columns = |_: &Origin| vec![Column::new("ninefold_trace", Kind::Text)];
+        Run::all(
+            Task { columns: Some(&columns), answers_in_json: true, ..Task::default() },
+            reader,
+            sink,
+            || {
+                let mut solver = self.solver.clone();
+                move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
+                    for record in batch.iter() {
+                        let json = match record.content() {
+                            Ok(index) => {
+                                let trace = Trace::with_solver(
+                                    &batch.records.grid(index),
+                                    self.most_steps,
+                                    &mut solver,
+                                );
+                                out.summary().count_status(trace.status());
+                                if self.is_by_placement { trace.by_placement() } else { trace }
+                                    .to_string()
+                            }
+                            Err(fault) => json_of_invalid(fault),
+                        };
+                        match out.wants_answers {
+                            true => out.answer(record, Value::Text(&json))?,
+                            false => out.row(record, [Value::Text(&json)]),
                         }
                     }
-                    flush_if_large(turn)?;
+                    Ok(())
                 }
-                Continue(())
-            }
-        };
-        batch.answer(self, new_worker, sink)
+            },
+        )
     }
+}
 
-    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
-        Heading {
-            encoding: self.is_array.then(|| Encoding::of_json_array(layout)),
-            ..Heading::default()
-        }
-    }
+fn json_of_invalid(fault: &Fault) -> String {
+    let mut puzzle = Vec::new();
+    push_json(&mut puzzle, &&*fault.excerpt);
+    format!(
+        r#"{{"puzzle": {}, "status": "invalid", "steps": []}}"#,
+        String::from_utf8_lossy(&puzzle)
+    )
 }

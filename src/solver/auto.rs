@@ -87,7 +87,7 @@ impl Auto {
             timeout: goal.timeout.map(|timeout| timeout.saturating_sub(trial[0].time())),
             ..goal.clone()
         };
-        let is_going_well = !is_cut_short || (is_counting && trial[0].solutions() > 1);
+        let is_going_well = !is_cut_short || (is_counting && trial[0].solution_count() > 1);
         let mut outcome = if is_going_well {
             self.dlx.solve_grids(grid, &goal, visit)
         } else {

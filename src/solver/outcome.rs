@@ -164,11 +164,6 @@ impl<S> Outcome<S> {
         self.tally.solutions
     }
 
-    /// The same as [`Outcome::solution_count`].
-    pub fn solutions(&self) -> u64 {
-        self.solution_count()
-    }
-
     /// Whether a [`Cancel`](super::Cancel) ended the search, or kept it from starting.
     pub fn is_cancelled(&self) -> bool {
         self.end == End::Cancelled

@@ -48,7 +48,7 @@ pub(super) fn find(name: &str) -> Result<&'static Registered, OptionsError> {
 }
 
 /// The name of `auto` and of each strategy, with a line on what it is.
-pub fn summaries() -> impl Iterator<Item = [&'static str; 2]> {
+pub fn strategy_summaries() -> impl Iterator<Item = [&'static str; 2]> {
     [&AUTO].into_iter().chain(STRATEGIES).map(|strategy| [strategy.name, strategy.summary])
 }
 

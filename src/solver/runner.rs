@@ -68,6 +68,11 @@ impl Solver {
         ))
     }
 
+    /// One with the strategy and the budget of `options`, whatever their mode.
+    pub(crate) fn proving_uniqueness(options: &Options) -> Result<Self, OptionsError> {
+        Self::new(&options.clone().mode(Mode::Unique))
+    }
+
     /// For options that are written in the source, and so cannot be wrong.
     pub(crate) fn for_constants(options: &Options) -> Self {
         Self::new(options).expect("the options are sound")

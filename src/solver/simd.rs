@@ -23,8 +23,8 @@ pub enum SimdLevel {
 }
 
 impl SimdLevel {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Avx512, Self::Avx2, Self::Sse42, Self::Neon, Self::Portable];
+    /// Every level, be it this CPU's or not, from the fastest.
+    pub const ALL: [Self; 5] = [Self::Avx512, Self::Avx2, Self::Sse42, Self::Neon, Self::Portable];
 
     /// The levels that this CPU has, best first.
     pub fn available() -> impl Iterator<Item = Self> {

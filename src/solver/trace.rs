@@ -7,35 +7,42 @@ use std::ops::ControlFlow;
 
 use super::goal::End;
 
-/// Digits count from 0. Constraints are the 81 cells, and then nine digits for each row, column and box.
-#[expect(missing_docs, reason = "it is for the dancing-links page alone")]
+/// One move of a search that is [followed](crate::follow).
+///
+/// Cells and digits count from 0. Constraints are the 81 cells, and then nine digits for each row, column and box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// A single is placed, before any search.
     Single {
+        /// Where it is placed.
         cell: usize,
+        /// What is placed.
         digit: usize,
     },
-    /// The search takes a candidate for this constraint.
+    /// The search takes a candidate.
     Take {
+        /// The candidate's cell.
         cell: usize,
+        /// The candidate's digit.
         digit: usize,
+        /// The constraint that it was chosen to meet.
         constraint: usize,
     },
     /// It gives back the last that it took.
     Untake,
     /// A constraint has no candidate left. Singles do not say which.
     DeadEnd(Option<usize>),
+    /// Every constraint is met.
     Solution,
 }
 
 /// What follows a search.
-pub trait Tracer {
+pub(crate) trait Tracer {
     /// Hears of one move.
     fn note(&mut self, event: impl FnOnce() -> Event);
 
     /// Dancing links calls it before each node, and ends the search if it breaks.
     #[inline(always)]
-    #[expect(private_interfaces, reason = "only the library's own tracers end a search")]
     fn before_node(&mut self) -> ControlFlow<End> {
         ControlFlow::Continue(())
     }

@@ -1,11 +1,19 @@
-//! Reader, solver, sink: any file through any job, with typed records and results.
+//! Running a job: batches come from a reader, go through the job on any thread, and reach a sink in order.
+//!
+//! `inputs` deals out the batches, and `drive` is the loop that every job shares. `run` adds the writing.
 
-mod csv;
-mod error;
+mod drive;
+mod inputs;
 mod reader;
-mod record;
+mod run;
+mod sink;
+mod skipped;
+mod summary;
 
-pub use self::csv::CsvWriter;
-pub use error::{StreamError, StreamErrorKind};
-pub use reader::{Reader, StreamSummary};
-pub use record::{GridRef, Record};
+pub(crate) use drive::{Done, Totals};
+pub(crate) use inputs::{Dealt, Inputs, Inspector, Neighbours};
+pub use reader::Reader;
+pub(crate) use run::{Out, Run, Task};
+pub(crate) use sink::Wants;
+pub use sink::{Job, Output, Sink};
+pub use summary::StreamSummary;

@@ -1,15 +1,15 @@
-//! The inputs of a stream, and the ways to run it.
+//! The inputs of a run, and the ways to run it with a sink of records.
 
 use std::collections::VecDeque;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use super::error::StreamError;
-use super::record::{GridRef, Record};
-use crate::batch::{Batch, Parsed, Reusable, Skipped, Turn, Unsuited};
-use crate::format::{Hints, Input, ParseError};
+use super::drive::{Done, Totals, drive};
+use super::inputs::{Inputs, Inspector, Neighbours};
+use super::summary::StreamSummary;
+use crate::batch::{Reusable, Turn};
+use crate::format::{Batch, GridRef, Hints, Input, ParseError, Record, StreamError};
 use crate::grid::Grid;
-use crate::jobs::{Conversion, ConvertJob, Job};
 use crate::solver::{Cancel, CountingPool, Outcome, Puzzle, Solver};
 
 /// Streams puzzles in [any form that the command reads](crate::Hints) through a job, on all cores and in
@@ -30,72 +30,145 @@ use crate::solver::{Cancel, CountingPool, Outcome, Puzzle, Solver};
 /// assert_eq!(seen[1].1.as_ref().unwrap_err().column(), Some(86));
 /// # Ok::<(), ninefold::StreamError>(())
 /// ```
+///
+/// The default one has no input. It is also what a [`Job`](crate::Job) runs on.
+#[derive(Default)]
 #[must_use]
-pub struct Reader<'a>(Batch<'a>);
-
-/// What a stream has read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct StreamSummary {
-    /// The records, valid or not.
-    pub records: u64,
-    /// Those that were malformed.
-    pub invalid: u64,
-    /// The lines of other text, such as titles.
-    pub skipped_lines: u64,
-    /// The comments that hold a whole puzzle.
-    pub commented_out: u64,
-}
-
-impl StreamSummary {
-    fn new(records: u64, invalid: u64, skipped: &Skipped) -> Self {
-        let (skipped_lines, commented_out) = (skipped.lines_of_text(), skipped.commented_out());
-        Self { records, invalid, skipped_lines, commented_out }
-    }
+pub struct Reader<'a> {
+    pub(super) inputs: Vec<Input<'a>>,
+    pub(crate) hints: Hints,
+    threads: Option<usize>,
+    pub(super) batch_size: Option<usize>,
+    pub(crate) cancel: Option<Cancel>,
+    /// Its number from 1, and the number of shards.
+    pub(super) shard: Option<(u64, u64)>,
+    /// What looks at the inputs before any worker does.
+    pub(crate) inspector: Option<Box<dyn Inspector + 'a>>,
+    /// Whether a record may take so long that even the first few should be shared among the threads.
+    pub(crate) has_slow_records: bool,
+    /// Whether each batch must know how many records come before it.
+    pub(crate) needs_numbers: bool,
 }
 
 impl<'a> Reader<'a> {
-    /// The file at `path`. It is opened when the stream reaches it.
+    fn of(input: Input<'a>) -> Self {
+        Self { inputs: vec![input], ..Self::default() }
+    }
+
+    /// The file at `path`, or the Parquet or Arrow parts in that folder. It is opened when the run reaches it.
     pub fn open(path: impl AsRef<Path>) -> Self {
-        let path = path.as_ref().to_owned();
-        Self(Batch::new(std::iter::once_with(move || Input::open(&path))))
+        Self::of(Input::at(path.as_ref()))
     }
 
     /// Any stream of bytes. `name` is what records and errors call it.
     pub fn new(name: &str, data: impl Read + Send + 'a) -> Self {
-        Self(Batch::of(Input::new(name, data)))
+        Self::of(Input::of_stream(name, data, false))
+    }
+
+    /// A stream whose writer may be waiting for an answer, as on a pipe or a terminal. Each record is passed on as
+    /// soon as it has arrived.
+    pub fn live(name: &str, data: impl Read + Send + 'a) -> Self {
+        Self::of(Input::of_stream(name, data, true))
+    }
+
+    /// Puzzles as bytes, end to end, in the shape and the symbols of `like`. Each has `width` values, as
+    /// [`Grid::to_values`] gives them. A row with a value that cannot stand where it does is an invalid record.
+    pub fn of_values(name: &str, values: impl Read + Send + 'a, like: &Grid, width: usize) -> Self {
+        Self::of(Input::of_values(name, values, like, width))
+    }
+
+    /// A table of the `arrow` crates, which is read like a Parquet file.
+    #[cfg(feature = "parquet")]
+    pub fn of_arrow(
+        name: &str,
+        batches: impl arrow_array::RecordBatchReader + Send + 'static,
+    ) -> Self {
+        Self::of(Input::of_table(name, Box::new(batches)))
     }
 
     /// Reads the inputs of `next` after these, with the settings of this reader.
-    pub fn chain(self, next: Self) -> Self {
-        Self(Batch { inputs: Box::new(self.0.inputs.chain(next.0.inputs)), ..self.0 })
+    pub fn chain(mut self, next: Self) -> Self {
+        self.inputs.extend(next.inputs);
+        self
     }
 
     /// Says what cannot be recognised in the inputs, or should not be.
     pub fn hints(self, hints: Hints) -> Self {
-        Self(Batch { hints, ..self.0 })
+        Self { hints, ..self }
     }
 
     /// Works on at most so many threads, and not on as many as the current rayon pool has.
     pub fn threads(self, threads: usize) -> Self {
-        Self(Batch { threads: threads.max(1), ..self.0 })
+        Self { threads: Some(threads.max(1)), ..self }
     }
 
-    /// Lets `handle` end the stream, and the searches of [`Reader::solve`]. Without one, that has the
+    /// Gives a thread about so many records at a time, and not some thousands. Small batches share slow records
+    /// more evenly, but leave the engine's lanes idle. The results are the same.
+    pub fn batch_size(self, records: usize) -> Self {
+        Self { batch_size: Some(records.max(1)), ..self }
+    }
+
+    /// Lets `handle` end the run, and the searches of [`Reader::solve`]. Without one, that has the
     /// solver's own.
     pub fn cancel(self, handle: &Cancel) -> Self {
-        Self(Batch { cancel: Some(handle.clone()), ..self.0 })
+        Self { cancel: Some(handle.clone()), ..self }
+    }
+
+    /// Reads only the part with this `number`, from 1, of `count` equal parts. The inputs must be regular files.
+    /// The outputs of all parts, joined in order, are the whole output.
+    pub fn shard(self, number: u64, count: u64) -> Self {
+        Self { shard: Some((number, count)), ..self }
+    }
+
+    /// The paths that [`Reader::open`] would read for `path`: the parts of a folder, or else just that.
+    ///
+    /// # Errors
+    /// If it is a folder that cannot be read, or that does not hold one table.
+    pub fn files_at(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, StreamError> {
+        let parts = Input::at(path.as_ref()).into_parts()?;
+        Ok(parts.iter().filter_map(Input::path).map(Path::to_owned).collect())
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(rayon::current_num_threads)
+    }
+
+    #[cfg(feature = "bench")]
+    pub(crate) fn first_name(&self) -> Option<&str> {
+        self.inputs.first().map(|input| &*input.name)
+    }
+
+    /// The name of each input, and a reader for it alone.
+    pub(crate) fn into_each(self) -> impl Iterator<Item = (String, Self)> {
+        let Self { inputs, hints, threads, batch_size, cancel, .. } = self;
+        inputs.into_iter().map(move |input| {
+            (
+                input.name.clone(),
+                Self {
+                    hints: hints.clone(),
+                    threads,
+                    batch_size,
+                    cancel: cancel.clone(),
+                    ..Self::of(input)
+                },
+            )
+        })
+    }
+
+    /// Its only input, and its hints.
+    pub(crate) fn into_input(mut self) -> Option<(Input<'a>, Hints)> {
+        self.inputs.pop().filter(|_| self.inputs.is_empty()).map(|input| (input, self.hints))
     }
 
     /// Gives `sink` each record.
     ///
     /// # Errors
-    /// If an input cannot be read, the sink fails, or the stream is cancelled.
+    /// If an input cannot be read, the sink fails, or the run is cancelled.
     pub fn for_each(
         self,
         mut sink: impl FnMut(Record<'_>) -> io::Result<()> + Send,
     ) -> Result<StreamSummary, StreamError> {
-        self.run(|| |_: &Parsed, (): &mut ()| (), |record, _, ()| sink(record))
+        self.give_records(|| |_: &Batch, (): &mut ()| Ok(()), |record, ()| sink(record))
     }
 
     /// Calls `job` for each puzzle, and gives `sink` each record with its result. Each thread has a
@@ -125,14 +198,13 @@ impl<'a> Reader<'a> {
     ) -> Result<StreamSummary, StreamError> {
         let new_worker = || {
             let mut job = job.clone();
-            move |parsed: &Parsed, results: &mut VecDeque<T>| {
-                let puzzles = Record::all(&parsed.chunk, &parsed.records)
-                    .filter_map(|(record, _)| record.content.ok());
+            move |batch: &Batch, results: &mut VecDeque<T>| {
                 results.clear();
-                results.extend(puzzles.map(&mut job));
+                results.extend(batch.valid().flat_map(|record| record.puzzle()).map(&mut job));
+                Ok(())
             }
         };
-        self.run(new_worker, |record, _, results| match record.puzzle() {
+        self.give_records(new_worker, |record, results| match record.puzzle() {
             Ok(_) => results.pop_front().map_or(Ok(()), |result| sink(record, Ok(result))),
             Err(fault) => sink(record, Err(fault)),
         })
@@ -150,92 +222,74 @@ impl<'a> Reader<'a> {
         + Send,
     ) -> Result<StreamSummary, StreamError> {
         let mut goal = solver.goal.clone();
-        self.0.cancel = self.0.cancel.or(goal.cancel.take());
-        goal.cancel.clone_from(&self.0.cancel);
-        let pool = CountingPool::new(self.0.threads, &mut goal)
-            .map_err(|error| StreamError::new(error.into()))?;
+        self.cancel = self.cancel.or(goal.cancel.take());
+        goal.cancel.clone_from(&self.cancel);
+        let pool = CountingPool::new(self.thread_count(), &mut goal)?;
         let new_worker = || {
             let (mut solver, goal, pool) = (solver.clone(), &goal, &pool);
-            move |parsed: &Parsed, solved: &mut Solved| {
-                let (sudokus, grids) = (parsed.records.sudokus(), parsed.records.grids());
-                solved.refusal = grids
+            move |batch: &Batch, solved: &mut Solved| {
+                let (sudokus, grids) = (batch.records.sudokus(), batch.records.grids());
+                grids
                     .iter()
-                    .find_map(|grid| grid.suits(&solver).err())
-                    .map(|why| why.to_string());
-                if solved.refusal.is_none() {
-                    pool.run(|| {
-                        Puzzle::solve(sudokus, &mut solver, goal, None, &mut solved.of_sudokus)
-                    });
-                    solved.of_grids = pool.run(|| solver.solve_fitting_grids(grids, goal));
-                }
+                    .try_for_each(|grid| grid.suits(&solver))
+                    .map_err(|why| batch.origin.unsuited(why))?;
+                pool.run(|| {
+                    Puzzle::solve(sudokus, &mut solver, goal, None, &mut solved.of_sudokus)
+                });
+                solved.of_grids = pool.run(|| solver.solve_fitting_grids(grids, goal));
+                Ok(())
             }
         };
-        self.run(new_worker, |record, index, solved| {
-            if let Some(why) = &solved.refusal {
-                return Err(io::Error::other(Unsuited(format!("{}: {why}", record.file()))));
-            }
-            let outcome = record.puzzle().map(|puzzle| match (puzzle, index.unwrap_or(0)) {
-                (GridRef::Sudoku(_), index) => solved.of_sudokus[index].view(GridRef::Sudoku),
-                (GridRef::Grid(_), index) => solved.of_grids[index].view(GridRef::Grid),
-            });
+        self.give_records(new_worker, |record, solved| {
+            let outcome =
+                record.puzzle().map(|puzzle| match (puzzle, record.index().unwrap_or(0)) {
+                    (GridRef::Sudoku(_), index) => solved.of_sudokus[index].view(GridRef::Sudoku),
+                    (GridRef::Grid(_), index) => solved.of_grids[index].view(GridRef::Grid),
+                });
             sink(record, outcome)
         })
     }
 
-    /// Writes the records to `out` as `conversion` says. A malformed record keeps its place, unless
-    /// there is a filter or a sample.
-    ///
-    /// # Errors
-    /// As [`Reader::for_each`], or if an input lacks a column or cannot be written in that form.
-    pub fn convert(
-        self,
-        conversion: &Conversion,
-        mut out: impl Write + Send,
-    ) -> Result<StreamSummary, StreamError> {
-        let counts = ConvertJob::new(conversion.clone())
-            .run(self.0, &mut |output| out.write_all(output.answers))
-            .and_then(|counts| out.flush().map(|()| counts).map_err(crate::batch::Error::Stopped))
-            .map_err(StreamError::new)?;
-        Ok(StreamSummary::new(counts.total(), counts.invalid, &counts.skipped))
-    }
-
-    /// The records stay where they were parsed: a worker hands in its chunk along with its results.
-    fn run<R: Default + Send, W: FnMut(&Parsed, &mut R)>(
+    /// The records stay where they were decoded: a worker hands in its batch along with its results.
+    fn give_records<R: Default + Send, W: FnMut(&Batch, &mut R) -> Result<(), StreamError>>(
         self,
         new_worker: impl Fn() -> W + Sync,
-        mut sink: impl FnMut(Record<'_>, Option<usize>, &mut R) -> io::Result<()> + Send,
+        mut sink: impl FnMut(Record<'_>, &mut R) -> io::Result<()> + Send,
     ) -> Result<StreamSummary, StreamError> {
         let new_worker = || {
             let mut worker = new_worker();
-            move |parsed: &mut Parsed, turn: &mut Turn<'_, '_, Finished<R>>| {
-                worker(parsed, &mut turn.output.results);
-                std::mem::swap(parsed, &mut turn.output.parsed);
+            move |batch: &mut Batch, turn: &mut Turn<'_, '_, Done<Finished<R>>>| {
+                let finished = &mut turn.output.output;
+                std::mem::swap(batch, &mut finished.batch);
+                worker(&finished.batch, &mut finished.results)
             }
         };
-        let (mut summary, mut skipped) = (StreamSummary::default(), Skipped::default());
-        let mut take = |Finished { parsed, results }: &mut Finished<R>| {
-            skipped.note(&parsed.chunk.input_name, parsed.records.skipped());
-            Record::all(&parsed.chunk, &parsed.records).try_for_each(|(record, index)| {
-                summary.records += 1;
-                summary.invalid += u64::from(index.is_none());
-                sink(record, index, results)
-            })
-        };
-        self.0.work(new_worker, &mut take).map_err(StreamError::new)?;
-        Ok(StreamSummary::new(summary.records, summary.invalid, &skipped))
+        let (threads, neighbours) = (self.thread_count(), Neighbours::default());
+        let mut totals = Totals { cancel: self.cancel.clone(), ..Totals::default() };
+        let inputs = Inputs::new(self, &neighbours, totals.bytes_read.clone())?;
+        drive(inputs, (threads, false), new_worker, |done| {
+            totals.add(done)?;
+            let Finished { batch, results } = &mut done.output;
+            batch.iter().try_for_each(|record| sink(record, results)).map_err(StreamError::of_sink)
+        })?;
+        Ok(totals.summary)
     }
 }
 
 impl std::fmt::Debug for Reader<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Reader").field("threads", &self.0.threads).finish_non_exhaustive()
+        let names: Vec<&str> = self.inputs.iter().map(|input| &*input.name).collect();
+        f.debug_struct("Reader")
+            .field("inputs", &names)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
     }
 }
 
-/// A chunk that has been worked on.
+/// A batch that has been worked on.
 #[derive(Default)]
 struct Finished<R> {
-    parsed: Parsed,
+    batch: Batch,
     results: R,
 }
 
@@ -244,10 +298,9 @@ impl<R: Default + Send> Reusable for Finished<R> {
     fn clear(&mut self) {}
 }
 
-/// The outcomes of a chunk, whose puzzles are all of one of the two types.
+/// The outcomes of a batch, whose puzzles are all of one of the two types.
 #[derive(Default)]
 struct Solved {
     of_sudokus: Vec<Outcome>,
     of_grids: Vec<Outcome<Grid>>,
-    refusal: Option<String>,
 }

@@ -18,7 +18,7 @@ fn files_and_standard_input_are_answered_in_the_order_given() {
 fn a_run_that_cannot_finish_is_exit_2_and_changes_no_file() {
     for (args, cause) in [
         ("in missing -o out", "cannot read missing"),
-        ("in . -o out", "cannot read .: is a directory"),
+        ("in . -o out", "cannot read .: it is a directory without Parquet"),
         ("in prose -o out --csv new", "prose holds nothing like a puzzle"),
         ("in -o ./in", "it is also the input in"),
         ("in -o out --csv in", "it is also the input in"),

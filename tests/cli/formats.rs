@@ -64,7 +64,7 @@ fn archives_are_read_by_content_and_written_by_name() {
     let folder = Folder::with(&[("in", &lines(&[PUZZLE; 9000]))]);
     assert_eq!(folder.run("solve in -o out.gz --csv rows.csv.zst").status, 0);
     let (open, mut out) = (|name| std::fs::File::open(folder.path(name)).unwrap(), String::new());
-    flate2::read::GzDecoder::new(open("out.gz")).read_to_string(&mut out).unwrap();
+    flate2::read::MultiGzDecoder::new(open("out.gz")).read_to_string(&mut out).unwrap();
     assert!(out == lines(&[SOLUTION; 9000]));
     assert_eq!(
         table(&String::from_utf8(zstd::decode_all(open("rows.csv.zst")).unwrap()).unwrap()).len(),

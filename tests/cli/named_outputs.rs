@@ -52,7 +52,7 @@ fn a_name_of_a_form_that_cannot_be_written_is_refused() {
         "bench in.csv -o",
     ];
     for command in COMMANDS.into_iter().chain(others) {
-        for extension in ["xlsx", "npz", "zip", "xz", "feather"] {
+        for extension in ["xlsx", "npz", "zip", "xz"] {
             folder.assert_refused(
                 &format!("{command} out.{extension}"),
                 &format!("says {extension}"),

@@ -109,7 +109,7 @@ fn a_binary_file_is_never_read_as_text() {
     for (bytes, cause) in [
         (packed.finish().unwrap(), "tar archive"),
         ([b"\x04\x22\x4d\x18\x64\x40\xa7\n", text.as_bytes()].concat(), "lz4"),
-        ([b"ARROW1\0\0\n", text.as_bytes()].concat(), "Feather"),
+        ([b"ARROW1\0\0\n", text.as_bytes()].concat(), "Arrow data is cut short"),
         (text.bytes().flat_map(|byte| [byte, 0]).collect(), "--encoding utf-16le"),
         (one_hot_array(), "one-hot"),
     ] {

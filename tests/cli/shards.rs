@@ -85,7 +85,7 @@ fn a_shard_of_a_large_file_knows_its_line_numbers() {
 #[test]
 fn what_cannot_be_split_is_an_error() {
     for (command, why) in [
-        ("solve --shard 1/2", "cannot split <stdin>"),
+        ("solve --shard 1/2", "<stdin> cannot be split"),
         ("solve datasets/hard.txt --shard 0/2", "K from 1 to N"),
         ("solve datasets/hard.txt --shard 3/2", "K from 1 to N"),
         ("canon datasets/hard.txt --unique --shard 1/2", "cannot be split"),

@@ -1,10 +1,8 @@
 //! The ways in which a text reaches the reader.
 
 use std::io::{self, Read, Write};
-use std::sync::Arc;
 
-use ninefold::internal::{Chunk, Chunker, Input, ReadAt, ReadError, Records, Refusal};
-use ninefold::{Grid, Hints};
+use ninefold::{Grid, Hints, Reader, Refusal, StreamError};
 
 use crate::dice::Dice;
 
@@ -44,24 +42,15 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn in_short_reads(bytes: Vec<u8>) -> ReadAt {
-    Arc::new(move |buffer, at| {
-        Read::take(bytes.get(at as usize..).unwrap_or_default(), 1 + at % 997).read(buffer)
-    })
-}
-
 pub struct Reading {
     /// The candidates of each cell, or the fault.
     pub records: Vec<Result<Vec<u64>, String>>,
-    pub error: Option<ReadError>,
+    pub error: Option<StreamError>,
 }
 
 impl Reading {
     pub fn refusal(&self) -> Option<&Refusal> {
-        match &self.error {
-            Some(ReadError::Refused { why, .. }) => Some(why),
-            _ => None,
-        }
+        self.error.as_ref()?.refusal()
     }
 }
 
@@ -72,26 +61,27 @@ pub fn read(bytes: &[u8], hints: &Hints, is_live: bool, dice: &mut Dice) -> Read
         1 => Some(bytes.len() / 20 + 2),
         _ => Some(100_000),
     };
-    let reader = Trickle { bytes, longest, dice: Dice::new(dice.below(1 << 30) as u64, 0) };
-    let read_at = (!is_live && dice.one_in(2)).then(|| in_short_reads(bytes.to_vec()));
-    let input = Input { is_live, read_at, ..Input::new("in", reader) };
-    let mut chunker = Chunker::new(input, hints.clone());
-    let (mut parsed, mut records) = (Records::default(), Vec::new());
-    // They stand for three workers, of which one may have read ahead while another takes its turn.
-    let mut chunks: [Chunk; 3] = Default::default();
-    loop {
-        let size = dice.pick(&[1, 7, 100, 4096]);
-        (0..dice.below(3)).for_each(|_| chunks[dice.below(3)].read_ahead(size));
-        let chunk = &mut chunks[dice.below(3)];
-        match chunker.next(size, chunk) {
-            Ok(true) => chunk.parse(&mut parsed),
-            end => return Reading { records, error: end.err() },
-        }
-        records.extend(parsed.iter_grids().map(|(_, content)| match content {
-            Ok(grid) => Ok(candidates(&grid)),
-            Err(fault) => Err(format!("{}: {}", fault.line, fault.cause)),
-        }));
-    }
+    let trickle = Trickle { bytes, longest, dice: Dice::new(dice.below(1 << 30) as u64, 0) };
+    let file = (!is_live && dice.one_in(2)).then(|| {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(bytes).map(|()| file).unwrap()
+    });
+    let reader = match &file {
+        // One thread may read ahead in a file while another takes its turn.
+        Some(file) => Reader::open(file.path()).threads(dice.pick(&[1, 3])),
+        None if is_live => Reader::live("in", trickle).threads(1),
+        None => Reader::new("in", trickle).threads(1),
+    };
+    let mut records = Vec::new();
+    let read =
+        reader.hints(hints.clone()).batch_size(dice.pick(&[1, 7, 100, 4096])).for_each(|record| {
+            records.push(match record.puzzle() {
+                Ok(grid) => Ok(candidates(&grid.to_grid())),
+                Err(fault) => Err(format!("{:?}: {fault}", fault.line())),
+            });
+            Ok(())
+        });
+    Reading { records, error: read.err() }
 }
 
 fn candidates(grid: &Grid) -> Vec<u64> {

@@ -1,6 +1,6 @@
 //! Seeded choices.
 
-use ninefold::internal::Random;
+use ninefold::Random;
 
 pub struct Dice(pub Random);
 

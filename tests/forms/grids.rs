@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use ninefold::Gaps;
-use ninefold::internal::Refusal;
+use ninefold::Refusal;
 
 use crate::cells::Style;
 use crate::dice::Dice;

@@ -16,7 +16,7 @@ mod table;
 use std::collections::BTreeMap;
 
 use ninefold::Hints;
-use ninefold::internal::{ReadError, Refusal};
+use ninefold::{Refusal, StreamErrorKind};
 use rayon::prelude::*;
 
 use crate::delivery::{Reading, encode, read};
@@ -157,10 +157,10 @@ fn ending_of(sample: &Sample, reading: &Reading) -> Result<Ending, String> {
         None if found != written => Err(format!("WRONG: {found} records, not {written}")),
         None if sample.is_damaged() => Ok(Ending::DamagedAndRead),
         None => Ok(Ending::Read),
-        Some(ReadError::Refused { .. } | ReadError::NoRecords(_)) if sample.is_damaged() => {
+        Some(error) if error.kind() != StreamErrorKind::Io && sample.is_damaged() => {
             Ok(Ending::DamagedAndRefused)
         }
-        Some(ReadError::Refused { why, .. }) if (sample.has_two_readings)(why) => {
+        Some(error) if error.refusal().is_some_and(|why| (sample.has_two_readings)(why)) => {
             Ok(Ending::ReadWithHint)
         }
         Some(error) => Err(format!("refused: {error}")),

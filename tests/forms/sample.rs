@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use ninefold::internal::{ClassicIsomorphism, Refusal};
 use ninefold::{Hints, Solver, Sudoku, canonical};
+use ninefold::{Refusal, shuffle};
 
 use crate::dice::Dice;
 
@@ -101,9 +101,9 @@ static CLASSIC: LazyLock<Vec<[Sudoku; 2]>> = LazyLock::new(|| {
 });
 
 fn classic(is_minlex: bool, dice: &mut Dice) -> Puzzle {
-    let (pair, change) = (dice.pick(&CLASSIC), ClassicIsomorphism::random(&mut dice.0));
+    let (pair, seed) = (dice.pick(&CLASSIC), dice.0.word());
     let [clues, solution] = pair.map(|grid| {
-        let grid = if is_minlex { grid } else { change.apply(&grid) };
+        let grid = if is_minlex { grid } else { shuffle(&grid, seed) };
         grid.to_string().bytes().map(|symbol| symbol.saturating_sub(b'0')).collect()
     });
     Puzzle { size: 9, clues, solution, deleted: Vec::new(), is_broken: false }

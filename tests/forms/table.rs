@@ -1,6 +1,6 @@
 //! Tables, with the puzzle in one column or in a column for each cell.
 
-use ninefold::internal::Refusal;
+use ninefold::Refusal;
 
 use crate::cells::Style;
 use crate::dice::Dice;

@@ -5,7 +5,7 @@ use ninefold::{Grid, GridError, Options, Pos, Shape, Solver, Status};
 #[test]
 fn peers_are_the_cells_that_share_a_row_a_column_or_a_box() {
     for order in 2..=5 {
-        let grid = Grid::empty(order).unwrap();
+        let grid = Grid::of_order(order).unwrap();
         assert_eq!(
             (grid.order(), grid.size(), grid.symbols().iter().len()),
             (Some(order), order * order, order * order)
@@ -48,7 +48,7 @@ fn other_shapes_have_their_own_peers() {
 
 #[test]
 fn what_is_out_of_range_is_an_error_and_changes_nothing() {
-    let mut grid = Grid::empty(2).unwrap();
+    let mut grid = Grid::of_order(2).unwrap();
     for pos in [(4, 0), (0, 4), (usize::MAX, usize::MAX)] {
         assert!(grid.get(pos).unwrap_err().to_string().ends_with("is outside a 4x4 grid"));
         assert!(
@@ -61,11 +61,11 @@ fn what_is_out_of_range_is_an_error_and_changes_nothing() {
         assert!(matches!(grid.set((0, 0), Some(value)), Err(GridError::Value { .. })));
         assert!(grid.set_candidates((0, 0), [1, value]).is_err());
     }
-    assert_eq!(grid, Grid::empty(2).unwrap());
+    assert_eq!(grid, Grid::of_order(2).unwrap());
     assert!(
         [0, 1, 9, usize::MAX]
             .into_iter()
-            .all(|order| matches!(Grid::empty(order), Err(GridError::Size(_))))
+            .all(|order| matches!(Grid::of_order(order), Err(GridError::Size(_))))
     );
     assert!(
         Grid::from_values(grid.shape().clone(), &[0; 15]).is_err()
@@ -80,7 +80,7 @@ fn what_is_out_of_range_is_an_error_and_changes_nothing() {
 
 #[test]
 fn cells_keep_their_values_up_to_the_largest_size() {
-    let mut grid = Grid::empty(8).unwrap();
+    let mut grid = Grid::of_order(8).unwrap();
     grid.set((63, 62), Some(64)).unwrap();
     assert!(
         grid.cells()
@@ -96,7 +96,7 @@ fn cells_keep_their_values_up_to_the_largest_size() {
 
 #[test]
 fn a_cell_without_candidates_means_no_solution() {
-    let mut grid = Grid::empty(3).unwrap();
+    let mut grid = Grid::of_order(3).unwrap();
     grid.set_candidates((4, 4), []).unwrap();
     for strategy in ["auto", "lanes", "wide", "dlx", "backtrack", "sat"] {
         let outcome =
@@ -109,7 +109,7 @@ fn a_cell_without_candidates_means_no_solution() {
 fn a_strategy_says_which_shapes_it_cannot_take() {
     let error = Solver::new(&Options::new().strategy("lanes"))
         .unwrap()
-        .solve_grid(&Grid::empty(4).unwrap())
+        .solve_grid(&Grid::of_order(4).unwrap())
         .unwrap_err();
     assert!(error.to_string().starts_with(
         "the strategy lanes cannot solve 16x16 puzzles; choose from auto, dlx, backtrack, sat"

@@ -3,8 +3,7 @@
 use std::cell::Cell;
 use std::ffi::c_char;
 
-use engine::internal::{pencilmarks, plain_sudoku, values_of};
-use engine::{Mode, Outcome, Solver, Sudoku};
+use engine::{Grid, Mode, Outcome, Solver, Sudoku};
 
 use crate::error::{Failure, NinefoldError, guarded, null};
 use crate::solver::NINEFOLD_CELLS;
@@ -113,9 +112,9 @@ fn search(solver: &mut Solver, text: &[u8], limit: usize) -> Result<Found, Failu
     match text.len() {
         NINEFOLD_CELLS => Ok(Found::of(&solver.solve(&clues(text)?), |grid| Some(*grid.digits()))),
         PLACES => {
-            let outcome = solver.solve_grid(&pencilmarks(masks(text)?));
+            let outcome = solver.solve_grid(&pencilmarks(text)?);
             let outcome = outcome.map_err(|why| NinefoldError::Internal.because(why))?;
-            Ok(Found::of(&outcome, |grid| values_of(grid).try_into().ok()))
+            Ok(Found::of(&outcome, |grid| grid.to_values().try_into().ok()))
         }
         length => {
             Err(NinefoldError::BadCell
@@ -127,23 +126,25 @@ fn search(solver: &mut Solver, text: &[u8], limit: usize) -> Result<Found, Failu
 fn clues(text: &[u8]) -> Result<Sudoku, Failure> {
     // Zeros among dots are blanks here, since nothing can count from 0.
     let with_dots = || text.iter().map(|&symbol| if symbol == b'0' { b'.' } else { symbol });
-    plain_sudoku(text).or_else(|| plain_sudoku(&with_dots().collect::<Vec<_>>())).ok_or_else(|| {
-        let is_cell = |symbol: &u8| symbol.is_ascii_digit() || *symbol == b'.';
-        unexpected(text, text.iter().take_while(|symbol| is_cell(symbol)).count(), "a digit")
-    })
+    Sudoku::from_line(text)
+        .or_else(|| Sudoku::from_line(&with_dots().collect::<Vec<_>>()))
+        .ok_or_else(|| {
+            let is_cell = |symbol: &u8| symbol.is_ascii_digit() || *symbol == b'.';
+            unexpected(text, text.iter().take_while(|symbol| is_cell(symbol)).count(), "a digit")
+        })
 }
 
-fn masks(text: &[u8]) -> Result<Vec<u64>, Failure> {
-    let mut masks = vec![0; NINEFOLD_CELLS];
-    for (at, &symbol) in text.iter().enumerate() {
+fn pencilmarks(text: &[u8]) -> Result<Grid, Failure> {
+    let value = |(at, &symbol): (usize, &u8)| {
         let digit = b'1' + (at % 9) as u8;
         match symbol {
-            b'.' | b'0' => {}
-            _ if symbol == digit => masks[at / 9] |= 1 << (at % 9),
-            _ => return Err(unexpected(text, at, &format!("{:?}", char::from(digit)))),
+            b'.' | b'0' => Ok(0),
+            _ if symbol == digit => Ok(digit - b'0'),
+            _ => Err(unexpected(text, at, &format!("{:?}", char::from(digit)))),
         }
-    }
-    Ok(masks)
+    };
+    let values: Vec<u8> = text.iter().enumerate().map(value).collect::<Result<_, _>>()?;
+    Grid::from(Sudoku::EMPTY).refilled(&values).map_err(|why| NinefoldError::Internal.because(why))
 }
 
 fn unexpected(text: &[u8], at: usize, expected: &str) -> Failure {

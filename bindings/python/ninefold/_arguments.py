@@ -6,11 +6,13 @@ import operator
 from collections.abc import Mapping
 from datetime import timedelta
 from numbers import Real
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from ._native import Hints
 
 LARGEST_NUMBER = 2**64 - 1
+
+Layout = Literal["lines", "grids", "table", "jsonl", "json", "npy", "parquet", "arrow"]
 
 
 class Rules(TypedDict, total=False):
@@ -34,17 +36,30 @@ class ReadHints(Rules, total=False):
     input_format: the layout.
     column: the puzzles' column, by its name or by its number from 1.
     solution_column: the same for the solutions that `check` compares.
+    regions_column: the same for each puzzle's own jigsaw map.
     gaps: a sheet's empty rows above the first grid, and between two grids.
     strict: whether prose and titles are invalid records.
     encoding: that of text without a byte order mark, such as "latin1". The default is UTF-8.
     """
 
-    input_format: Literal["lines", "grids", "table", "jsonl", "json", "npy", "parquet"] | None
+    input_format: Layout | None
     column: str | int | None
     solution_column: str | int | None
+    regions_column: str | int | None
     gaps: tuple[int, int] | None
     strict: bool
     encoding: str | None
+
+
+class Budget(NamedTuple):
+    """What the search of one puzzle may take."""
+
+    max_nodes: int | None
+    seconds: float | None
+
+
+def budget_of(max_nodes: object, timeout: object) -> Budget:
+    return Budget(positive_or_none("max_nodes", max_nodes), seconds_or_none("timeout", timeout))
 
 
 NO_HINTS = Hints()

@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _native
 from ._arguments import ReadHints, positive_or_none
+from ._arrow import Frame
 from ._batch import Batch
 from ._inputs import Puzzles, any_batch
 from ._isomorphs import require_pairs
@@ -59,10 +60,11 @@ def check(
     threads: int | None = None,
     **hints: Unpack[ReadHints],
 ) -> list[Finding]:
-    """Lists the faults of a data set, which is puzzles or a file's path. A clean set has none.
+    """Lists the faults of a data set, which is puzzles, a data frame or a file's path.
 
     against: other puzzles, a path or a list of paths, none of which should occur in this set.
-    solutions: the labels of puzzles in memory. Those of a file are found as the command finds them.
+    solutions: the labels of puzzles in memory. Those of a file or a data frame are found as the
+        command finds them.
     against_column, against_format: ``column`` and ``input_format`` for the files of `against`.
 
     >>> import ninefold
@@ -79,7 +81,7 @@ def check(
 
     wrong_solutions = [] if solutions is None else _wrong_solutions(own[1], solutions)
     sets = [*others, own]
-    in_memory = [name for name, content in sets if isinstance(content, Batch)]
+    in_memory = [name for name, content in sets if isinstance(content, (Batch, Frame))]
     lists = [
         [_finding(name, content, found, in_memory) for found in all_found]
         for (name, content), all_found in zip(sets, _native.check(own, others, search, threads))
@@ -97,16 +99,18 @@ def _finding(
     other = re.fullmatch(r"(.* )(\w+):(\d+)", detail)
     if other and other[2] in in_memory:
         detail = f"{other[1]}{other[2]}[{int(other[3]) - 1}]"
-    if not isinstance(content, Batch):
+    if not isinstance(content, (Batch, Frame)):
         return Finding(source, row, line, kind, detail, puzzle)
-    if line - 1 in content.faults:
+    if isinstance(content, Batch) and line - 1 in content.faults:
         detail, puzzle = content.faults[line - 1], ""
     return Finding(source, line - 1, None, kind, detail, puzzle)
 
 
 def _wrong_solutions(puzzles: object, solutions: Puzzles) -> list[Finding]:
     if not isinstance(puzzles, Batch):
-        raise TypeError("solutions goes with puzzles in memory; for a file, give solution_column")
+        raise TypeError(
+            "solutions goes with bare puzzles; for a file or a table, give solution_column"
+        )
     labels = any_batch(solutions, puzzles.hints)
     require_pairs(puzzles, labels)
     if labels.rows.shape[1] != labels.size**2:

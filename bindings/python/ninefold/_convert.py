@@ -6,17 +6,18 @@ import os
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._arguments import ReadHints, one_of, positive_or_none, text, whole_number
+from ._arguments import Budget, ReadHints, budget_of, one_of, positive_or_none, text, whole_number
 from ._batch import Batch
 from ._sets import DataSet, set_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Form = Literal["line", "grid", "pretty", "csv", "tsv", "jsonl", "json", "npy", "parquet"]
+Form = Literal["line", "grid", "pretty", "csv", "tsv", "jsonl", "json", "npy", "parquet", "arrow"]
 
 
 @dataclass
@@ -30,6 +31,7 @@ class Order:
     by: str | None
     seed: int
     blank: str | None
+    budget: Budget
     stops_at_fault: bool
 
 
@@ -45,10 +47,12 @@ def convert(
     seed: int = 1,
     blank: str | None = None,
     errors: Literal["raise", "keep"] = "raise",
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
     **hints: Unpack[ReadHints],
 ) -> int:
-    """Streams a file, or puzzles in memory, into the file `target`. Returns the records written.
+    """Streams a file, a data frame or puzzles into the file `target`. Returns the records written.
 
     to: the form. By default the target's name tells, and then the input.
     add: columns among solution, status, clues, rating, technique, level, canon, depth, backdoor
@@ -57,6 +61,7 @@ def convert(
     sample, by, seed: keeps so many at random, evenly over the values of the column `by`.
     blank: the sign for a puzzle's blank cell.
     errors: with "keep", an invalid record keeps its place, unless there is a test or a sample.
+    max_nodes, timeout: the budget of each puzzle that must be solved, as for `solve`.
 
     If it fails, `target` stays as it was.
 
@@ -79,6 +84,7 @@ def convert(
         by=None if by is None else text("by", by),
         seed=whole_number("seed", seed),
         blank=blank,
+        budget=budget_of(max_nodes, timeout),
         stops_at_fault=one_of("errors", errors, ("raise", "keep")) == "raise",
     )
     threads = positive_or_none("threads", threads)

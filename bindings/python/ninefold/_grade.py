@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -12,19 +13,22 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._answers import answers_for
-from ._arguments import Rules, hints_of, one_of, positive_or_none
-from ._batch import Bytes
+from ._arguments import ReadHints, budget_of, hints_of, one_of, positive_or_none
+from ._arrow import Frame, still_readable, table_of
+from ._batch import Batch, Bytes
 from ._inputs import Puzzles, any_batch, valid_batch
 from ._solve import tally
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-RESULTS = np.array(["correct", "wrong", "unreadable", "invalid"])
+RESULT_NAMES = ["correct", "wrong", "unreadable", "invalid"]
+RESULTS = np.array(RESULT_NAMES)
 CORRECT, INVALID = 0, 3
 
-#: The columns of the figures that the native module gives for each puzzle.
+#: The columns of the figures of each puzzle, and the job's names for all but the first.
 RESULT, BLANKS, BLANKS_RIGHT, CELLS_RIGHT, CLUES_CHANGED = FIGURES = range(5)
+COUNTS = ["blanks", "blanks_right", "cells_right", "clues_changed"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -104,7 +108,9 @@ class Graded:
     @property
     def blank_accuracy(self) -> float:
         """The share of blank cells that is right."""
-        return _share(int(np.sum(self.blanks_right)), int(np.sum(np.maximum(self.blanks, 0))))
+        is_counted = self.cells_right >= 0
+        right, blanks = (int(np.sum(it * is_counted)) for it in (self.blanks_right, self.blanks))
+        return _share(right, blanks)
 
     def _correct_and_graded(self) -> tuple[int, int]:
         return int(np.sum(self.correct)), int(np.sum(self._figure(RESULT) != INVALID))
@@ -127,16 +133,21 @@ def grade(
     *,
     solutions: Puzzles | None = None,
     errors: Literal["raise", "status"] = "raise",
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
-    **rules: Unpack[Rules],
+    **hints: Unpack[ReadHints],
 ) -> Graded:
     """Scores one prediction for each puzzle. Any valid completion that keeps the clues is correct.
 
+    puzzles: they may be a data frame. Then `predictions` and `solutions` may name its columns.
     predictions: grids, replies, chat messages or conversations. Only a reply's final answer counts,
         and never its reasoning. Anything else is unreadable, as is None or a grid that holds a 10.
     solutions: what a wrong prediction's cells are compared with, if its puzzle has several. By
         default it is the nearest solution that is found.
     errors: with "status", a puzzle that cannot be read gets the result invalid.
+    max_nodes, timeout: the budget of each puzzle that must be solved. If it runs out, `blanks_right`
+        and `cells_right` are -1, and that puzzle has no part in `blank_accuracy`.
 
     >>> grade("..4..32.3..41...", "My answer:\\n2 1 4 3\\n4 3 2 1\\n3 2 1 4\\n1 4 2 3")
     <Graded: wrong, 8 of 10 blanks right>
@@ -146,11 +157,36 @@ def grade(
     """
     read = valid_batch if one_of("errors", errors, ("raise", "status")) == "raise" else any_batch
     threads = positive_or_none("threads", threads)
-    batch = read(puzzles, hints_of(rules), threads)
-    batch.hints = batch.as_written or batch.hints
-    answers = answers_for(batch, "predictions", predictions)
-    labels = None if solutions is None else answers_for(batch, "solutions", solutions)
+    checked, table = hints_of(hints, ReadHints), table_of(puzzles)
+    if table is not None and table.names is not None:
+        if isinstance(predictions, str) and predictions not in table.names:
+            raise ValueError(f"no column is called {predictions!r}, only {', '.join(table.names)}")
+        batch = read(
+            table, checked.beside(predictions) if isinstance(predictions, str) else checked, threads
+        )
+        source: Any = Frame(table, checked)
+    else:
+        source = batch = read(still_readable(puzzles, table), checked, threads)
+        batch.hints = batch.as_written or batch.hints
+
+    def place(name: str, given: Puzzles) -> Bytes | list[str] | str:
+        is_column = isinstance(source, Frame) and isinstance(given, str)
+        return str(given) if is_column else answers_for(batch, name, given)
+
+    labels = None if solutions is None else place("solutions", solutions)
+    budget = budget_of(max_nodes, timeout)
+    columns = _native.grade(
+        ("puzzles", source), place("predictions", predictions), labels, budget, threads
+    )
+    return _graded(columns, batch)
+
+
+def _graded(columns: _native.Columns, batch: Batch) -> Graded:
     figures = np.empty((len(batch.rows), len(FIGURES)), np.int64)
-    grids = np.zeros((len(batch.rows), batch.size**2), np.uint8)
-    _native.grade(batch, answers, labels, figures, grids, threads)
+    words, indices = columns.words("result")
+    figures[:, RESULT] = np.array([RESULT_NAMES.index(word) for word in words], np.int64)[indices]
+    for figure, name in enumerate(COUNTS, BLANKS):
+        figures[:, figure] = columns.integers(name, -1)
+    figures[figures[:, RESULT] == INVALID, BLANKS_RIGHT] = 0
+    grids = columns.grids("answer", batch.size**2).reshape(-1, batch.size**2)
     return Graded(figures.reshape(*batch.axes, len(FIGURES)), batch.shaped(grids))

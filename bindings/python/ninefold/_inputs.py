@@ -6,24 +6,35 @@ import os
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from numbers import Number
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._batch import INVALID, Batch
-from ._native import Hints
+from . import _native
+from ._arrow import array_or_table, table_of
+from ._batch import INVALID, Batch, batch_of_table
+from ._native import Hints, Table
 from ._numbers import batch_of_numbers
 from ._texts import batch_of_texts, plain_batch
 
-#: One string or grid, or a list, an array, a tensor or a column of them.
-Puzzles: TypeAlias = ArrayLike | Iterable[Any]
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+class Tensor(Protocol):
+    def __dlpack__(self) -> object: ...
+
+
+#: One string or grid, or a list, an array, a tensor, a column or a table of them.
+Puzzles: TypeAlias = ArrayLike | Iterable[Any] | ArrowStream | Tensor
 
 #: A number above this in a column is a whole puzzle, which a reader of CSV took for a number.
 LARGEST_CELL_NUMBER = 2**32
 
 
-def valid_batch(puzzles: Puzzles, hints: Hints, threads: int | None = None) -> Batch:
+def valid_batch(puzzles: Puzzles | Table, hints: Hints, threads: int | None = None) -> Batch:
     """It raises the first fault."""
     batch = any_batch(puzzles, hints, threads, stops_at_fault=True)
     if batch.faults:
@@ -36,7 +47,7 @@ def valid_batch(puzzles: Puzzles, hints: Hints, threads: int | None = None) -> B
 
 
 def any_batch(
-    puzzles: Puzzles, hints: Hints, threads: int | None = None, stops_at_fault: bool = False
+    puzzles: Puzzles | Table, hints: Hints, threads: int | None = None, stops_at_fault: bool = False
 ) -> Batch:
     """Invalid rows are in its `faults`. With `stops_at_fault`, only the first fault is of use."""
     if type(puzzles) is np.ndarray:
@@ -44,7 +55,10 @@ def any_batch(
     elif isinstance(puzzles, list) and (batch := plain_batch(puzzles, hints)):
         return batch
     else:
-        array = as_array(puzzles)
+        content = _array_or_table(puzzles)
+        if isinstance(content, Table):
+            return batch_of_table(_native.read(content, hints, stops_at_fault, threads), hints)
+        array = content
 
     kind = array.dtype.kind
     if array.shape == (0,):
@@ -60,6 +74,9 @@ def any_batch(
     types = set(map(type, items))
     samples: list[Any] = [next(item for item in items if type(item) is each) for each in types]
     if any(isinstance(item, (list, tuple)) or np.ndim(item) for item in samples):
+        stacked = _array_of_list(items)
+        if stacked.dtype.kind in "uif" and stacked.ndim > 1 and array.ndim == 1:
+            return batch_of_numbers(stacked, hints, stops_at_fault, threads)
         return _batch_of_items(items, array.shape, hints)
     has_text = any(isinstance(item, (str, bytes)) for item in samples)
     if not has_text and any(isinstance(item, Number) for item in samples):
@@ -68,7 +85,21 @@ def any_batch(
     return batch_of_texts(items, array.shape, hints, stops_at_fault, threads)
 
 
-def as_array(puzzles: Any) -> NDArray[Any]:
+def _array_or_table(puzzles: Any) -> NDArray[Any] | Table:
+    table = puzzles if isinstance(puzzles, Table) else table_of(puzzles)
+    return _plain_array(puzzles) if table is None else array_or_table(puzzles, table)
+
+
+def as_array(answers: Any) -> NDArray[Any]:
+    """For what need not be puzzles, so that a column of strings stays one."""
+    content = _array_or_table(answers)
+    if not isinstance(content, Table):
+        return content
+    texts = content.texts()
+    return _plain_array(answers) if texts is None else _objects(texts)
+
+
+def _plain_array(puzzles: Any) -> NDArray[Any]:
     if isinstance(puzzles, (str, bytes, bytearray)):
         return _objects([puzzles if isinstance(puzzles, str) else bytes(puzzles)]).reshape(())
     if isinstance(puzzles, os.PathLike):
@@ -78,10 +109,10 @@ def as_array(puzzles: Any) -> NDArray[Any]:
     is_array = isinstance(puzzles, memoryview) or any(
         hasattr(puzzles, name) for name in ("__array__", "__array_interface__")
     )
-    if is_array:
+    if is_array or hasattr(puzzles, "__dlpack__"):
         try:
-            array = np.asarray(puzzles)
-        except RuntimeError as error:  # A tensor that requires grad says what to do.
+            array = np.asarray(puzzles) if is_array else np.from_dlpack(puzzles)
+        except (BufferError, RuntimeError) as error:  # A tensor that requires grad says what to do.
             raise TypeError(str(error)) from error
         if array.ndim or array.dtype.kind in "SUT":
             return array

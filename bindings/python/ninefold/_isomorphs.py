@@ -53,9 +53,10 @@ def shuffle(
 ) -> Bytes | tuple[Bytes, Bytes]:
     """Gives each puzzle a random isomorphism, and its solution the same one.
 
-    The isomorphism depends only on `seed` and the row's index. With `copies`, each row is first
-    repeated that often. A jigsaw or diagonal grid is only relabelled. Solutions that count from 0
-    stay that way. Puzzles that plainly follow other rules than `rules` raise `ValueError`.
+    The isomorphism depends only on `seed` and the row's index, and is the one that the command
+    gives. With `copies`, each row is first repeated that often. A jigsaw or diagonal grid is only
+    relabelled. Solutions that count from 0 stay that way. Puzzles that plainly follow other rules
+    than `rules` raise `ValueError`.
 
     >>> import ninefold
     >>> puzzles = ninefold.generate(100, seed=1)
@@ -81,7 +82,8 @@ def shuffle(
         batches = [_repeated(batch, copies) for batch in batches]
 
     images = [np.empty_like(batch.rows) for batch in batches]
-    _native.shuffle(batches, images, seed, threads)
+    labels = None if solutions is None else (batches[1], images[1])
+    _native.shuffle((batches[0], images[0]), labels, seed, threads)
     first = batches[0].shaped(images[0])
     return first if solutions is None else (first, batches[1].shaped(images[1]))
 
@@ -126,13 +128,11 @@ def canon(
     batch = valid_batch(puzzles, hints.for_patterns() if pattern else hints, threads)
     if not pattern:
         _warn_of_patterns(puzzles, batch)
-    forms = np.empty_like(batch.rows)
-    _native.canon(batch, pattern, forms, threads)
-    if not unique:
-        return batch.shaped(forms)
-    width = forms.shape[1]
-    _, firsts = np.unique(forms.view(f"V{width}"), return_index=True)
-    return forms[np.sort(firsts)].reshape(-1, *batch.grid_shape(width))
+    width = batch.rows.shape[1]
+    forms = _native.canon(batch, pattern, bool(unique), threads).grids("canon", width)
+    if unique:
+        return forms.reshape(-1, *batch.grid_shape(width))
+    return batch.shaped(forms.reshape(-1, width))
 
 
 def _warn_of_patterns(puzzles: Puzzles, batch: Batch) -> None:

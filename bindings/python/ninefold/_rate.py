@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Rules, hints_of, one_of, positive_or_none
-from ._batch import Batch
+from ._arguments import Rules, budget_of, hints_of, one_of, positive_or_none
 from ._inputs import Puzzles, valid_batch
-from ._solve import STATUSES, solve, tally
+from ._solve import tally
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -65,6 +65,8 @@ def rate(
     puzzles: Puzzles,
     *,
     scale: Literal["technique"] = "technique",
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
     **rules: Unpack[Rules],
 ) -> Rated: ...
@@ -75,6 +77,8 @@ def rate(
     puzzles: Puzzles,
     *,
     scale: Literal["depth", "backdoor", "guesses"],
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
     **rules: Unpack[Rules],
 ) -> Measured: ...
@@ -84,6 +88,8 @@ def rate(
     puzzles: Puzzles,
     *,
     scale: str = "technique",
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
     **rules: Unpack[Rules],
 ) -> Rated | Measured:
@@ -92,6 +98,7 @@ def rate(
     scale: the others tell the hardest classic 9x9 puzzles apart. "depth" is that of trial and
         error, from 0 to 3. "backdoor" is the fewest cells after which singles finish. "guesses" is
         the engine's mean over 50 isomorphs.
+    max_nodes, timeout: the budget of the proof that a puzzle is unique, as for `solve`.
 
     >>> import ninefold
     >>> puzzles = ninefold.generate(3, seed=1, difficulty=2)
@@ -103,20 +110,19 @@ def rate(
     one_of("scale", scale, ("technique", "depth", "backdoor", "guesses"))
     threads = positive_or_none("threads", threads)
     batch = valid_batch(puzzles, hints_of(rules), threads)
-    if scale != "technique":
-        return _measure(batch, scale, threads)
-    rated = _native.rate(batch, threads)
+    own_scale = None if scale == "technique" else scale
+    if own_scale:
+        _native.require_classic(batch, f"the scale {scale}")
+    columns = _native.rate(batch, own_scale, budget_of(max_nodes, timeout), threads)
 
-    def column(index: int, dtype: type) -> Any:
-        return np.array([row[index] for row in rated], dtype).reshape(batch.axes)[()]
+    def shaped(values: NDArray[Any]) -> Any:
+        return values.reshape(batch.axes)[()]
 
-    status = STATUSES[column(0, np.int64)]
-    return Rated(status, column(1, np.float64), column(2, np.str_), column(3, np.int64))
+    def words(name: str) -> Any:
+        distinct, indices = columns.words(name)
+        return shaped(np.array(distinct, np.str_)[indices])
 
-
-def _measure(batch: Batch, scale: str, threads: int | None) -> Measured:
-    _native.require_classic(batch, f"the scale {scale}")
-    status = solve(batch.rows, threads=threads).status
-    is_unique, rating = status == "unique", np.full(len(status), np.nan)
-    rating[is_unique] = _native.measure(replace(batch, rows=batch.rows[is_unique]), scale, threads)
-    return Measured(status.reshape(batch.axes)[()], rating.reshape(batch.axes)[()])
+    if own_scale:
+        return Measured(words("status"), shaped(columns.floats(own_scale)))
+    rating, level = shaped(columns.floats("rating")), shaped(columns.integers("level", 0))
+    return Rated(words("status"), rating, words("technique"), level)

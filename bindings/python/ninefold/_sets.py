@@ -1,4 +1,4 @@
-"""Whole data sets, which are files or puzzles in memory."""
+"""Whole data sets, which are files, tables or puzzles in memory."""
 
 from __future__ import annotations
 
@@ -8,17 +8,21 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from ._arguments import ReadHints, hints_of, rules_among
+from ._arrow import Frame, still_readable, table_of
 from ._inputs import Puzzles, any_batch
 
 DataSet: TypeAlias = Puzzles | str | os.PathLike[str]
 
 
 def set_of(name: str, value: Any, hints: Mapping[str, Any]) -> tuple[str, Any]:
-    """A path with its hints, or `name` with its batch. `hints` are keys of `ReadHints`."""
+    """A path with its hints, or `name` with its frame or batch. `hints` are keys of `ReadHints`."""
     of_file = hints_of(hints, ReadHints)
     if _is_path(value):
         return os.fsdecode(value), of_file
-    batch = any_batch(value, hints_of(rules_among(hints)))
+    table = table_of(value)
+    if table is not None and table.names is not None:
+        return name, Frame(table, of_file)
+    batch = any_batch(still_readable(value, table), hints_of(rules_among(hints)))
     if isinstance(value, str) and batch.faults:
         raise FileNotFoundError(errno.ENOENT, "It is neither a file nor a puzzle", value)
     return name, batch
@@ -33,7 +37,7 @@ def other_sets(
 ) -> list[tuple[str, Any]]:
     """The sets of a `keyword` such as ``against``. They share the rules and the encoding."""
     own_hints = {**rules_among(hints), "column": column, "input_format": layout}
-    own_hints["encoding"] = hints.get("encoding")
+    own_hints |= {name: hints.get(name) for name in ("encoding", "regions_column")}
     hints_of(own_hints, ReadHints)
     if against is None:
         return []

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import (
     Rules,
+    budget_of,
     hints_of,
     one_of,
     positive_or_none,
-    seconds_or_none,
     text,
 )
 from ._batch import Batch, Bytes
@@ -221,6 +221,5 @@ def new_search(
         solutions,
         text("strategy", strategy),
         text("simd", simd),
-        positive_or_none("max_nodes", max_nodes),
-        seconds_or_none("timeout", timeout),
+        budget_of(max_nodes, timeout),
     )

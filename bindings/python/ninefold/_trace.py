@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arguments import Rules, hints_of, one_of, positive_or_none, whole_number
+from ._arguments import Rules, budget_of, hints_of, one_of, positive_or_none, whole_number
 from ._inputs import Puzzles, valid_batch
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ def trace(
     *,
     placements: bool = False,
     max_steps: int = 20_000,
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
     **rules: Unpack[Rules],
 ) -> Any:
@@ -25,6 +28,7 @@ def trace(
 
     placements: whether each step places exactly one value, and none is taken back.
     max_steps: a longer path is cut there, and gets the status limit.
+    max_nodes, timeout: the budget of the search for a second solution, as for `solve`.
 
     Rows, columns and digits count from 1.
 
@@ -36,5 +40,8 @@ def trace(
     most_steps = whole_number("max_steps", max_steps, least=1)
     threads = positive_or_none("threads", threads)
     batch = valid_batch(puzzle, hints_of(rules), threads)
-    traces = [json.loads(it) for it in _native.trace(batch, is_by_placement, most_steps, threads)]
+    columns = _native.trace(
+        batch, is_by_placement, most_steps, budget_of(max_nodes, timeout), threads
+    )
+    traces = [json.loads(text) for text in columns.texts("trace")]
     return traces if batch.axes else traces[0]

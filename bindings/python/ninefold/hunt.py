@@ -77,7 +77,10 @@ def all_minimal(puzzle: Puzzles, *, limit: int | None = None) -> Bytes:
     batch, _ = _usable(puzzle, "raise", None)
     if len(batch.rows) != 1:
         raise ValueError(f"all_minimal takes one puzzle, not {len(batch.rows)}")
-    return _native.all_minimal(batch, limit).reshape(-1, 81)
+    columns = _native.hunt(batch, "all_minimal", limit, None)
+    if columns.messages:
+        raise ValueError(columns.messages.partition("left out: ")[2].strip())
+    return columns.grids("puzzle", 81).reshape(-1, 81)
 
 
 @dataclass
@@ -220,10 +223,9 @@ def search(
 def _each(job: str, puzzles: Puzzles, seed: int, errors: Errors, threads: int | None) -> Bytes:
     threads = positive_or_none("threads", threads)
     batch, is_usable = _usable(puzzles, errors, threads, stacklevel=5)
-    usable = _only(batch, is_usable)
-    answers, result = np.empty_like(usable.rows), np.zeros_like(batch.rows)
-    _native.hunt_each(usable, job, seed, answers, threads)
-    result[is_usable] = answers
+    result = np.zeros_like(batch.rows)
+    columns = _native.hunt(_only(batch, is_usable), job, seed, threads)
+    result[is_usable] = columns.grids("puzzle", 81).reshape(-1, 81)
     return batch.shaped(result)
 
 

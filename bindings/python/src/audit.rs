@@ -1,7 +1,6 @@
 //! `check`.
 
-use ninefold::internal::{self, objection};
-use ninefold::{Audit, Finding, Options};
+use ninefold::{Audit, Finding, Options, Sink};
 use pyo3::prelude::*;
 
 use crate::errors::{stream_error, value_error};
@@ -11,9 +10,9 @@ use crate::solve::Search;
 use crate::workers::{self, Effort};
 
 /// The kind, the row if it is in the set that is checked, the line, the detail and the puzzle.
-type Found = (String, Option<usize>, u64, String, String);
+type Found = (String, Option<u64>, u64, String, String);
 
-fn found(row: Option<usize>, finding: &Finding) -> Found {
+fn found(row: Option<u64>, finding: &Finding) -> Found {
     let (kind, line) = (finding.kind().to_string(), finding.line());
     (kind, row, line, finding.detail().into(), finding.puzzle().into())
 }
@@ -34,18 +33,17 @@ pub fn check(
         let (mut audit, mut all) =
             (Audit::with_options(&options).map_err(value_error)?, Vec::new());
         for other in &others {
-            let findings =
-                internal::learn(&mut audit, other.open(workers), |_| {}).map_err(stream_error)?;
-            all.push(findings.iter().map(|finding| found(None, finding)).collect());
+            let mut invalid = Vec::new();
+            audit
+                .learn(other.open(workers), |_| {}, |finding| invalid.push(found(None, &finding)))
+                .map_err(stream_error)?;
+            all.push(invalid);
         }
-        let (mut own, mut rows) = (Vec::new(), 0..);
-        internal::check(&mut audit, source.open(workers), &mut |records| {
-            for (record, row) in records.iter().zip(&mut rows) {
-                own.extend(record.findings.iter().map(|finding| found(Some(row), finding)));
-            }
-            Ok(())
-        })
-        .map_err(stream_error)?;
+        let (mut own, sink) = (Vec::new(), Sink::new(|_| Ok(())).without_answers());
+        let take = |findings: Vec<Finding>, _: &_| {
+            own.extend(findings.iter().map(|it| found(Some(it.number()), it)))
+        };
+        audit.run(source.open(workers), sink, take).map_err(stream_error)?;
         all.push(own);
         Ok(all)
     })
@@ -60,9 +58,7 @@ pub fn objections(
 ) -> PyResult<Vec<(usize, String)>> {
     let (puzzles, solutions) = (puzzles.rows()?, solutions.rows()?);
     let object = |(row, (puzzle, solution)): (usize, (&[u8], &[u8]))| {
-        let is_whole =
-            solution.len() == puzzles.cells() && solutions.faulty_cell(solution).is_none();
-        Some((row, objection(&puzzles.grid(puzzle).filter(|_| is_whole)?, solution)?))
+        Some((row, puzzles.grid(puzzle)?.check_solution(&solutions.grid(solution)?).err()?))
     };
     workers::run(py, Effort::Open { threads: 1 }, None, |workers| {
         let pairs = puzzles.iter().zip(solutions.iter()).take_while(|_| !workers.is_cancelled());

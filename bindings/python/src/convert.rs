@@ -4,14 +4,13 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ninefold::internal::{Content, ConvertJob, Job, Packer};
-use ninefold::{Conversion, OutputFormat};
+use ninefold::{Content, Conversion, Job, OutputFormat, Packer, Sink};
 use pyo3::prelude::*;
 
 use crate::errors::{stream_error, value_error};
 use crate::hints::one_called;
-use crate::sets::Set;
-use crate::workers::{self, Effort};
+use crate::sets::{Set, Source};
+use crate::workers::{self, Budget, Effort};
 
 /// The attributes of `_convert.Order`.
 #[derive(FromPyObject)]
@@ -23,15 +22,16 @@ pub struct Order {
     by: Option<String>,
     seed: u64,
     blank: Option<char>,
+    budget: Budget,
     stops_at_fault: bool,
 }
 
 impl Order {
     /// `by_name` is the form that the output's name asks for.
     fn conversion(&self, by_name: Option<OutputFormat>) -> PyResult<Conversion> {
-        use OutputFormat::{Csv, Grid, Json, Jsonl, Line, Npy, Parquet, Pretty, Tsv};
+        use OutputFormat::{Arrow, Csv, Grid, Json, Jsonl, Line, Npy, Parquet, Pretty, Tsv};
 
-        let forms = [Line, Grid, Pretty, Csv, Tsv, Jsonl, Json, Npy, Parquet];
+        let forms = [Line, Grid, Pretty, Csv, Tsv, Jsonl, Json, Npy, Parquet, Arrow];
         let mut conversion = Conversion::default();
         let to = self.to.as_deref().map(|name| one_called("to", name, &forms));
         conversion.to = to.transpose()?.or(by_name);
@@ -45,6 +45,8 @@ impl Order {
         conversion.by.clone_from(&self.by);
         conversion.seed = self.seed;
         conversion.blank = self.blank;
+        conversion.timeout = self.budget.timeout();
+        conversion.max_nodes = self.budget.max_nodes;
         Ok(conversion)
     }
 }
@@ -58,19 +60,26 @@ pub fn convert(
     order: Order,
     threads: Option<usize>,
 ) -> PyResult<u64> {
-    let conversion = order.conversion(OutputFormat::of_name(&target))?;
+    let mut conversion = order.conversion(OutputFormat::of_name(&target))?;
     let content = conversion.to.map_or(Content::Text, Content::Form);
     let name = target.file_name().unwrap_or_default().display();
     content
         .check_name(&target)
         .map_err(|why| value_error(format!("cannot write {name}: {why}")))?;
-    let job = ConvertJob::new(conversion);
-    job.check().map_err(value_error)?;
     let source = set.source()?;
+    if !matches!(source, Source::File(..)) {
+        let has_columns = !conversion.add.is_empty() || matches!(source, Source::Table(..));
+        conversion.to.get_or_insert(if has_columns {
+            OutputFormat::Csv
+        } else {
+            OutputFormat::Line
+        });
+    }
+    conversion.check().map_err(value_error)?;
     workers::run(py, Effort::ALL_THREADS, threads, |workers| {
-        let (mut file, mut packer) = (File::create(&target)?, Packer::for_name(&target)?);
+        let (mut file, mut packer) = (File::create(&target)?, Packer::for_name(&target));
         let mut failure = None;
-        let result = job.run(source.open(workers), &mut |output| {
+        let sink = Sink::new(|output| {
             let fault = output.messages.lines().next().filter(|_| order.stops_at_fault);
             let written = match (fault, &mut packer) {
                 (Some(fault), _) => Err(io::Error::other(value_error(fault))),
@@ -85,6 +94,7 @@ pub fn convert(
                 kind.into()
             })
         });
+        let result = conversion.run(source.open(workers), sink);
         let counts = result.map_err(|error| failure.unwrap_or_else(|| stream_error(error)))?;
         if let Some(packer) = packer {
             file.write_all(&packer.finish()?)?;

@@ -1,25 +1,30 @@
 //! The library's errors as exceptions, with advice in terms of keywords.
 
 use std::fmt::Display;
+use std::io;
 
-use ninefold::internal::{BatchError, Foreign, OtherRules, ReadError, Refusal};
+use ninefold::{Foreign, OtherRules, Refusal, StreamError};
 use pyo3::PyErr;
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::{PyIsADirectoryError, PyOSError, PyValueError};
 
 pub fn value_error(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
 /// What the system refuses is an `OSError` of the usual subclass. The rest is the input's fault.
-pub fn stream_error(error: BatchError) -> PyErr {
-    match error {
-        BatchError::Read(ReadError::Io { name, cause }) if cause.raw_os_error().is_some() => {
+pub fn stream_error(error: StreamError) -> PyErr {
+    let of_system = error.io_error().filter(|cause| cause.raw_os_error().is_some());
+    match (of_system, error.refusal()) {
+        (Some(cause), _) => {
             let message = cause.to_string();
             let message = message.split(" (os error").next().unwrap_or_default().to_owned();
-            PyOSError::new_err((cause.raw_os_error(), message, name))
+            PyOSError::new_err((cause.raw_os_error(), message, error.file().map(str::to_owned)))
         }
-        BatchError::Read(ReadError::Refused { ref why, .. }) => with_advice(&error, why),
-        error => value_error(error),
+        _ if error.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::IsADirectory) => {
+            PyIsADirectoryError::new_err(error.to_string())
+        }
+        (None, Some(why)) => with_advice(&error, why),
+        (None, None) => value_error(error),
     }
 }
 

@@ -1,6 +1,6 @@
 //! `generate`.
 
-use ninefold::{Audit, Generator, Solver, Symmetry, internal};
+use ninefold::{Audit, Generator, Solver, Symmetry};
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
 
@@ -78,16 +78,19 @@ pub fn generate(
         let made = if request.is_distinct {
             let mut audit = Audit::new();
             for other in &others {
-                let unread = internal::learn(&mut audit, other.open(workers), |_| {});
-                if let Some(finding) = unread.map_err(stream_error)?.first() {
+                let mut unread = None;
+                audit
+                    .learn(other.open(workers), |_| {}, |finding| _ = unread.get_or_insert(finding))
+                    .map_err(stream_error)?;
+                if let Some(finding) = unread {
                     return Err(value_error(finding));
                 }
             }
             let wanted = (count as u64, &mut audit);
-            internal::generate_new(&generator, shape, wanted, &solver, threads, take)
+            generator.stream_new(shape, wanted, &solver, threads, take)
         } else {
             let numbers = request.start..request.start.saturating_add(count as u64);
-            internal::generate(&generator, shape, numbers, &solver, threads, take)
+            generator.stream(shape, numbers, &solver, threads, take)
         };
         made.map(|()| filled / cells).map_err(value_error)
     })

@@ -1,6 +1,5 @@
 //! What the user has said about the puzzles' rules and their layout.
 
-use ninefold::internal::{for_patterns, shape_of};
 use ninefold::{Gaps, Grid, InputFormat, Shape, Sudoku};
 use pyo3::prelude::*;
 
@@ -15,7 +14,7 @@ impl Hints {
     #[pyo3(signature = (
         *, r#box = None, regions = None, diagonal = false, symbols = None,
         input_format = None, column = None, solution_column = None, gaps = None, strict = false,
-        encoding = None,
+        encoding = None, regions_column = None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
@@ -29,6 +28,7 @@ impl Hints {
         gaps: Option<(usize, usize)>,
         strict: bool,
         encoding: Option<&str>,
+        regions_column: Option<String>,
     ) -> PyResult<Self> {
         let shape = match (r#box, regions) {
             (Some(_), Some(_)) => return Err(value_error("give box or regions, not both")),
@@ -42,6 +42,7 @@ impl Hints {
         hints.format = input_format.map(layout_called).transpose()?;
         hints.column = column;
         hints.solution_column = solution_column;
+        hints.regions_column = regions_column;
         hints.gaps = gaps.map(|(above, between)| Gaps { above, between });
         hints.is_strict = strict;
         hints.encoding = encoding.map(str::parse).transpose().map_err(value_error)?;
@@ -50,37 +51,45 @@ impl Hints {
         Ok(hints)
     }
 
-    /// The same for text in which `x` stands for a clue.
+    /// These hints for text in which `x` stands for a clue.
     fn for_patterns(&self) -> Self {
-        Self(for_patterns(self.0.clone()))
+        Self(self.0.clone().for_patterns())
+    }
+
+    /// These hints for a table with predictions in `column`, which are no puzzles.
+    fn beside(&self, column: String) -> Self {
+        let mut hints = self.0.clone();
+        hints.prediction_column = Some(column);
+        Self(hints)
     }
 
     /// The rows of a grid, if the hints tell.
     #[getter]
     pub fn size(&self) -> Option<usize> {
-        let of_symbols = self.0.symbols.as_ref().map(|symbols| symbols.iter().len());
-        self.0.shape.as_ref().map(Shape::size).or(of_symbols)
+        self.0.size()
     }
 }
 
 impl Hints {
     /// It carries the shape and the symbols of puzzles with `size` rows.
     pub fn empty_grid(&self, size: usize) -> PyResult<Grid> {
-        let shape = shape_of(size, &self.0)
+        let shape = self
+            .0
+            .shape_of(size)
             .map_err(|why| with_advice(why.to_string().replacen("its ", "the ", 1), &why))?;
         match &self.0.symbols {
             Some(symbols) => Grid::new(shape).with_symbols(symbols.clone()).map_err(value_error),
             // This spares a call on a single puzzle the making of an alphabet.
-            None if ninefold::internal::is_classic(&shape) => Ok(Sudoku::EMPTY.into()),
+            None if shape.is_classic() => Ok(Sudoku::EMPTY.into()),
             None => Ok(Grid::new(shape)),
         }
     }
 }
 
 fn layout_called(name: &str) -> PyResult<InputFormat> {
-    use InputFormat::{Grids, Json, Jsonl, Lines, Npy, Parquet, Table};
+    use InputFormat::{Arrow, Grids, Json, Jsonl, Lines, Npy, Parquet, Table};
 
-    one_called("input_format", name, &[Lines, Grids, Table, Jsonl, Json, Npy, Parquet])
+    one_called("input_format", name, &[Lines, Grids, Table, Jsonl, Json, Npy, Parquet, Arrow])
 }
 
 /// The one of `all` that prints as `name`, which is the value of `keyword`.

@@ -1,15 +1,17 @@
 //! `ninefold._native`: it converts, and calls the library without the GIL. The Python package checks
 //! the arguments and makes the arrays. `_native.pyi` has the types of this module.
 
+mod arrow;
 mod audit;
+mod columns;
 mod convert;
 mod errors;
 mod generate;
 mod grade;
 mod hints;
-mod human;
 mod hunt;
 mod isomorphs;
+mod jobs;
 mod read;
 mod rows;
 mod sets;
@@ -20,7 +22,11 @@ mod workers;
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
+    use crate::arrow::Table;
+    #[pymodule_export]
     use crate::audit::{check, objections};
+    #[pymodule_export]
+    use crate::columns::Columns;
     #[pymodule_export]
     use crate::convert::convert;
     #[pymodule_export]
@@ -30,11 +36,11 @@ mod _native {
     #[pymodule_export]
     use crate::hints::Hints;
     #[pymodule_export]
-    use crate::human::{rate, trace};
+    use crate::hunt::{climb, near};
     #[pymodule_export]
-    use crate::hunt::{all_minimal, climb, hunt_each, measure, near};
+    use crate::isomorphs::{require_own_rules, shuffle, shuffle_pair};
     #[pymodule_export]
-    use crate::isomorphs::{canon, require_own_rules, shuffle, shuffle_pair};
+    use crate::jobs::{canon, hunt, rate, trace};
     #[pymodule_export]
     use crate::read::{parse, parse_plain, read};
     #[pymodule_export]
@@ -44,4 +50,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The hook belongs to this module alone. A panic that is not caught becomes an exception with its message, and
+    /// one that the library catches, in a decoder of a damaged file, becomes an error.
+    #[pymodule_init]
+    fn keep_panics_quiet(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        std::panic::set_hook(Box::new(|_| {}));
+        Ok(())
+    }
 }

@@ -3,23 +3,24 @@
 use std::io;
 use std::path::PathBuf;
 
-use ninefold::internal::{
-    BatchError, CELLS, ReadError, cause_of, parse_one, plain_sudoku, values_of,
+use ninefold::{
+    Grid, GridRef, InputFormat, Reader, Record, Refusal, StreamError, StreamErrorKind, Sudoku,
+    Symbols,
 };
-use ninefold::{GridRef, InputFormat, Reader, Record, Symbols};
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyList, PyString};
 
+use crate::arrow::Table;
 use crate::errors::{stream_error, with_advice};
 use crate::hints::Hints;
-use crate::rows::INVALID;
+use crate::rows::{CELLS, INVALID};
 use crate::workers::{self, Effort, Workers};
 
 /// The values of all rows, the width of one, the size of the grids, each invalid row's cause, and
 /// the hints with the symbols of the first row, unless that is a plain classic one.
-type Table<'py> = (Bound<'py, PyArray1<u8>>, usize, usize, Vec<(usize, String)>, Option<Hints>);
+type Read<'py> = (Bound<'py, PyArray1<u8>>, usize, usize, Vec<(usize, String)>, Option<Hints>);
 
 /// Rows as they arrive. The first valid one sets their size.
 #[derive(Default)]
@@ -54,7 +55,7 @@ impl Collector {
                 if self.extent.is_none() {
                     self.symbols = Some(grid.symbols().clone());
                 }
-                self.push_values(grid.size(), &values_of(grid))
+                self.push_values(grid.size(), &grid.to_values())
             }
         });
         if let Err(cause) = pushed {
@@ -85,7 +86,7 @@ impl Collector {
         Ok(())
     }
 
-    fn finish<'py>(mut self, py: Python<'py>, hints: &Hints) -> Table<'py> {
+    fn finish<'py>(mut self, py: Python<'py>, hints: &Hints) -> Read<'py> {
         let usual = hints.size().unwrap_or(9);
         let (size, width) = self.extent.unwrap_or((usual, usual * usual));
         self.values.resize(self.count * width, INVALID);
@@ -108,11 +109,12 @@ fn as_pencilmarks(values: &[u8], size: usize) -> impl Iterator<Item = u8> {
     })
 }
 
-/// A file, by its path or by its name and its bytes.
+/// A file, by its path or by its name and its bytes, or a table in memory.
 #[derive(FromPyObject)]
 pub enum File {
     Bytes(String, PyBackedBytes),
     Path(PathBuf),
+    Table(Py<Table>),
 }
 
 #[pyfunction]
@@ -122,19 +124,21 @@ pub fn read<'py>(
     hints: &Hints,
     stops_at_fault: bool,
     threads: Option<usize>,
-) -> PyResult<Table<'py>> {
+) -> PyResult<Read<'py>> {
     let mut rows = Collector::new(stops_at_fault);
     workers::run(py, Effort::ALL_THREADS, threads, |workers| {
         let reader = match &file {
             File::Bytes(name, bytes) => Reader::new(name, &bytes[..]),
             File::Path(path) => Reader::open(path),
+            File::Table(table) => table.get().reader("the table"),
         };
         let result = stream(reader, hints.0.clone(), workers, |record| {
             let puzzle = record.puzzle();
             let line =
                 puzzle.as_ref().err().and_then(|fault| fault.line()).unwrap_or(record.line());
-            rows.push(puzzle.map_err(|fault| fault.to_string()), || {
-                format!("{}:{line}: ", record.file())
+            rows.push(puzzle.map_err(|fault| fault.to_string()), || match file {
+                File::Table(_) => String::new(),
+                _ => format!("{}:{line}: ", record.file()),
             })
         });
         if rows.has_stopped() { Ok(()) } else { result.map_err(stream_error) }
@@ -147,9 +151,8 @@ fn stream(
     hints: ninefold::Hints,
     workers: &Workers,
     sink: impl FnMut(Record<'_>) -> io::Result<()> + Send,
-) -> Result<(), BatchError> {
-    let reader = workers.cancel.iter().fold(reader, Reader::cancel);
-    reader.hints(hints).for_each(sink).map(drop).map_err(cause_of)
+) -> Result<(), StreamError> {
+    workers.applied_to(reader).hints(hints).for_each(sink).map(drop)
 }
 
 /// Fills `out` if every item is a string of 81 digits and dots, and tells whether they all are.
@@ -160,7 +163,7 @@ pub fn parse_plain(
 ) -> PyResult<bool> {
     let parse = |(item, row): (Bound<'_, PyAny>, &mut [u8; CELLS])| {
         let text = item.cast::<PyString>().ok()?.to_str().ok()?;
-        *row = *plain_sudoku(text.as_bytes())?.digits();
+        *row = *Sudoku::from_line(text.as_bytes())?.digits();
         Some(())
     };
     Ok(items.iter().zip(out.as_slice_mut()?.as_chunks_mut().0).try_for_each(parse).is_some())
@@ -177,7 +180,7 @@ pub fn parse<'py>(
     hints: &Hints,
     stops_at_fault: bool,
     threads: Option<usize>,
-) -> PyResult<Table<'py>> {
+) -> PyResult<Read<'py>> {
     let mut rows = Collector::new(stops_at_fault);
     workers::run(py, Effort::Open { threads: texts.len() / 1000 }, threads, |workers| {
         let one_line = |text: &'_ str| !text.contains(['\n', '\r']);
@@ -204,13 +207,13 @@ pub fn parse<'py>(
                 catch_up(&mut rows, record.line() as usize - 1)?;
                 rows.push(record.puzzle().map_err(|fault| fault.to_string()), String::new)
             });
-        match result {
-            Err(BatchError::Read(ReadError::Refused { why, .. })) if why.is_ambiguity() => {
-                return Err(with_advice(format!("the text is ambiguous: {why}"), &why));
-            }
-            // Those that the stream has not reached tell their own faults.
-            Ok(()) | Err(BatchError::Read(_)) => drop(catch_up(&mut rows, texts.len())),
-            Err(_) => {}
+        let error = result.err();
+        if let Some(ambiguity) = error.as_ref().and_then(ambiguity) {
+            return Err(ambiguity);
+        }
+        // Those that the stream has not reached tell their own faults.
+        if error.is_none_or(|error| error.kind() != StreamErrorKind::Sink) {
+            drop(catch_up(&mut rows, texts.len()));
         }
         refusal.map_or(Ok(()), Err)
     })?;
@@ -218,18 +221,20 @@ pub fn parse<'py>(
 }
 
 /// The outer error is for a text that a hint would settle.
-fn parse_alone(text: &str, hints: &Hints) -> PyResult<Result<ninefold::Grid, String>> {
+fn parse_alone(text: &str, hints: &Hints) -> PyResult<Result<Grid, String>> {
     if text.trim().is_empty() {
         return Ok(Err("the text is empty".into()));
     }
-    match parse_one(text, hints.0.clone()) {
+    match Grid::read(text, &hints.0) {
         Ok(parsed) => Ok(parsed.map_err(|fault| match fault.line() {
             Some(line) if line > 1 => format!("line {line}: {fault}"),
             _ => fault.to_string(),
         })),
-        Err(ReadError::Refused { why, .. }) if why.is_ambiguity() => {
-            Err(with_advice(format!("the text is ambiguous: {why}"), &why))
-        }
-        Err(error) => Ok(Err(error.to_string())),
+        Err(error) => ambiguity(&error).map_or_else(|| Ok(Err(error.to_string())), Err),
     }
+}
+
+fn ambiguity(error: &StreamError) -> Option<PyErr> {
+    let why: &Refusal = error.refusal().filter(|_| error.kind() == StreamErrorKind::Ambiguous)?;
+    Some(with_advice(format!("the text is ambiguous: {why}"), why))
 }

@@ -2,14 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use ninefold::internal::{CELLS, Format, is_classic, push_values, with_values};
-use ninefold::{Grid, Sudoku};
+use ninefold::{Grid, OutputFormat, Sudoku};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::errors::value_error;
 use crate::hints::Hints;
 use crate::workers::{self, Effort};
+
+/// Of a classic grid.
+pub const CELLS: usize = 81;
 
 /// What fills the row of a puzzle that could not be read. No grid is large enough to hold it.
 pub const INVALID: u8 = u8::MAX;
@@ -55,7 +57,7 @@ impl<'a> Rows<'a> {
 
     /// Whether each valid row is a [`Sudoku`].
     pub fn are_classic(&self) -> bool {
-        self.width == CELLS && is_classic(self.empty.shape())
+        self.width == CELLS && self.empty.shape().is_classic()
     }
 
     /// The rows, which are valid, for a `job` that takes no other kind.
@@ -83,15 +85,7 @@ impl<'a> Rows<'a> {
 
     /// `None` if the row is invalid.
     pub fn grid(&self, row: &[u8]) -> Option<Grid> {
-        self.faulty_cell(row).is_none().then(|| with_values(&self.empty, row))
-    }
-
-    /// Each on its own lines, or the word `INVALID` for one that is.
-    pub fn push_text(&self, out: &mut Vec<u8>, row: &[u8], format: Format) {
-        match self.faulty_cell(row) {
-            Some(_) => out.extend_from_slice(b"INVALID\n"),
-            None => push_values(out, self.empty.shape(), self.empty.symbols(), row, format),
-        }
+        self.empty.refilled(row).ok()
     }
 
     /// Such as `16x16` or `9x9 pencilmark`.
@@ -146,17 +140,15 @@ pub fn faulty_cells(
 #[pyfunction]
 pub fn to_text(py: Python<'_>, batch: Batch<'_>, format: &str) -> PyResult<Vec<String>> {
     let format = match format {
-        "line" => Format::Line,
-        "grid" => Format::Grid,
-        "pretty" => Format::Pretty,
+        "line" => OutputFormat::Line,
+        "grid" => OutputFormat::Grid,
+        "pretty" => OutputFormat::Pretty,
         _ => return Err(value_error(format!("format is line, grid or pretty, not {format:?}"))),
     };
-    let (rows, mut text) = (batch.rows()?, Vec::new());
+    let rows = batch.rows()?;
     let write = |row| {
         py.check_signals()?;
-        text.clear();
-        rows.push_text(&mut text, row, format);
-        Ok(String::from_utf8_lossy(text.trim_ascii_end()).into_owned())
+        Ok(rows.grid(row).map_or_else(|| "INVALID".into(), |grid| grid.to_text(format)))
     };
     rows.iter().map(write).collect()
 }

@@ -1,27 +1,28 @@
 //! A whole data set as the input of a job.
 
-use std::io::Cursor;
 use std::path::PathBuf;
 
-use ninefold::InputFormat;
-use ninefold::internal::{self, Format, Input};
+use ninefold::Reader;
 use pyo3::prelude::*;
 
+use crate::arrow::Table;
 use crate::hints::Hints;
 use crate::rows::{Batch, Rows};
 use crate::workers::Workers;
 
-/// A data set: a file with its hints, or puzzles in memory with a name.
+/// A data set: a file with its hints, puzzles in memory with a name, or a table with both.
 #[derive(FromPyObject)]
 pub enum Set<'py> {
     File(PathBuf, Bound<'py, Hints>),
     Puzzles(String, Batch<'py>),
+    Table(String, (Bound<'py, Table>, Bound<'py, Hints>)),
 }
 
-/// The same without a tie to the GIL.
+/// A [`Set`] without a tie to the GIL.
 pub enum Source<'a> {
     File(&'a PathBuf, &'a Hints),
     Puzzles(&'a str, Rows<'a>),
+    Table(&'a str, &'a Table, &'a Hints),
 }
 
 impl Set<'_> {
@@ -29,28 +30,26 @@ impl Set<'_> {
         Ok(match self {
             Self::File(path, hints) => Source::File(path, hints.get()),
             Self::Puzzles(name, batch) => Source::Puzzles(name, batch.rows()?),
+            Self::Table(name, (table, hints)) => Source::Table(name, table.get(), hints.get()),
         })
     }
 }
 
-impl Source<'_> {
-    /// Puzzles in memory become lines, so that the line of each is its row plus one.
-    pub fn open(&self, workers: &Workers) -> internal::Batch<'static> {
-        let (input, hints) = match self {
-            Self::File(path, hints) => (Input::open(path), hints.0.clone()),
+impl<'a> Source<'a> {
+    /// In memory, the line of each record is its row plus one.
+    pub fn open(&self, workers: &Workers) -> Reader<'a> {
+        /// So many batches for each thread even out the load of a few slow puzzles.
+        const BATCHES_PER_THREAD: usize = 4;
+
+        workers.applied_to(match self {
+            Self::File(path, hints) => Reader::open(path).hints(hints.0.clone()),
+            Self::Table(name, table, hints) => table.reader(name).hints(hints.0.clone()),
             Self::Puzzles(name, rows) => {
-                let mut text = Vec::new();
-                for row in rows.iter().take_while(|_| !workers.is_cancelled()) {
-                    rows.push_text(&mut text, row, Format::Line);
-                }
-                let mut hints = ninefold::Hints::default();
-                hints.format = Some(InputFormat::Lines);
-                hints.shape = Some(rows.empty.shape().clone());
-                hints.symbols = Some(rows.empty.symbols().clone());
-                (Ok(Input::new(name, Cursor::new(text))), hints)
+                let batches =
+                    if workers.threads == 1 { 1 } else { BATCHES_PER_THREAD * workers.threads };
+                Reader::of_values(name, rows.values, &rows.empty, rows.width)
+                    .batch_size(rows.len().div_ceil(batches))
             }
-        };
-        let batch = internal::Batch::on_threads([input].into_iter(), workers.threads);
-        internal::Batch { hints, cancel: workers.cancel.clone(), ..batch }
+        })
     }
 }

@@ -3,17 +3,15 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
-use ninefold::internal::{CELLS, SIMD_LEVELS, plain_sudoku, values_of};
-use ninefold::{Grid, Mode, Options, Outcome, Solver, Status, Sudoku};
+use ninefold::{Grid, Mode, Options, Outcome, SimdLevel, Solver, Status, Sudoku};
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::errors::value_error;
-use crate::rows::{Batch, Rows, sudoku};
-use crate::workers::{self, Effort, Workers};
+use crate::rows::{Batch, CELLS, Rows, sudoku};
+use crate::workers::{self, Budget, Effort, Workers};
 
 /// The index of the status in [`statuses`], then the solutions, nodes, guesses and nanoseconds.
 type Figures = [i64; 5];
@@ -26,7 +24,7 @@ const STATUSES: [Status; 6] = [
     Status::Solved,
     Status::LimitReached,
 ];
-pub const INVALID_STATUS: usize = STATUSES.len();
+const INVALID_STATUS: usize = STATUSES.len();
 const INVALID_FIGURES: Figures = [INVALID_STATUS as i64, 0, 0, 0, 0];
 
 /// The solutions that one call may list.
@@ -39,7 +37,7 @@ pub fn statuses() -> Vec<String> {
 }
 
 #[inline]
-pub fn status_index(status: Status) -> usize {
+fn status_index(status: Status) -> usize {
     STATUSES.iter().position(|&known| known == status).unwrap_or(INVALID_STATUS)
 }
 
@@ -65,24 +63,17 @@ pub struct Search {
 impl Search {
     /// It stops at `solutions`, or never.
     #[new]
-    fn new(
-        solutions: Option<u64>,
-        strategy: &str,
-        simd: &str,
-        max_nodes: Option<u64>,
-        timeout: Option<f64>,
-    ) -> PyResult<Self> {
-        let level = SIMD_LEVELS.into_iter().find(|level| level.name() == simd);
+    fn new(solutions: Option<u64>, strategy: &str, simd: &str, budget: Budget) -> PyResult<Self> {
+        let level = SimdLevel::ALL.into_iter().find(|level| level.name() == simd);
         if level.is_none() && simd != "auto" {
-            let names = SIMD_LEVELS.map(|level| level.name()).join(", ");
+            let names = SimdLevel::ALL.map(|level| level.name()).join(", ");
             return Err(value_error(format!("simd is one of auto, {names}, not {simd:?}")));
         }
-        let options = Options::new()
+        let options = budget
+            .options()
             .mode(solutions.map_or(Mode::Count, Mode::CountUpTo))
             .strategy(strategy)
-            .simd(level)
-            .max_nodes(max_nodes)
-            .timeout(timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
+            .simd(level);
         let solver = Solver::new(&options).map_err(value_error)?;
         let is_count = solutions.is_none_or(|solutions| solutions > 2);
         let is_quick = !is_count && solver.simd().is_some();
@@ -95,7 +86,7 @@ impl Search {
         py: Python<'py>,
         text: &Bound<'py, PyString>,
     ) -> PyResult<Option<(Bound<'py, PyArray1<u8>>, Figures)>> {
-        let puzzle = text.to_str().ok().and_then(|text| plain_sudoku(text.as_bytes()));
+        let puzzle = text.to_str().ok().and_then(|text| Sudoku::from_line(text.as_bytes()));
         let Some(puzzle) = puzzle.filter(|_| self.is_quick) else { return Ok(None) };
         let outcome = self.with_idle_solver(|solver| py.detach(|| solver.solve(&puzzle)))?;
         let grid = outcome.solution().unwrap_or(&Sudoku::EMPTY);
@@ -158,7 +149,7 @@ impl Search {
         })
     }
 
-    /// The same, and it returns the values of each puzzle's solutions.
+    /// Does what `solve` does, and returns the values of each puzzle's solutions.
     fn solve_all<'py>(
         &self,
         py: Python<'py>,
@@ -261,7 +252,7 @@ impl<'a> Piece<'a> {
         let mut outcomes = solver.solve_grids(&valid).map_err(value_error)?.into_iter();
         for piece in self.split(1) {
             let is_valid = rows.faulty_cell(piece.puzzles).is_none();
-            piece.record(if is_valid { outcomes.next() } else { None }, values_of);
+            piece.record(if is_valid { outcomes.next() } else { None }, Grid::to_values);
         }
         Ok(())
     }
@@ -278,9 +269,9 @@ impl<'a> Piece<'a> {
             self.record(outcome, |grid| grid.digits().to_vec());
         } else {
             let outcome = self.rows.grid(self.puzzles).map(|puzzle| {
-                solver.for_each_grid_solution(&puzzle, |grid| visit(&values_of(grid)))
+                solver.for_each_grid_solution(&puzzle, |grid| visit(&grid.to_values()))
             });
-            self.record(outcome.transpose().map_err(value_error)?, values_of);
+            self.record(outcome.transpose().map_err(value_error)?, Grid::to_values);
         }
         Ok(())
     }

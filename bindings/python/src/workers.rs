@@ -9,12 +9,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use ninefold::{Cancel, Options, Solver};
+use ninefold::{Cancel, Options, Reader};
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
-
-use crate::errors::value_error;
 
 /// The pause between two looks at the signals.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -31,6 +29,23 @@ pub enum Effort {
 
 impl Effort {
     pub const ALL_THREADS: Self = Self::Open { threads: usize::MAX };
+}
+
+/// The attributes of `_arguments.Budget`: what the search of one puzzle may take.
+#[derive(Clone, Copy, Default, FromPyObject)]
+pub struct Budget {
+    pub max_nodes: Option<u64>,
+    pub seconds: Option<f64>,
+}
+
+impl Budget {
+    pub fn timeout(self) -> Option<Duration> {
+        self.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+    }
+
+    pub fn options(self) -> Options {
+        Options::new().max_nodes(self.max_nodes).timeout(self.timeout())
+    }
 }
 
 /// What a running call has.
@@ -98,9 +113,14 @@ impl Workers {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
-    /// One that proves uniqueness, and stops when the call is cancelled.
-    pub fn solver(&self) -> PyResult<Solver> {
-        Solver::new(&self.cancel.iter().fold(Options::new(), Options::cancel)).map_err(value_error)
+    /// Options that also stop a search when the call is cancelled.
+    pub fn options(&self, budget: Budget) -> Options {
+        self.cancel.iter().fold(budget.options(), Options::cancel)
+    }
+
+    /// Has `reader` work on the threads of the call, and stop with it.
+    pub fn applied_to<'a>(&self, reader: Reader<'a>) -> Reader<'a> {
+        self.cancel.iter().fold(reader.threads(self.threads), Reader::cancel)
     }
 
     /// Each thread makes a job with `new_job`, and gives it pieces until none is left, one fails, or

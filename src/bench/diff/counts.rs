@@ -5,17 +5,21 @@ use crate::bench::run::{Entry, Run};
 use crate::bench::summary::Count;
 use crate::bench::verdict::Decision;
 
+/// A measure of work that is free of the machine's noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counted {
+    /// The nodes of the search.
     Nodes,
+    /// The nodes that were reached by a guess.
     Guesses,
+    /// The CPU's instructions.
     Instructions,
 }
 
 impl Counted {
-    pub const ALL: [Self; 3] = [Self::Nodes, Self::Guesses, Self::Instructions];
+    pub(crate) const ALL: [Self; 3] = [Self::Nodes, Self::Guesses, Self::Instructions];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Nodes => "nodes",
             Self::Guesses => "guesses",
@@ -24,7 +28,7 @@ impl Counted {
     }
 
     /// Whether `ratio` shows that the work has changed.
-    pub fn is_change(self, ratio: f64) -> bool {
+    pub(crate) fn is_change(self, ratio: f64) -> bool {
         /// Instructions vary a little with the layout of memory, and with how a pipe cuts its data.
         const JITTER_OF_INSTRUCTIONS: f64 = 0.005;
 
@@ -40,7 +44,7 @@ impl Counted {
         }
     }
 
-    pub fn mean(self, run: &Run, entry: Entry) -> Option<f64> {
+    pub(crate) fn mean(self, run: &Run, entry: Entry) -> Option<f64> {
         match self.of_puzzle() {
             Some(count) => run.series_of(entry)?.mean(count),
             None => run.instructions(entry),
@@ -50,13 +54,13 @@ impl Counted {
 
 /// The mean of one count, for an entry of the old run.
 pub struct CountChange {
-    pub entry: Entry,
-    pub what: Counted,
-    pub old_mean: f64,
+    pub(crate) entry: Entry,
+    pub(crate) what: Counted,
+    pub(crate) old_mean: f64,
     /// `None` if the new run has not counted this in the same way, on the very same puzzles.
-    pub new_mean: Option<f64>,
+    pub(crate) new_mean: Option<f64>,
     /// `None` if it is not known.
-    pub puzzles_changed: Option<usize>,
+    pub(crate) puzzles_changed: Option<usize>,
 }
 
 impl CountChange {
@@ -85,17 +89,17 @@ impl CountChange {
     }
 
     /// The new mean over the old.
-    pub fn ratio(&self) -> Option<f64> {
+    pub(crate) fn ratio(&self) -> Option<f64> {
         self.new_mean.map(|new| if new == self.old_mean { 1.0 } else { new / self.old_mean })
     }
 
-    pub fn has_changed(&self) -> bool {
+    pub(crate) fn has_changed(&self) -> bool {
         self.ratio().is_some_and(|ratio| self.what.is_change(ratio))
             || self.puzzles_changed > Some(0)
     }
 
     /// `None` if `gate` does not judge this count.
-    pub fn decide(&self, gate: Gate) -> Option<Decision> {
+    pub(crate) fn decide(&self, gate: Gate) -> Option<Decision> {
         let threshold =
             if self.what == Counted::Instructions { gate.instructions } else { gate.nodes }?;
         Some(Decision::regression_if(self.ratio().is_none_or(|ratio| ratio > 1.0 + threshold)))

@@ -20,7 +20,7 @@ pub struct StartupRule {
 }
 
 impl StartupRule {
-    pub fn among<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
+    pub(crate) fn among<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
         let mut kept = HashSet::new();
         for run in runs {
             for entry in run.entries() {
@@ -35,7 +35,7 @@ impl StartupRule {
         Self { kept }
     }
 
-    pub fn keeps(&self, run: &Run, entry: Entry) -> bool {
+    pub(crate) fn keeps(&self, run: &Run, entry: Entry) -> bool {
         self.kept.contains(&names_of(run, entry))
     }
 }
@@ -49,7 +49,9 @@ fn names_of(run: &Run, entry: Entry) -> (String, String) {
 pub enum Side {
     /// Nanoseconds per puzzle, with their interval.
     Time(Ratio),
+    /// It has no time, for this reason.
     Failed(Fault),
+    /// The run does not have it.
     Missing,
 }
 
@@ -61,8 +63,8 @@ pub struct Estimator<'a> {
     is_noisy: bool,
 }
 
-pub struct Estimate {
-    pub side: Side,
+pub(crate) struct Estimate {
+    pub(crate) side: Side,
     times: Vec<f64>,
     yardstick_ns: Option<f64>,
     /// On a noisy machine, whole runs differ about as much as rounds do, and more rounds do not help. This
@@ -71,13 +73,13 @@ pub struct Estimate {
 }
 
 impl<'a> Estimator<'a> {
-    pub fn new(run: &'a Run) -> Self {
+    pub(crate) fn new(run: &'a Run) -> Self {
         let yardsticks = run.samples.iter().map(|sample| sample.yardstick_ns);
         let calm_ns = yardsticks.min().unwrap_or(0) as f64 * CALM;
         Self { run, calm_ns, is_noisy: run.noise().is_some() }
     }
 
-    pub fn estimate(&self, entry: Entry, threads: usize, keeps_startup: bool) -> Estimate {
+    pub(crate) fn estimate(&self, entry: Entry, threads: usize, keeps_startup: bool) -> Estimate {
         let samples = self.run.throughput_with(entry, threads, keeps_startup);
         let mut rounds: Vec<(f64, f64)> =
             samples.map(|(sample, ns)| (sample.yardstick_ns as f64, ns)).collect();
@@ -100,13 +102,13 @@ impl<'a> Estimator<'a> {
 
 impl Estimate {
     /// How much slower the machine itself was than for `old`.
-    pub fn drift_from(&self, old: &Self) -> f64 {
+    pub(crate) fn drift_from(&self, old: &Self) -> f64 {
         self.yardstick_ns.zip(old.yardstick_ns).map_or(1.0, |(new, old)| new / old)
     }
 
     /// This time over `old`. If the machine was slower by `drift`, the contestant may be that much faster
     /// than it seems, and the other way round.
-    pub fn over(&self, old: &Self, drift: f64) -> Option<Ratio> {
+    pub(crate) fn over(&self, old: &Self, drift: f64) -> Option<Ratio> {
         let (Side::Time(_), Side::Time(_)) = (self.side, old.side) else { return None };
         let ratio = Ratio::unpaired(self.times.iter().copied(), old.times.iter().copied())?;
         let ratio = ratio.with_error(self.noise.hypot(old.noise));

@@ -13,12 +13,15 @@ use super::stats;
 use super::summary::noise_warning;
 use super::verdict::{Decision, Tally, TimeChange};
 
+/// What has changed from one run to another.
 pub struct Diff {
+    /// One for each entry that is compared.
     pub changes: Vec<Change>,
     /// One for each count that the old run has, also if it has not changed.
-    pub counts: Vec<CountChange>,
+    pub(crate) counts: Vec<CountChange>,
     /// The entries of the new run that have failed in a way that no change shows.
-    pub other_failures: Vec<Entry>,
+    pub(crate) other_failures: Vec<Entry>,
+    /// What makes the comparison doubtful, in words.
     pub warnings: Vec<String>,
 }
 
@@ -26,13 +29,16 @@ pub struct Diff {
 /// failure in the new run is one even without.
 #[derive(Clone, Copy, Default)]
 pub struct Gate {
+    /// For the time of a puzzle.
     pub time: Option<f64>,
     /// For the guesses too.
     pub nodes: Option<f64>,
+    /// For the instructions of a puzzle.
     pub instructions: Option<f64>,
 }
 
 impl Gate {
+    /// Whether it has any threshold.
     pub fn is_set(self) -> bool {
         self.time.or(self.nodes).or(self.instructions).is_some()
     }
@@ -40,19 +46,22 @@ impl Gate {
 
 /// The throughput of one entry of the old run, beside the new.
 pub struct Change {
+    /// The contestant, the corpus and the mode.
     pub entry: Entry,
     /// The entry of the new run that has the same names.
-    pub counterpart: Option<Entry>,
-    pub threads: usize,
-    pub old: Side,
+    pub(crate) counterpart: Option<Entry>,
+    pub(crate) threads: usize,
+    pub(crate) old: Side,
+    /// How it has done in the new run.
     pub new: Side,
+    /// What has become of its time.
     pub time: TimeChange,
     /// What makes it another task, such as `other rules`.
-    pub mismatch: Option<&'static str>,
+    pub(crate) mismatch: Option<&'static str>,
 }
 
 impl Change {
-    pub fn decide(&self, gate: Gate) -> Decision {
+    pub(crate) fn decide(&self, gate: Gate) -> Decision {
         match (self.old, self.new) {
             (_, Side::Failed(_)) => Decision::Regression,
             (_, Side::Missing) => Decision::regression_if(gate.is_set()),
@@ -66,6 +75,7 @@ impl Change {
 }
 
 impl Diff {
+    /// Compares the entries of `new` with those of `old`.
     pub fn between(old: &Run, new: &Run) -> Self {
         let mut diff = Self::with_rule(old, new, &StartupRule::among([old, new]));
         for (name, run) in [("old", old), ("new", new)] {
@@ -130,6 +140,7 @@ impl Diff {
         (0..old.meta.contestants.len()).filter(has_none).map(|it| old.contestant_name(it)).collect()
     }
 
+    /// How many of the changes pass `gate`, fail it, or cannot be told.
     pub fn tally(&self, gate: Gate) -> Tally {
         let times = self.changes.iter().map(|change| change.decide(gate));
         let counts = self.counts.iter().filter_map(|count| count.decide(gate));

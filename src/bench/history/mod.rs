@@ -13,11 +13,13 @@ use super::stats::{self, Ratio};
 use super::summary::warnings;
 use super::verdict::{TimeChange, Verdict};
 
+/// Several stored runs, as one series in time.
 pub struct History {
     /// Of each run.
-    pub labels: Vec<String>,
-    pub tracks: Vec<Track>,
-    pub outages: Vec<Outage>,
+    pub(crate) labels: Vec<String>,
+    pub(crate) tracks: Vec<Track>,
+    pub(crate) outages: Vec<Outage>,
+    /// What makes the series doubtful, in words.
     pub warnings: Vec<String>,
     /// Among many comparisons, some are clear by chance. A change of time is only marked if it stays clear
     /// when its interval is this many times as wide.
@@ -25,37 +27,37 @@ pub struct History {
 }
 
 /// One figure of one contestant on one corpus. They are known by their names.
-pub struct Track {
-    pub corpus: String,
-    pub mode: Task,
-    pub contestant: String,
-    pub figure: Figure,
-    pub points: Vec<Point>,
+pub(crate) struct Track {
+    pub(crate) corpus: String,
+    pub(crate) mode: Task,
+    pub(crate) contestant: String,
+    pub(crate) figure: Figure,
+    pub(crate) points: Vec<Point>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Figure {
+pub(crate) enum Figure {
     /// Nanoseconds per puzzle in a batch.
     Time { threads: usize, has_startup: bool },
     /// The mean for a puzzle.
     Count(Counted),
 }
 
-pub struct Point {
-    pub run: usize,
+pub(crate) struct Point {
+    pub(crate) run: usize,
     /// With its 95% interval. A count has none.
-    pub value: Result<Ratio, Fault>,
+    pub(crate) value: Result<Ratio, Fault>,
     /// From the last point before it that has a value.
-    pub step: Option<Shift>,
+    pub(crate) step: Option<Shift>,
     /// From the first point that has a value, if that is not the one of `step`.
-    pub since_first: Option<Shift>,
+    pub(crate) since_first: Option<Shift>,
 }
 
 /// A change from an earlier run.
 #[derive(Clone, Copy)]
-pub struct Shift {
-    pub from: usize,
-    pub change: TimeChange,
+pub(crate) struct Shift {
+    pub(crate) from: usize,
+    pub(crate) change: TimeChange,
 }
 
 /// What a track is known by: its corpus, mode, contestant and figure.
@@ -99,7 +101,7 @@ impl History {
     }
 
     /// Whether `shift`, which is of `figure`, is beyond noise and chance.
-    pub fn is_marked(&self, figure: Figure, shift: Shift) -> bool {
+    pub(crate) fn is_marked(&self, figure: Figure, shift: Shift) -> bool {
         let is_clear = matches!(shift.change.verdict(), Verdict::Slower | Verdict::Faster);
         shift.change.ratio.is_some_and(|ratio| match figure {
             Figure::Time { .. } => is_clear && self.widened(ratio, 1.0).is_clear(),
@@ -114,7 +116,7 @@ impl History {
     }
 
     /// The smallest slowdown that would typically be marked, as a ratio.
-    pub fn sensitivity(&self) -> Option<f64> {
+    pub(crate) fn sensitivity(&self) -> Option<f64> {
         let shifts =
             self.tracks.iter().flat_map(Track::shifts).filter(|it| !it.change.is_same_program);
         let ratios = shifts.filter_map(|shift| Some(self.widened(shift.change.ratio?, 1.0)));
@@ -123,7 +125,7 @@ impl History {
 }
 
 impl Track {
-    pub fn shifts(&self) -> impl Iterator<Item = Shift> {
+    pub(crate) fn shifts(&self) -> impl Iterator<Item = Shift> {
         self.points.iter().flat_map(|point| [point.step, point.since_first]).flatten()
     }
 }

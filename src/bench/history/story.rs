@@ -11,12 +11,12 @@ const MOST_STEPS_TOLD: usize = 2;
 
 /// The runs in which one contestant failed in one way.
 pub struct Outage {
-    pub contestant: String,
-    pub fault: Fault,
-    pub runs: Vec<usize>,
-    pub corpora: Vec<String>,
+    pub(crate) contestant: String,
+    pub(crate) fault: Fault,
+    pub(crate) runs: Vec<usize>,
+    pub(crate) corpora: Vec<String>,
     /// The first run after those in which it took part without any failure.
-    pub recovery: Option<usize>,
+    pub(crate) recovery: Option<usize>,
 }
 
 impl Outage {
@@ -62,13 +62,14 @@ fn is_sound_in(run: &Run, name: &str) -> bool {
 
 /// A change of one track, between two runs.
 pub struct Event<'a> {
-    pub track: &'a Track,
-    pub kind: EventKind,
-    pub from: usize,
-    pub to: usize,
-    pub ratio: Ratio,
+    pub(crate) track: &'a Track,
+    pub(crate) kind: EventKind,
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) ratio: Ratio,
 }
 
+/// What has happened to a contestant from one run to a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
     /// From one run to the next.
@@ -81,7 +82,7 @@ pub enum EventKind {
 
 impl History {
     /// Growth first, and among that the largest.
-    pub fn events(&self) -> Vec<Event<'_>> {
+    pub(crate) fn events(&self) -> Vec<Event<'_>> {
         let mut events: Vec<Event<'_>> =
             self.tracks.iter().flat_map(|it| self.events_of(it)).collect();
         let weight =

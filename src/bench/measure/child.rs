@@ -45,7 +45,7 @@ pub(super) enum Trouble {
 
 impl Trouble {
     /// `subject` is what the detail calls the child.
-    pub fn into_failure(self, pass: Pass<'_>, subject: &str) -> Failure {
+    pub(crate) fn into_failure(self, pass: Pass<'_>, subject: &str) -> Failure {
         match self {
             Self::Timeout => pass.timed_out(),
             Self::Flood => {
@@ -73,10 +73,10 @@ pub(super) struct Child {
     sent: usize,
     closes_input: bool,
     /// What it has written since the last [`Child::send`].
-    pub received: Vec<u8>,
-    pub lines_received: usize,
+    pub(crate) received: Vec<u8>,
+    pub(crate) lines_received: usize,
     /// Without it, its output counts among its complaints.
-    pub keeps_output: bool,
+    pub(crate) keeps_output: bool,
     /// The end of what it has written to standard error.
     complaints: Vec<u8>,
     buffer: Box<[u8]>,
@@ -87,7 +87,7 @@ impl Child {
     /// hold its pipes open, so their end cannot be relied on.
     const PULSE: Duration = Duration::from_millis(50);
 
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut groups = groups();
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = piped.process_group(0).spawn()?;
@@ -117,14 +117,14 @@ impl Child {
     }
 
     /// Starts a new exchange. `bytes` go out during [`await_all`].
-    pub fn send(&mut self, bytes: Vec<u8>, then_close: bool) {
+    pub(crate) fn send(&mut self, bytes: Vec<u8>, then_close: bool) {
         (self.unsent, self.sent, self.closes_input) = (bytes, 0, then_close);
         self.received.clear();
         self.lines_received = 0;
     }
 
     /// Closes its input and waits for its end. It must end well, and write at most `most_bytes`.
-    pub fn finish(&mut self, most_bytes: usize, deadline: Instant) -> Result<(), Trouble> {
+    pub(crate) fn finish(&mut self, most_bytes: usize, deadline: Instant) -> Result<(), Trouble> {
         self.stdin = None;
         let status = self.wait(most_bytes, deadline)?;
         if status.success() { Ok(()) } else { Err(self.ended(status)) }
@@ -159,7 +159,7 @@ impl Child {
     }
 
     /// For one that ended well, and did `what` it should not have.
-    pub fn ended_but(&self, what: &str) -> Trouble {
+    pub(crate) fn ended_but(&self, what: &str) -> Trouble {
         self.ended_by_itself(&format!("ended, but {what}"))
     }
 
@@ -176,7 +176,7 @@ impl Child {
         last_words.map_or(how.into(), |line| format!("{how}, saying {line:?}"))
     }
 
-    pub fn has_ended(&mut self) -> bool {
+    pub(crate) fn has_ended(&mut self) -> bool {
         self.process.try_wait().is_ok_and(|status| status.is_some())
     }
 
@@ -214,7 +214,7 @@ impl Child {
     }
 
     /// Whether it will write no more.
-    pub fn is_silent(&self) -> bool {
+    pub(crate) fn is_silent(&self) -> bool {
         self.stdout.is_none()
     }
 }

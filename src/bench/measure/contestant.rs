@@ -20,14 +20,17 @@ impl Contestant {
         Self { info: ContestantInfo::new(name, kind, source), runner: Box::new(runner) }
     }
 
+    /// What the reports call it.
     pub fn name(&self) -> &str {
         &self.info.name
     }
 
+    /// Whether it can answer that question.
     pub fn runs_in(&self, mode: Task) -> bool {
         self.runner.runs_in(mode)
     }
 
+    /// Whether it can solve that kind of puzzle.
     pub fn takes(&self, corpus: &Corpus) -> bool {
         self.runner.takes(&corpus.grids)
     }
@@ -65,18 +68,18 @@ impl Contestant {
 /// One pass over some puzzles.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
-    pub grids: &'a Grids,
-    pub mode: Task,
+    pub(crate) grids: &'a Grids,
+    pub(crate) mode: Task,
     /// The solutions at which a search stops.
-    pub limit: u64,
-    pub timeout: Duration,
+    pub(crate) limit: u64,
+    pub(crate) timeout: Duration,
     /// It counts the instructions of the processes that the pass starts.
-    pub meter: Option<&'a Meter>,
+    pub(crate) meter: Option<&'a Meter>,
 }
 
 impl<'a> Pass<'a> {
     /// A count has no limit.
-    pub fn new(grids: &'a Grids, mode: Task, timeout: Duration) -> Self {
+    pub(crate) fn new(grids: &'a Grids, mode: Task, timeout: Duration) -> Self {
         let limit = match mode {
             Task::First => 1,
             Task::Unique => 2,
@@ -87,30 +90,30 @@ impl<'a> Pass<'a> {
 
     /// A command that starts `program` for this pass.
     #[cfg_attr(not(unix), expect(dead_code, reason = "other processes need a Unix-like system"))]
-    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         self.meter.map_or_else(|| Command::new(&program), |meter| meter.command(&program))
     }
 
-    pub fn deadline(&self) -> Instant {
+    pub(crate) fn deadline(&self) -> Instant {
         const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         Instant::now() + self.timeout.min(A_YEAR)
     }
 
-    pub fn timed_out(&self) -> Failure {
+    pub(crate) fn timed_out(&self) -> Failure {
         let timeout = humantime::format_duration(self.timeout);
         Fault::Timeout.because(format!("a pass took over {timeout}"))
     }
 
     /// The puzzles in nearly equal parts, for at most `processes` processes.
     #[cfg(unix)]
-    pub fn split(&self, processes: usize) -> Vec<std::ops::Range<usize>> {
+    pub(crate) fn split(&self, processes: usize) -> Vec<std::ops::Range<usize>> {
         let count = self.grids.len();
         let size = count.div_ceil(processes).max(1);
         (0..count).step_by(size).map(|start| start..count.min(start + size)).collect()
     }
 
     /// The reply of a contestant that found so many solutions.
-    pub fn reply_with(&self, solutions: u64) -> Reply {
+    pub(crate) fn reply_with(&self, solutions: u64) -> Reply {
         let mut reply = Reply::bare(match solutions {
             0 => Claim::None,
             _ if self.mode == Task::First => Claim::Solved,
@@ -125,30 +128,30 @@ impl<'a> Pass<'a> {
 /// A contestant's answer to one puzzle.
 #[derive(Clone)]
 pub(super) struct Reply {
-    pub claim: Claim,
-    pub solution: Option<Solution>,
-    pub counts: Counts,
-    pub time_ns: Option<u64>,
+    pub(crate) claim: Claim,
+    pub(crate) solution: Option<Solution>,
+    pub(crate) counts: Counts,
+    pub(crate) time_ns: Option<u64>,
     /// Why the claim is no verdict.
-    pub detail: Option<Box<str>>,
+    pub(crate) detail: Option<Box<str>>,
 }
 
 impl Reply {
-    pub fn bare(claim: Claim) -> Self {
+    pub(crate) fn bare(claim: Claim) -> Self {
         Self { claim, solution: None, counts: Counts::default(), time_ns: None, detail: None }
     }
 
-    pub fn because(claim: Claim, detail: impl Into<Box<str>>) -> Self {
+    pub(crate) fn because(claim: Claim, detail: impl Into<Box<str>>) -> Self {
         Self { detail: Some(detail.into()), ..Self::bare(claim) }
     }
 }
 
 pub(super) struct Timed {
     /// One for each puzzle.
-    pub replies: Vec<Reply>,
+    pub(crate) replies: Vec<Reply>,
     /// How many times the puzzles were solved.
-    pub repeats: u32,
-    pub elapsed: Duration,
+    pub(crate) repeats: u32,
+    pub(crate) elapsed: Duration,
 }
 
 pub(super) trait Runner {

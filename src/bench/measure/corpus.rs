@@ -6,57 +6,60 @@ use super::fingerprint::sha256_of;
 use super::grids::Grids;
 use super::probes::probes_from;
 use crate::bench::run::{CorpusInfo, Puzzle};
-use crate::corpus::Opening;
-use crate::format::{Chunk, Chunker, Hints, Input, OtherRules, ReadError, Records};
+use crate::format::{GridRef, ReadError, StreamError};
 use crate::grid::{Grid, Random, Sudoku};
 use crate::solver::{Mode, Options, Solver};
+use crate::stream::Reader;
 
+/// The puzzles of one input, which all have one shape.
 pub struct Corpus {
     pub(super) info: CorpusInfo,
     pub(super) grids: Grids,
     /// The line of its file that each puzzle comes from.
     lines: Vec<u64>,
-    other_rules: Option<OtherRules>,
 }
 
 impl Corpus {
-    /// Reads `input` whole. Each invalid record is left out, and `complain` gets its message.
+    /// Reads `reader` whole. Each invalid record is left out, and `complain` gets its message.
+    ///
+    /// # Errors
+    /// If it cannot be read, or has no valid record.
     pub fn read(
         name: String,
-        input: Input<'_>,
-        hints: Hints,
-        mut complain: impl FnMut(&str),
-    ) -> Result<Self, ReadError> {
-        let file = input.name.clone();
-        let (mut chunker, mut chunk, mut records) =
-            (Chunker::new(input, hints), Chunk::default(), Records::default());
-        let (mut sudokus, mut others, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-        let mut opening = Opening::default();
-        while chunker.next(4096, &mut chunk)? {
-            opening.gather(&chunk);
-            chunk.parse(&mut records);
-            for (record, content) in records.iter() {
-                match content {
-                    Ok(_) => lines.push(record.line),
-                    Err(fault) => complain(&fault.message(&file)),
+        reader: Reader<'_>,
+        mut complain: impl FnMut(&str) + Send,
+    ) -> Result<Self, StreamError> {
+        let (mut sudokus, mut others, mut lines) = (Vec::new(), Vec::<Grid>::new(), Vec::new());
+        let file = reader.first_name().unwrap_or(&name).to_owned();
+        reader.threads(1).for_each(|record| {
+            match record.puzzle() {
+                Ok(GridRef::Sudoku(puzzle)) if others.is_empty() => sudokus.push(*puzzle),
+                Ok(puzzle) => {
+                    others.extend(sudokus.drain(..).map(Sudoku::into).chain([puzzle.to_grid()]))
                 }
+                Err(fault) => complain(&format!(
+                    "{}:{}: {fault}\n",
+                    record.file(),
+                    fault.line().unwrap_or(record.line())
+                )),
             }
-            if others.is_empty() && records.is_plain() {
-                sudokus.extend(records.sudokus());
-            } else {
-                others.extend(sudokus.drain(..).map(Sudoku::into));
-                others.extend(records.iter_grids().filter_map(|(_, grid)| grid.ok()));
-            }
-        }
+            lines.extend(record.index().map(|_| record.line()));
+            Ok(())
+        })?;
         if lines.is_empty() {
-            return Err(ReadError::NoRecords(file));
+            return Err(ReadError::NoRecords(file).into());
+        }
+        if others.iter().any(|grid| grid.shape() != others[0].shape()) {
+            return Err(StreamError::unsuited(format!(
+                "{file}: its puzzles differ in their shapes, and a corpus has one"
+            )));
         }
         let grids = if others.is_empty() { Grids::Classic(sudokus) } else { Grids::of(others) };
-        Ok(Self { other_rules: opening.other_rules(), ..Self::new(name, grids, lines) })
+        Ok(Self::new(name, grids, lines))
     }
 
     /// Each puzzle's line is its number from 1.
-    pub fn of(name: String, sudokus: Vec<Sudoku>) -> Self {
+    pub(crate) fn of(name: String, sudokus: Vec<Sudoku>) -> Self {
         let lines = (1..=sudokus.len() as u64).collect();
         Self::new(name, Grids::Classic(sudokus), lines)
     }
@@ -74,14 +77,10 @@ impl Corpus {
             flags,
             solutions: None,
         };
-        Self { info, grids, lines, other_rules: None }
+        Self { info, grids, lines }
     }
 
-    /// The rules that its first puzzles plainly follow, if they are not those that it was read with.
-    pub fn other_rules(&self) -> Option<OtherRules> {
-        self.other_rules
-    }
-
+    /// What a stored run says about it.
     pub fn info(&self) -> &CorpusInfo {
         &self.info
     }

@@ -29,17 +29,17 @@ impl Counter {
 
 /// One count. The tools leave their figures in its folder.
 pub(super) struct Meter {
-    pub counter: Counter,
+    pub(crate) counter: Counter,
     folder: TempDir,
 }
 
 impl Meter {
-    pub fn new(counter: Counter) -> io::Result<Self> {
+    pub(crate) fn new(counter: Counter) -> io::Result<Self> {
         Ok(Self { counter, folder: tempfile::tempdir()? })
     }
 
     /// A command that runs `program` under the counter.
-    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let folder = self.folder.path().display();
         let mut command;
         match self.counter {
@@ -60,7 +60,7 @@ impl Meter {
     }
 
     /// The instructions of the processes that have ended. `None` if none was counted.
-    pub fn total(&self) -> Option<u64> {
+    pub(crate) fn total(&self) -> Option<u64> {
         let files = std::fs::read_dir(self.folder.path()).ok()?;
         let texts = files.filter_map(|file| std::fs::read(file.ok()?.path()).ok());
         let total = texts.map(|text| self.counter.sum_in(&String::from_utf8_lossy(&text))).sum();

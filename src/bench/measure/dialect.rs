@@ -5,9 +5,10 @@ use memchr::memmem;
 use super::contestant::{Pass, Reply};
 use super::grids::Grids;
 use crate::bench::run::{Claim, Task};
-use crate::format::Replies;
+use crate::format::Notation;
 use crate::grid::Sudoku;
 
+/// How an outside program wants its puzzles, and words its answers.
 #[derive(Clone, Default)]
 pub struct Dialect {
     /// The sign for a blank in its input, if that is not `.`.
@@ -39,7 +40,7 @@ impl Dialect {
     }
 
     pub(super) fn reader<'a>(&'a self, pass: Pass<'a>) -> AnswerReader<'a> {
-        let finder = Replies::new(pass.grids.shape(), pass.grids.symbols());
+        let finder = Notation::of(pass.grids.shape(), pass.grids.symbols());
         AnswerReader { dialect: self, pass, finder }
     }
 }
@@ -48,12 +49,12 @@ impl Dialect {
 pub(super) struct AnswerReader<'a> {
     dialect: &'a Dialect,
     pass: Pass<'a>,
-    finder: Replies,
+    finder: Notation,
 }
 
 impl AnswerReader<'_> {
     /// `line` is the answer to the puzzle at `index`.
-    pub fn read(&self, index: usize, line: &[u8]) -> Reply {
+    pub(crate) fn read(&self, index: usize, line: &[u8]) -> Reply {
         let Self { dialect, pass, .. } = self;
         let find = |own: &str, others: &[String]| {
             let mut wordings = others.iter().map(String::as_str).chain([own]);
@@ -112,7 +113,7 @@ impl AnswerReader<'_> {
         let grid_in = |text: &[u8]| {
             let plain = Sudoku::from_symbols(text).filter(|_| is_classic);
             let mut values = plain.map_or(Vec::new(), |grid| grid.0.into());
-            let is_whole = plain.is_some() || self.finder.read(text, &[], &mut values);
+            let is_whole = plain.is_some() || self.finder.read_answer(text, &[], &mut values);
             (is_whole && !values.contains(&0)).then_some(values)
         };
         fields(line).rev().chain([line]).find_map(grid_in)

@@ -19,6 +19,7 @@ use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
 const IN: &str = "{in}";
 const OUT: &str = "{out}";
 
+/// An outside program that solves puzzles.
 pub struct Engine {
     /// `sh` runs it.
     pub command: String,
@@ -28,13 +29,16 @@ pub struct Engine {
     pub stops_at_first: bool,
     /// Whether it answers each line at once.
     pub flushes: bool,
+    /// The kinds of puzzle that it can solve.
     pub takes: Takes,
     /// Files that it is made of, besides those that its command names.
     pub files: Vec<PathBuf>,
+    /// The form of its input and of its answers.
     pub dialect: Dialect,
 }
 
 impl Contestant {
+    /// An outside program, under this `name`.
     pub fn engine(name: &str, engine: Engine) -> Self {
         let folder = engine.folder.clone().unwrap_or_default();
         let files = [files_of_command(&engine.command, &folder), engine.files.clone()].concat();
@@ -55,6 +59,7 @@ struct Part {
 }
 
 impl Engine {
+    /// Whether its command names a file for the puzzles or for the answers.
     pub fn uses_files(&self) -> bool {
         self.command.contains(IN) || self.writes_file()
     }

@@ -31,7 +31,7 @@ mod files {
     const MOST_BYTES: u64 = 1 << 30;
 
     /// The program that a shell command starts in `folder`, and the other files that it names, such as a script.
-    pub fn files_of_command(command: &str, folder: &Path) -> Vec<PathBuf> {
+    pub(crate) fn files_of_command(command: &str, folder: &Path) -> Vec<PathBuf> {
         let words = shlex::split(command).unwrap_or_default();
         let mut words = words.iter().skip_while(|word| word.contains('='));
         let path = std::env::var_os("PATH").unwrap_or_default();

@@ -24,6 +24,7 @@ pub enum Takes {
     Classic,
     /// The candidates of such a grid.
     Pencilmarks,
+    /// Every shape and kind.
     All,
 }
 
@@ -36,7 +37,7 @@ pub(super) enum Solution {
 }
 
 impl Grids {
-    pub fn of(grids: Vec<Grid>) -> Self {
+    pub(crate) fn of(grids: Vec<Grid>) -> Self {
         match grids.iter().map(Grid::to_sudoku).collect() {
             Some(sudokus) => Self::Classic(sudokus),
             None => Self::Other { has_marks: grids.iter().any(Grid::has_pencilmarks), grids },
@@ -44,21 +45,21 @@ impl Grids {
     }
 
     /// `grids`, which have the shape of these, to be written as these are.
-    pub fn like(&self, grids: Vec<Grid>) -> Self {
+    pub(crate) fn like(&self, grids: Vec<Grid>) -> Self {
         match self {
             Self::Classic(_) => Self::of(grids),
             Self::Other { has_marks, .. } => Self::Other { grids, has_marks: *has_marks },
         }
     }
 
-    pub fn grid(&self, index: usize) -> Grid {
+    pub(crate) fn grid(&self, index: usize) -> Grid {
         match self {
             Self::Classic(sudokus) => sudokus[index].into(),
             Self::Other { grids, .. } => grids[index].clone(),
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Classic(sudokus) => sudokus.len(),
             Self::Other { grids, .. } => grids.len(),
@@ -66,24 +67,24 @@ impl Grids {
     }
 
     /// The puzzles that are not classic clues.
-    pub fn others(&self) -> &[Grid] {
+    pub(crate) fn others(&self) -> &[Grid] {
         match self {
             Self::Classic(_) => &[],
             Self::Other { grids, .. } => grids,
         }
     }
 
-    pub fn shape(&self) -> &Shape {
+    pub(crate) fn shape(&self) -> &Shape {
         self.others().first().map_or(Shape::classic(), Grid::shape)
     }
 
-    pub fn symbols(&self) -> &Symbols {
+    pub(crate) fn symbols(&self) -> &Symbols {
         self.others().first().map_or(Symbols::digits(), Grid::symbols)
     }
 
     /// The least that a solver must take.
     #[cfg(unix)]
-    pub fn need(&self) -> Takes {
+    pub(crate) fn need(&self) -> Takes {
         match self {
             Self::Classic(_) => Takes::Classic,
             _ if self.shape().is_classic() => Takes::Pencilmarks,
@@ -92,13 +93,13 @@ impl Grids {
     }
 
     /// Such as `16x16` or `9x9 pencilmark`.
-    pub fn kind(&self) -> String {
+    pub(crate) fn kind(&self) -> String {
         let has_marks = matches!(self, Self::Other { has_marks: true, .. });
         format!("{}{}", self.shape(), if has_marks { " pencilmark" } else { "" })
     }
 
     /// The flags with which a command reads the [lines](Grids::lines) back as the same puzzles.
-    pub fn flags(&self) -> Vec<String> {
+    pub(crate) fn flags(&self) -> Vec<String> {
         let (shape, symbols) = (self.shape(), self.symbols());
         if matches!(self, Self::Classic(_)) {
             return Vec::new();
@@ -116,7 +117,7 @@ impl Grids {
         flags
     }
 
-    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+    pub(crate) fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         let indices = indices.into_iter();
         match self {
             Self::Classic(sudokus) => Self::Classic(indices.map(|it| sudokus[it]).collect()),
@@ -128,7 +129,7 @@ impl Grids {
     }
 
     /// Replaces each by a random isomorph.
-    pub fn transform(&mut self, random: &mut Random) {
+    pub(crate) fn transform(&mut self, random: &mut Random) {
         match self {
             Self::Classic(sudokus) => {
                 sudokus
@@ -138,13 +139,13 @@ impl Grids {
             Self::Other { grids, .. } => {
                 for grid in grids {
                     let isomorphism = Isomorphism::of_shape(grid.shape(), random);
-                    *grid = grid.with_values(&isomorphism.apply_to_values(&grid.written_values()));
+                    *grid = grid.with_values(&isomorphism.apply_to_values(&grid.to_values()));
                 }
             }
         }
     }
 
-    pub fn clues(&self, index: usize) -> usize {
+    pub(crate) fn clues(&self, index: usize) -> usize {
         match self {
             Self::Classic(sudokus) => sudokus[index].clues(),
             Self::Other { grids, .. } => grids[index].clues(),
@@ -152,14 +153,14 @@ impl Grids {
     }
 
     /// One line for each, with `.` for a blank.
-    pub fn lines(&self, range: Range<usize>) -> Vec<u8> {
+    pub(crate) fn lines(&self, range: Range<usize>) -> Vec<u8> {
         let mut text = Vec::new();
         for index in range {
             match self {
                 Self::Classic(sudokus) => push_sudoku(&mut text, &sudokus[index], Format::Line),
                 Self::Other { grids, has_marks } => {
                     let grid = &grids[index];
-                    let values = if *has_marks { grid.marks() } else { grid.written_values() };
+                    let values = if *has_marks { grid.marks() } else { grid.to_values() };
                     push_line(&mut text, grid.symbols(), &values);
                 }
             }
@@ -168,19 +169,19 @@ impl Grids {
     }
 
     /// The line of one puzzle, without its end.
-    pub fn text(&self, index: usize) -> String {
+    pub(crate) fn text(&self, index: usize) -> String {
         String::from_utf8_lossy(self.lines(index..index + 1).trim_ascii_end()).into()
     }
 
     /// A grid with these `values`, on one line.
-    pub fn text_of(&self, values: &[u8]) -> String {
+    pub(crate) fn text_of(&self, values: &[u8]) -> String {
         let mut line = Vec::new();
         push_line(&mut line, self.symbols(), values);
         String::from_utf8_lossy(line.trim_ascii_end()).into()
     }
 
     /// Judges `values`, one for each cell, as the solution of the puzzle at `index`.
-    pub fn judge(&self, index: usize, values: &[u8]) -> Solution {
+    pub(crate) fn judge(&self, index: usize, values: &[u8]) -> Solution {
         let (solves, obeys_rules) = match self {
             Self::Classic(sudokus) => {
                 let grid = values.try_into().map_or(Sudoku::EMPTY, Sudoku);

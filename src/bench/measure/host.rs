@@ -27,16 +27,16 @@ pub const SUBCOMMAND: &str = "library-host";
 
 /// What to do with the puzzles that follow.
 pub(super) struct Request {
-    pub puzzles: u64,
+    pub(crate) puzzles: u64,
     /// With the line feed.
-    pub bytes_each: u64,
-    pub limit: u64,
-    pub repeats: u64,
-    pub clocks_each: bool,
+    pub(crate) bytes_each: u64,
+    pub(crate) limit: u64,
+    pub(crate) repeats: u64,
+    pub(crate) clocks_each: bool,
 }
 
 impl Request {
-    pub fn encode(&self) -> Vec<u8> {
+    pub(crate) fn encode(&self) -> Vec<u8> {
         [self.puzzles, self.bytes_each, self.limit, self.repeats, self.clocks_each.into()]
             .map(u64::to_le_bytes)
             .concat()
@@ -51,16 +51,16 @@ impl Request {
 /// What the library said about one puzzle.
 #[derive(Clone, Copy)]
 pub(super) struct Record {
-    pub solutions: u64,
+    pub(crate) solutions: u64,
     /// [`Record::UNSET`] if the library does not count them.
-    pub guesses: u64,
-    pub time_ns: u64,
-    pub solution: [u8; 81],
+    pub(crate) guesses: u64,
+    pub(crate) time_ns: u64,
+    pub(crate) solution: [u8; 81],
 }
 
 impl Record {
-    pub const SIZE: usize = 24 + 81;
-    pub const UNSET: u64 = usize::MAX as u64;
+    pub(crate) const SIZE: usize = 24 + 81;
+    pub(crate) const UNSET: u64 = usize::MAX as u64;
 
     fn encode(&self) -> Vec<u8> {
         [
@@ -70,7 +70,7 @@ impl Record {
         .concat()
     }
 
-    pub fn decode(bytes: &[u8; Self::SIZE]) -> Self {
+    pub(crate) fn decode(bytes: &[u8; Self::SIZE]) -> Self {
         let [solutions, guesses, time_ns] = numbers(bytes);
         Self { solutions, guesses, time_ns, solution: std::array::from_fn(|cell| bytes[24 + cell]) }
     }
@@ -137,7 +137,7 @@ mod foreign {
     use super::Record;
 
     /// The first eight bytes of `file`, as memory.
-    pub fn shared_number(file: &File) -> std::io::Result<&'static AtomicU64> {
+    pub(crate) fn shared_number(file: &File) -> std::io::Result<&'static AtomicU64> {
         const LENGTH: usize = size_of::<AtomicU64>();
 
         file.set_len(LENGTH as u64)?;
@@ -159,14 +159,18 @@ mod foreign {
         guesses: *mut usize,
     ) -> usize;
 
-    pub struct Solver {
+    pub(crate) struct Solver {
         function: Function,
         config: u32,
         _library: libloading::Library,
     }
 
     impl Solver {
-        pub fn load(path: &OsStr, symbol: &str, config: u32) -> Result<Self, libloading::Error> {
+        pub(crate) fn load(
+            path: &OsStr,
+            symbol: &str,
+            config: u32,
+        ) -> Result<Self, libloading::Error> {
             // SAFETY: the user asked for this library's code to run, and this process exists to
             // take whatever damage it does.
             let library = unsafe { libloading::Library::new(path) }?;
@@ -177,7 +181,7 @@ mod foreign {
 
         /// `puzzle` is 81 or 729 symbols, and a NUL.
         #[inline]
-        pub fn solve(&self, puzzle: &[u8], limit: usize, record: &mut Record) {
+        pub(crate) fn solve(&self, puzzle: &[u8], limit: usize, record: &mut Record) {
             // Room for a terminator, and for a last vector store that runs over.
             let (mut solution, mut guesses) = ([b'?'; 128], usize::MAX);
             // SAFETY: each pointer is valid for what the signature says is read or written through it.

@@ -17,11 +17,11 @@ pub(super) struct Verdicts(Vec<Solutions>);
 /// A wrong reply.
 pub(super) struct Mistake<'r> {
     /// Of its puzzle.
-    pub index: usize,
-    pub reply: &'r Reply,
-    pub why: String,
+    pub(crate) index: usize,
+    pub(crate) reply: &'r Reply,
+    pub(crate) why: String,
     /// `None` if the reply cannot be read, or the right answer is not known.
-    pub answers: Option<Answers>,
+    pub(crate) answers: Option<Answers>,
 }
 
 /// How many a puzzle has, up to a limit.
@@ -50,7 +50,7 @@ impl Solutions {
 
 impl Verdicts {
     /// `pass` has the limit, which is at least 2, and the time for each of the referee and the arbiter.
-    pub fn settle(pass: Pass<'_>, answers: &[&[Reply]]) -> Self {
+    pub(crate) fn settle(pass: Pass<'_>, answers: &[&[Reply]]) -> Self {
         let mut verdicts = count("auto", pass);
         let is_disputed = |&index: &usize| {
             let mut given =
@@ -71,7 +71,7 @@ impl Verdicts {
         Self(verdicts)
     }
 
-    pub fn tally(&self) -> SolutionTally {
+    pub(crate) fn tally(&self) -> SolutionTally {
         let mut tally = SolutionTally::default();
         for solutions in &self.0 {
             *match solutions {
@@ -85,7 +85,7 @@ impl Verdicts {
     }
 
     /// The wrong ones among `replies` to the puzzles of `pass`. Each reply comes with its puzzle's index.
-    pub fn mistakes<'r>(
+    pub(crate) fn mistakes<'r>(
         &self,
         pass: Pass<'_>,
         replies: impl Iterator<Item = (usize, &'r Reply)>,
@@ -114,13 +114,13 @@ impl Verdicts {
             (Task::Unique, Exactly(2..) | AtLeast(2..)) => Some("MULTIPLE SOLUTIONS".into()),
             _ => {
                 let outcome = referee.solve_grid(&pass.grids.grid(index)).ok()?;
-                Some(pass.grids.text_of(&outcome.solution()?.written_values()))
+                Some(pass.grids.text_of(&outcome.solution()?.to_values()))
             }
         }
     }
 
     /// Whether the reply to the puzzle at `index` is right, if it has no [fault](Verdicts::fault).
-    pub fn can_check(&self, index: usize, reply: &Reply) -> bool {
+    pub(crate) fn can_check(&self, index: usize, reply: &Reply) -> bool {
         let proves_itself = reply.claim == Claim::Solved && reply.solution.is_some();
         reply.claim.is_verdict() && (proves_itself || matches!(self.0[index], Exactly(_)))
     }

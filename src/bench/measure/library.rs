@@ -14,11 +14,14 @@ use super::host::{self, Record, Request};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
 
+/// A solver in a shared library, with tdoku's signature.
 #[derive(Clone, Default)]
 pub struct Library {
     /// It calls [`host::serve`] when it is started with [`host::SUBCOMMAND`].
     pub host_program: PathBuf,
+    /// The file of the library.
     pub path: PathBuf,
+    /// The name of the solver's function.
     pub symbol: String,
     /// The function's argument of that name.
     pub config: u32,
@@ -26,6 +29,7 @@ pub struct Library {
     pub stops_at_first: bool,
     /// Whether it writes no solution.
     pub only_counts: bool,
+    /// Whether it also takes the 729 characters of pencilmarks.
     pub takes_pencilmarks: bool,
 }
 
@@ -37,6 +41,7 @@ impl Library {
 }
 
 impl Contestant {
+    /// A shared library, under this `name`. It fails if the file cannot be read.
     pub fn library(name: &str, library: Library) -> std::io::Result<Self> {
         let config =
             if library.config == 0 { String::new() } else { format!(":{}", library.config) };
@@ -61,7 +66,7 @@ pub(super) struct Hosted {
 }
 
 impl Hosted {
-    pub fn new(library: Library) -> Self {
+    pub(crate) fn new(library: Library) -> Self {
         Self { library, hosts: Vec::new(), progress: Vec::new() }
     }
 

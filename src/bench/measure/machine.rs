@@ -43,7 +43,7 @@ pub(super) struct Yardstick {
 }
 
 impl Yardstick {
-    pub fn new(cores: usize) -> Self {
+    pub(crate) fn new(cores: usize) -> Self {
         Self {
             cores,
             fastest_ns: u64::MAX,
@@ -53,7 +53,7 @@ impl Yardstick {
     }
 
     /// The slowest of `threads` threads that time it at once, in nanoseconds.
-    pub fn read(&mut self, threads: usize) -> u64 {
+    pub(crate) fn read(&mut self, threads: usize) -> u64 {
         let slowest = std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, time_arithmetic).ok();
             let others: Vec<_> = (1..threads.min(self.cores)).filter_map(spawn).collect();
@@ -66,7 +66,7 @@ impl Yardstick {
 
     /// Waits for a reading near the fastest so far, and returns it. All waits together add at most
     /// three seconds and half the time spent measuring.
-    pub fn await_calm(&mut self, threads: usize) -> u64 {
+    pub(crate) fn await_calm(&mut self, threads: usize) -> u64 {
         let started = Instant::now();
         self.patience += (started - self.last_wait) / 2;
         loop {

@@ -45,7 +45,7 @@ fn around_ambiguity(
     solver: &mut Solver,
     random: &mut Random,
 ) -> Option<[Grid; 2]> {
-    let mut values = solution.written_values();
+    let mut values = solution.to_values();
     let mut cells: Vec<usize> = (0..values.len()).collect();
     random.shuffle(&mut cells);
     let mut proper = solution.clone();
@@ -63,7 +63,7 @@ fn around_ambiguity(
 
 /// `proper` with one more clue that is not that of its `solution`, and clashes with no other clue.
 fn with_false_clue(proper: &Grid, solution: &Grid) -> Option<Grid> {
-    let (shape, mut values) = (proper.shape(), proper.written_values());
+    let (shape, mut values) = (proper.shape(), proper.to_values());
     let false_value = |cell: usize| {
         let peers = shape.units_of(cell).flat_map(|unit| shape.unit(unit));
         let is_free = |value: u8| peers.clone().all(|peer| values[peer] != value);

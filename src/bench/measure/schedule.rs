@@ -20,18 +20,26 @@ use crate::bench::run::{Meta, Origin, Phase, Run, Settings};
 use crate::bench::store::FORMAT_VERSION;
 use crate::solver::SimdLevel;
 
+/// All that is to be measured.
 pub struct Plan {
+    /// What the run will say about where it came from.
     pub origin: Origin,
+    /// The rounds, the modes, the threads and the limits.
     pub settings: Settings,
+    /// The instruction set that was asked for, if any.
     pub simd: Option<SimdLevel>,
+    /// The puzzles, which have been drawn.
     pub corpora: Vec<Corpus>,
+    /// The solvers, each with a name of its own.
     pub contestants: Vec<Contestant>,
+    /// Whether more rounds follow while a gate is undecided.
     pub overtime: Option<Overtime>,
 }
 
 /// More rounds for as long as a gate is undecided.
 #[derive(Clone, Copy)]
 pub struct Overtime {
+    /// The gate that is to be decided.
     pub gate: PairedGate,
     /// No further round starts after this long.
     pub time: Duration,

@@ -26,6 +26,7 @@ pub struct LibraryScorer {
 }
 
 impl LibraryScorer {
+    /// Tries `library` on some puzzles, and fails if it cannot solve them.
     pub fn new(library: Library) -> Result<Self> {
         let path = library.path.display().to_string();
         let library =

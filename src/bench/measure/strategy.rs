@@ -156,7 +156,7 @@ pub(super) struct Outcomes {
 
 impl Outcomes {
     /// `solver` takes `grids`.
-    pub fn solve(&mut self, solver: &mut Solver, grids: &Grids, way: Way) {
+    pub(crate) fn solve(&mut self, solver: &mut Solver, grids: &Grids, way: Way) {
         match (grids, way) {
             (Grids::Classic(all), Way::Batch) => solver.solve_into(all, &mut self.classic),
             (Grids::Classic(all), Way::Parallel) => {
@@ -184,12 +184,12 @@ impl Outcomes {
     }
 
     /// After solving the puzzles of `pass`.
-    pub fn replies(&self, pass: Pass<'_>) -> Vec<Reply> {
+    pub(crate) fn replies(&self, pass: Pass<'_>) -> Vec<Reply> {
         let judge = |index, values: &[u8]| pass.grids.judge(index, values);
         match pass.grids {
             Grids::Classic(_) => replies(pass, &self.classic, |index, it| judge(index, &it.0)),
             Grids::Other { .. } => {
-                replies(pass, &self.other, |index, it| judge(index, &it.written_values()))
+                replies(pass, &self.other, |index, it| judge(index, &it.to_values()))
             }
         }
     }

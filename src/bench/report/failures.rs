@@ -54,24 +54,24 @@ fn add_once(modes: &mut Vec<Task>, mode: Task) {
 
 /// A puzzle on which some contestant has failed.
 pub(super) struct FailedPuzzle<'a> {
-    pub corpus: usize,
-    pub text: &'a str,
+    pub(crate) corpus: usize,
+    pub(crate) text: &'a str,
     /// Such as `an isomorph of line 12`.
-    pub source: String,
-    pub cases: Vec<Case<'a>>,
+    pub(crate) source: String,
+    pub(crate) cases: Vec<Case<'a>>,
 }
 
 /// How one contestant has failed on a puzzle.
 pub(super) struct Case<'a> {
-    pub contestant: usize,
-    pub modes: Vec<Task>,
-    pub fault: Fault,
-    pub detail: Option<&'a str>,
-    pub answers: Option<&'a Answers>,
+    pub(crate) contestant: usize,
+    pub(crate) modes: Vec<Task>,
+    pub(crate) fault: Fault,
+    pub(crate) detail: Option<&'a str>,
+    pub(crate) answers: Option<&'a Answers>,
 }
 
 impl<'a> FailedPuzzle<'a> {
-    pub fn all(run: &'a Run) -> Vec<Self> {
+    pub(crate) fn all(run: &'a Run) -> Vec<Self> {
         let (mut puzzles, mut places) = (Vec::<Self>::new(), HashMap::new());
         let mut add = |entry: Entry, text: &'a str, source: &dyn Fn() -> String, case: Case<'a>| {
             let place = *places.entry(text).or_insert_with(|| {
@@ -125,7 +125,7 @@ impl<'a> FailedPuzzle<'a> {
 
 impl Case<'_> {
     /// Such as `mine crashed in mode unique: ...`.
-    pub fn sentence(&self, run: &Run) -> String {
+    pub(crate) fn sentence(&self, run: &Run) -> String {
         let (name, modes) = (run.contestant_name(self.contestant), units::listed(&self.modes));
         let detail = self.detail.map(|it| format!(": {it}")).unwrap_or_default();
         format!("{name} {} in mode {modes}{detail}", self.fault.verb())

@@ -10,6 +10,7 @@ use crate::bench::verdict::Verdict;
 
 const TITLE: &str = "Benchmark history";
 
+/// A row for each contest of each contestant, with its runs side by side.
 pub fn table(history: &History) -> Table {
     let columns = [
         "corpus",
@@ -77,6 +78,7 @@ fn name(figure: Figure) -> String {
     }
 }
 
+/// The whole history as one page of HTML.
 pub fn page(history: &History) -> String {
     let groups = history.tracks.chunk_by(|a, b| (&a.corpus, a.mode) == (&b.corpus, b.mode));
     let body = html! {

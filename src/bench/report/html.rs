@@ -10,12 +10,12 @@ use crate::bench::summary::Summary;
 
 /// A part of the page that the list of contents leads to.
 pub(super) struct Section {
-    pub title: String,
-    pub body: Markup,
+    pub(crate) title: String,
+    pub(crate) body: Markup,
 }
 
 impl Section {
-    pub fn new(title: impl Into<String>, body: Markup) -> Self {
+    pub(crate) fn new(title: impl Into<String>, body: Markup) -> Self {
         Self { title: title.into(), body }
     }
 
@@ -40,7 +40,7 @@ pub(super) fn document(title: &str, body: Markup) -> String {
     page.into_string()
 }
 
-pub fn page(run: &Run, summary: &Summary, view: View) -> String {
+pub(crate) fn page(run: &Run, summary: &Summary, view: View) -> String {
     let Meta { machine, settings, origin, .. } = &run.meta;
     let form = if settings.isomorphs { "random isomorphs" } else { "puzzles as stored" };
     let sections = sections(run, summary, view);

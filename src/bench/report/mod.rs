@@ -25,6 +25,7 @@ use super::summary::Summary;
 pub struct View {
     /// The two to compare puzzle by puzzle first. `None` takes the best two.
     pub duel: Option<[usize; 2]>,
+    /// The one that the others are compared with.
     pub baseline: Option<usize>,
     /// The slowdown against the baseline, as a share, above which a contestant is marked.
     pub threshold: Option<f64>,

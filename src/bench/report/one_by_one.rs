@@ -26,13 +26,13 @@ pub(super) struct OneByOne<'a> {
 }
 
 impl<'a> OneByOne<'a> {
-    pub fn new(run: &'a Run, mode: Task) -> Self {
+    pub(crate) fn new(run: &'a Run, mode: Task) -> Self {
         let clocked = run.sound_series().filter(|it| it.entry.mode == mode && it.is_clocked());
         Self { run, mode, clocked: clocked.collect() }
     }
 
     /// `duel` is the pair of contestants to show first.
-    pub fn sections(&self, summary: &Summary, duel: Option<[usize; 2]>) -> Vec<Section> {
+    pub(crate) fn sections(&self, summary: &Summary, duel: Option<[usize; 2]>) -> Vec<Section> {
         let parts = [
             ("Time of one puzzle", Some(self.latency())),
             ("Time against nodes", self.time_against_counts()),

@@ -12,7 +12,7 @@ use crate::bench::run::{ContestantInfo, Fault, Kind, Run, Task};
 const SLOWEST_WRITTEN: usize = 10;
 
 /// It starts with the command that replays its puzzles from `path`, or with one for each kind of puzzle.
-pub fn failures(run: &Run, path: &Path) -> String {
+pub(crate) fn failures(run: &Run, path: &Path) -> String {
     let mut puzzles = FailedPuzzle::all(run);
     let kind_of = |puzzle: &FailedPuzzle<'_>| {
         let corpus = &run.meta.corpora[puzzle.corpus];
@@ -100,7 +100,7 @@ fn quoted(word: &str) -> String {
     }
 }
 
-pub fn slowest(run: &Run) -> String {
+pub(crate) fn slowest(run: &Run) -> String {
     let mut text = String::new();
     for series in run.sound_series() {
         let entry = series.entry;

@@ -7,10 +7,12 @@ use crate::bench::verdict::Verdict;
 /// The table has the others.
 const MOST_EVENTS: usize = 8;
 
+/// One sentence about a history.
 pub struct Line {
+    /// It is plain text, with the users' names in it.
     pub text: String,
     /// Whether it tells of a failure, or of more time or work.
-    pub is_bad: bool,
+    pub(crate) is_bad: bool,
 }
 
 /// Failures come first, and then the largest slowdowns.

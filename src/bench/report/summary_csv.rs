@@ -36,7 +36,7 @@ struct Row<'a> {
     instructions: Option<f64>,
 }
 
-pub fn write(run: &Run, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(run: &Run, summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::Writer::from_writer(out);
     for contest in &summary.contests {
         for (corpus, standings) in contest.by_corpus.iter().enumerate() {

@@ -3,18 +3,24 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
+/// The side of its column on which a cell stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
+    /// For words.
     Left,
+    /// For numbers.
     Right,
 }
 
 /// The column that stays in view while a page's table scrolls.
 const NAMES: &str = "contestant";
 
+/// Rows of plain text, which are escaped when they are written.
 pub struct Table {
-    pub title: String,
+    pub(crate) title: String,
+    /// The heading of each column, and how its cells stand.
     pub columns: Vec<(String, Align)>,
+    /// The cells of each row.
     pub rows: Vec<Vec<String>>,
     /// The column whose cells a page shows under the contestants' names.
     remarks: Option<&'static str>,
@@ -36,7 +42,7 @@ impl Table {
     }
 
     /// Moves a column to right behind the contestants' names, where a phone shows it without scrolling.
-    pub fn with_early(mut self, name: &str) -> Self {
+    pub(crate) fn with_early(mut self, name: &str) -> Self {
         let place = |name: &str| self.columns.iter().rposition(|(own, _)| own == name);
         let names = self.columns.iter().position(|(own, _)| own == NAMES);
         if let Some((names, moved)) = names.zip(place(name)).filter(|(names, moved)| names < moved)
@@ -48,7 +54,7 @@ impl Table {
     }
 
     /// Has a page show a column under the contestants' names, where it stays in view on a phone.
-    pub fn with_remarks(self, name: &'static str) -> Self {
+    pub(crate) fn with_remarks(self, name: &'static str) -> Self {
         Self { remarks: Some(name), ..self }
     }
 
@@ -115,7 +121,7 @@ impl Table {
         text + "\n"
     }
 
-    pub fn to_html(&self) -> Markup {
+    pub(crate) fn to_html(&self) -> Markup {
         let mut cells = self.cells();
         let place = cells[0].iter().rposition(|&(name, _)| Some(name) == self.remarks);
         let remarks: Vec<&str> =

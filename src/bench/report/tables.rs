@@ -24,7 +24,7 @@ pub fn of_run(run: &Run, summary: &Summary, view: View) -> Vec<Table> {
 }
 
 /// How many of each corpus's puzzles have one solution, several and none.
-pub fn corpora(run: &Run) -> Table {
+pub(crate) fn corpora(run: &Run) -> Table {
     let columns = ["corpus", ">measured", ">unique", ">multiple", ">impossible", ">unsettled"];
     let mut table = Table::new("Puzzles by their solutions", &columns);
     for corpus in &run.meta.corpora {
@@ -40,7 +40,7 @@ pub fn corpora(run: &Run) -> Table {
 }
 
 /// It has no rows unless they were counted.
-pub fn instructions(run: &Run) -> Table {
+pub(crate) fn instructions(run: &Run) -> Table {
     let counter =
         run.meta.settings.instruction_counter.map(|it| it.to_string()).unwrap_or_default();
     let title = format!("Instructions per puzzle, counted by {counter}");
@@ -55,12 +55,12 @@ pub fn instructions(run: &Run) -> Table {
     table
 }
 
-pub fn setting(contest: &Contest) -> String {
+pub(crate) fn setting(contest: &Contest) -> String {
     format!("mode {}, {}", contest.mode, units::threads(contest.threads))
 }
 
 /// A row for each contestant, and its time per puzzle on each corpus.
-pub fn ranking(run: &Run, contest: &Contest) -> Table {
+pub(crate) fn ranking(run: &Run, contest: &Contest) -> Table {
     let title = format!("Time per puzzle in a batch: {}", setting(contest));
     let mut table =
         Table::new(title, &[">rank", "contestant", &format!(">{RATIO}"), ">start-up", "note"]);
@@ -95,7 +95,7 @@ pub fn ranking(run: &Run, contest: &Contest) -> Table {
 }
 
 /// The standings on each corpus, with their own intervals.
-pub fn by_corpus(run: &Run, contest: &Contest) -> Table {
+pub(crate) fn by_corpus(run: &Run, contest: &Contest) -> Table {
     let columns =
         ["corpus", ">rank", "contestant", ">puzzles per second", &format!(">{RATIO}"), "note"];
     let mut table = Table::new(format!("Each corpus: {}", setting(contest)), &columns);
@@ -127,7 +127,7 @@ fn ratio(standing: &Standing, place: usize) -> String {
     }
 }
 
-pub fn note(run: &Run, standing: &Standing) -> String {
+pub(crate) fn note(run: &Run, standing: &Standing) -> String {
     let place = match (standing.failure, standing.absent_from, standing.tied_with) {
         (Some((_, corpus)), ..) if standing.has_failed_probe => Some(format!(
             "FAILED A PROBE for {}, so unranked in this mode",
@@ -153,7 +153,7 @@ pub fn note(run: &Run, standing: &Standing) -> String {
     caveats.chain(place).collect::<Vec<_>>().join("; ")
 }
 
-pub fn latency(run: &Run, mode: Task) -> Table {
+pub(crate) fn latency(run: &Run, mode: Task) -> Table {
     let columns = [
         "corpus",
         "contestant",
@@ -206,7 +206,7 @@ fn why_not_clocked(run: &Run, entry: Entry) -> String {
 }
 
 /// `None` without a baseline.
-pub fn against_baseline(run: &Run, view: View) -> Option<Table> {
+pub(crate) fn against_baseline(run: &Run, view: View) -> Option<Table> {
     let baseline = view.baseline?;
     let columns = [
         "contestant",

@@ -3,7 +3,7 @@
 use crate::bench::stats::Ratio;
 
 /// Three significant digits, or all the whole ones.
-pub fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     let decimals = match value.abs() {
         ..9.995 => 2,
         ..99.95 => 1,
@@ -20,21 +20,22 @@ fn scaled(mut value: f64, units: [&'static str; 4]) -> (f64, &'static str) {
     (value, units[unit])
 }
 
-pub const TIME_UNITS: [&str; 4] = [" ns", " µs", " ms", " s"];
-pub const COUNT_UNITS: [&str; 4] = ["", "k", "M", "G"];
+pub(crate) const TIME_UNITS: [&str; 4] = [" ns", " µs", " ms", " s"];
+pub(crate) const COUNT_UNITS: [&str; 4] = ["", "k", "M", "G"];
 
+/// Nanoseconds, in the unit that suits them.
 pub fn time(ns: f64) -> String {
     let (value, unit) = scaled(ns, TIME_UNITS);
     number(value) + unit
 }
 
 /// The time of one puzzle. It has none if it timed out.
-pub fn time_or_timeout(ns: Option<u64>) -> String {
+pub(crate) fn time_or_timeout(ns: Option<u64>) -> String {
     ns.map_or("timed out".into(), |ns| time(ns as f64))
 }
 
 /// Such as `a, b and c`.
-pub fn listed(items: &[impl ToString]) -> String {
+pub(crate) fn listed(items: &[impl ToString]) -> String {
     let items: Vec<String> = items.iter().map(ToString::to_string).collect();
     match &items[..] {
         [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
@@ -43,19 +44,19 @@ pub fn listed(items: &[impl ToString]) -> String {
 }
 
 /// Puzzles per second.
-pub fn rate(ns_per_puzzle: f64) -> String {
+pub(crate) fn rate(ns_per_puzzle: f64) -> String {
     let (value, unit) = scaled(1e9 / ns_per_puzzle, COUNT_UNITS);
     number(value) + unit
 }
 
 /// A round time on an axis.
-pub fn time_tick(ns: f64) -> String {
+pub(crate) fn time_tick(ns: f64) -> String {
     let (value, unit) = scaled(ns, TIME_UNITS);
     format!("{value:.0}{unit}")
 }
 
 /// A round count on an axis.
-pub fn count_tick(count: f64) -> String {
+pub(crate) fn count_tick(count: f64) -> String {
     let (value, unit) = scaled(count, COUNT_UNITS);
     if value < 0.99 {
         format!("{value:.3}").trim_end_matches('0').into()
@@ -65,7 +66,7 @@ pub fn count_tick(count: f64) -> String {
 }
 
 /// A multiple of `step` on an axis, with the digits that tell it from the next.
-pub fn exact_tick(value: f64, step: f64, units: [&'static str; 4]) -> String {
+pub(crate) fn exact_tick(value: f64, step: f64, units: [&'static str; 4]) -> String {
     let (shown, unit) = scaled(value, units);
     let step = if value == 0.0 { 1.0 } else { step * shown / value };
     let decimals = (-(step.log10() + 1e-9).floor()).max(0.0) as usize;
@@ -73,16 +74,16 @@ pub fn exact_tick(value: f64, step: f64, units: [&'static str; 4]) -> String {
 }
 
 /// A ratio and its interval, with each number worded by `word`.
-pub fn ratio(ratio: Ratio, word: fn(f64) -> String) -> String {
+pub(crate) fn ratio(ratio: Ratio, word: fn(f64) -> String) -> String {
     let interval = ratio.interval.map(|(low, high)| format!(" ({} to {})", word(low), word(high)));
     word(ratio.value) + &interval.unwrap_or_default()
 }
 
-pub fn threads(count: usize) -> String {
+pub(crate) fn threads(count: usize) -> String {
     format!("{count} thread{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn percent_change(ratio: f64) -> String {
+pub(crate) fn percent_change(ratio: f64) -> String {
     format!("{:+.1}%", (ratio - 1.0) * 100.0)
 }
 

@@ -1,38 +1,14 @@
 //! What can be said of a record without looking at any other.
 
-use std::ops::Range;
-use std::sync::Arc;
-
+use super::finding::{Fault, Finding, FindingKind};
 use super::keys::{Key, Keyer};
-use super::{Finding, FindingKind};
-use crate::batch::Reusable;
-use crate::format::{Chunk, Format, Layout, Records, SkippedLines};
+use crate::format::{Batch, Record, StreamError};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
 use crate::solver::{Outcome, Puzzle, Solver, Status};
 
-/// A finding without its place.
-pub(super) type Fault = (FindingKind, String);
-
-/// The records of one chunk.
+/// What is known of one record.
 #[derive(Default)]
-pub(super) struct Examined {
-    pub file: Arc<str>,
-    /// Which of the batch's inputs that is.
-    pub input_number: u64,
-    /// `None` until a chunk has been examined.
-    pub layout: Option<Arc<dyn Layout>>,
-    /// The text of each record, and its puzzle on one line.
-    pub text: Vec<u8>,
-    pub rows: Vec<Row>,
-    pub skipped: SkippedLines,
-    pub refusal: Option<String>,
-}
-
 pub(super) struct Row {
-    pub line: u64,
-    pub span: Range<usize>,
-    pub puzzle: Range<usize>,
-    pub format: Format,
     /// `None` if it is invalid.
     pub key: Option<Key>,
     pub has_solution: bool,
@@ -40,26 +16,16 @@ pub(super) struct Row {
     pub faults: Vec<Fault>,
 }
 
-impl Reusable for Examined {
-    fn clear(&mut self) {
-        self.text.clear();
-        self.rows.clear();
-    }
-}
-
-impl Examined {
-    pub fn finding(&self, row: &Row, (kind, detail): Fault) -> Finding {
-        let puzzle = String::from_utf8_lossy(&self.text[row.puzzle.clone()])
-            .replace(char::is_control, "\u{fffd}");
-        Finding { file: self.file.clone(), line: row.line, kind, detail, puzzle }
+impl Row {
+    /// `number` is that of its `record` in the set.
+    pub fn findings(&self, record: Record<'_>, number: u64) -> impl Iterator<Item = Finding> {
+        self.faults.iter().map(move |fault| Finding::new(record, number, fault.clone()))
     }
 }
 
 /// The two types of puzzle, as the audit needs them.
 trait Audited: Puzzle<Solver = Solver> {
     fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key;
-
-    fn push_line(&self, out: &mut Vec<u8>);
 
     /// Why `values` do not solve it, if they do not.
     fn objection_to(&self, values: &[u8]) -> Option<String>;
@@ -68,10 +34,6 @@ trait Audited: Puzzle<Solver = Solver> {
 impl Audited for Sudoku {
     fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key {
         keyer.key(Shape::classic(), &self.0, solution)
-    }
-
-    fn push_line(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(&self.to_line());
     }
 
     fn objection_to(&self, values: &[u8]) -> Option<String> {
@@ -85,11 +47,7 @@ impl Audited for Sudoku {
 
 impl Audited for Grid {
     fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key {
-        keyer.key(self.shape(), &self.written_values(), solution)
-    }
-
-    fn push_line(&self, out: &mut Vec<u8>) {
-        out.extend(self.to_string().bytes());
+        keyer.key(self.shape(), &self.to_values(), solution)
     }
 
     fn objection_to(&self, values: &[u8]) -> Option<String> {
@@ -117,9 +75,17 @@ impl Audited for Grid {
     }
 }
 
-/// Why `values`, one for each cell, do not solve `puzzle`, if they do not.
-pub fn objection(puzzle: &Grid, values: &[u8]) -> Option<String> {
-    puzzle.objection_to(values)
+impl Grid {
+    /// Checks that `solution` solves this puzzle.
+    ///
+    /// # Errors
+    /// With the first reason why it does not, in words.
+    pub fn check_solution(&self, solution: &Self) -> Result<(), String> {
+        if solution.size() != self.size() || solution.has_pencilmarks() {
+            return Err(format!("the solution is a {} grid", solution.kind()));
+        }
+        self.objection_to(&solution.to_values()).map_or(Ok(()), Err)
+    }
 }
 
 pub(crate) struct Examiner {
@@ -158,82 +124,65 @@ impl Examiner {
         outcomes
     }
 
-    pub(super) fn examine(&mut self, chunk: &Chunk, records: &Records, out: &mut Examined) {
-        out.file = chunk.input_name.clone();
-        out.layout = Some(chunk.layout.clone());
-        out.skipped.clone_from(records.skipped());
-        out.input_number = chunk.input_number;
-        if records.is_plain() {
-            self.examine_all(records.sudokus(), records, chunk, out);
-        } else {
-            self.examine_all(records.grids(), records, chunk, out);
+    /// A row for each record. It fails if the strategy cannot take their kind of puzzle.
+    pub(super) fn examine(&mut self, batch: &Batch) -> Result<Vec<Row>, StreamError> {
+        match batch.records.is_plain() {
+            true => self.examine_all(batch.records.sudokus(), batch),
+            false => self.examine_all(batch.records.grids(), batch),
         }
     }
 
     fn examine_all<P: Audited>(
         &mut self,
         puzzles: &[P],
-        records: &Records,
-        chunk: &Chunk,
-        out: &mut Examined,
-    ) {
+        batch: &Batch,
+    ) -> Result<Vec<Row>, StreamError> {
         let outcomes = match puzzles.iter().try_for_each(|puzzle| puzzle.suits(&self.solver)) {
             Ok(()) => self.solve(puzzles),
             // The strategy was chosen for the set that is checked, so that has no such solution.
             Err(_) if self.is_of_other_set => Vec::new(),
-            Err(unsupported) => return out.refusal = Some(format!("{}: {unsupported}", out.file)),
+            Err(unsupported) => return Err(batch.origin.unsuited(unsupported)),
         };
-        let (layout, mut values) = (&chunk.layout, Vec::new());
-        for (record, content) in records.iter() {
-            let own_start = out.text.len();
-            out.text.extend_from_slice(records.text_of(chunk.text(), record));
-            let (line, start) = (record.line, out.text.len());
-            let mut row = Row {
-                line,
-                span: own_start..start,
-                puzzle: start..start,
-                format: record.format,
-                key: None,
-                has_solution: false,
-                clues: 0,
-                faults: Vec::new(),
-            };
-            match content {
-                Err(fault) => {
-                    out.text.extend(fault.excerpt.bytes());
-                    row.faults.push((FindingKind::Invalid, fault.detail(line)));
-                }
-                Ok(index) => {
-                    let puzzle = &puzzles[index];
-                    puzzle.push_line(&mut out.text);
-                    let solution = outcomes.get(index).and_then(Outcome::solution);
-                    let key =
-                        *row.key.insert(puzzle.key(&mut self.keyer, solution.map(AsRef::as_ref)));
-                    if key.is_unsettled {
-                        let why = "the grid is so regular that a long search did not settle its isomorphs";
-                        row.faults.push((FindingKind::LimitReached, why.into()));
-                    }
-                    row.clues = puzzle.clues();
-                    if !self.is_of_other_set {
-                        let status = outcomes[index].status();
-                        let given = layout
-                            .solution(&out.text[row.span.clone()])
-                            .map(|text| layout.notation().read_solution(&text, &mut values));
-                        row.has_solution = given.is_some();
-                        let objection = given.and_then(|read| match read {
-                            Ok(()) => puzzle.objection_to(&values),
-                            // A puzzle without a single solution may rightly have a word or nothing there.
-                            Err(cause) => (status == Status::Unique).then(|| {
-                                format!("the solution cannot be read: {}", cause.of_solution())
-                            }),
-                        });
-                        row.faults.extend(by_status(puzzle, status));
-                        row.faults.extend(objection.map(|why| (FindingKind::WrongSolution, why)));
-                    }
-                }
-            }
-            out.rows.push(Row { puzzle: start..out.text.len(), ..row });
+        let mut label = Vec::new();
+        let row = |record: Record<'_>| match record.content() {
+            Ok(index) => self.row_of(record, &puzzles[index], outcomes.get(index), &mut label),
+            Err(fault) => Row {
+                faults: vec![(FindingKind::Invalid, fault.detail(record.line()))],
+                ..Row::default()
+            },
+        };
+        Ok(batch.iter().map(row).collect())
+    }
+
+    /// `label` is only a buffer.
+    fn row_of<P: Audited>(
+        &mut self,
+        record: Record<'_>,
+        puzzle: &P,
+        outcome: Option<&Outcome<P::Solution>>,
+        label: &mut Vec<u8>,
+    ) -> Row {
+        let key =
+            puzzle.key(&mut self.keyer, outcome.and_then(Outcome::solution).map(AsRef::as_ref));
+        let mut row = Row { key: Some(key), clues: puzzle.clues(), ..Row::default() };
+        if key.is_unsettled {
+            let why = "the grid is so regular that a long search did not settle its isomorphs";
+            row.faults.push((FindingKind::LimitReached, why.into()));
         }
+        let Some(status) = outcome.filter(|_| !self.is_of_other_set).map(Outcome::status) else {
+            return row;
+        };
+        let given = record.solution().map(|text| record.notation().read_solution(&text, label));
+        row.has_solution = given.is_some();
+        let objection = given.and_then(|read| match read {
+            Ok(()) => puzzle.objection_to(label),
+            // A puzzle without a single solution may rightly have a word or nothing there.
+            Err(cause) => (status == Status::Unique)
+                .then(|| format!("the solution cannot be read: {}", cause.of_solution())),
+        });
+        row.faults.extend(by_status(puzzle, status));
+        row.faults.extend(objection.map(|why| (FindingKind::WrongSolution, why)));
+        row
     }
 }
 

@@ -1,14 +1,14 @@
 //! Where each puzzle, and each class of isomorphs, was first seen.
 //!
 //! It holds hashes and not puzzles, about 50 bytes for each. Among a billion classes, the chance that
-//! any two share their 128 bits is about 1 in 10^21. B-trees grow without the peak of a rehash.
+//! any two share their 128 bits is about 1 in 10^21.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
 use super::keys::Key;
+use crate::corpus::ByHash;
 
 /// The number of a file in the upper 20 bits, and a line in the rest.
 type Place = u64;
@@ -18,11 +18,11 @@ const LINE_BITS: u32 = 44;
 pub(super) struct Index {
     files: Vec<Arc<str>>,
     /// The first puzzle of each class.
-    firsts: BTreeMap<u128, (u64, Place)>,
-    /// The other puzzles, by half of their class's hash and their own.
-    later: BTreeMap<(u64, u64), Place>,
+    firsts: ByHash<u128, (u64, Place)>,
+    /// The other puzzles, by [`Key::member`].
+    later: ByHash<u128, Place>,
     /// The first solution of each class, if those are noted.
-    solutions: BTreeMap<u128, (u64, Place)>,
+    solutions: ByHash<u128, (u64, Place)>,
 }
 
 /// The first record that has the same puzzle, or else an isomorph.
@@ -53,14 +53,14 @@ impl Index {
         let own = if first == key.puzzle.exact {
             first_place
         } else {
-            *self.later.entry((key.puzzle.class as u64, key.puzzle.exact)).or_insert(place)
+            *self.later.entry(key.member()).or_insert(place)
         };
         Some(self.earlier(own != place, if own == place { first_place } else { own }))
     }
 
     pub fn find(&self, key: Key) -> Option<Earlier<'_>> {
-        let &(first, first_place) = self.firsts.get(&key.puzzle.class)?;
-        let own = self.later.get(&(key.puzzle.class as u64, key.puzzle.exact));
+        let &(first, first_place) = self.firsts.get(key.puzzle.class)?;
+        let own = self.later.get(key.member());
         Some(self.earlier(first == key.puzzle.exact || own.is_some(), *own.unwrap_or(&first_place)))
     }
 
@@ -74,7 +74,7 @@ impl Index {
     /// Words for the first record with the same solution, or an isomorph of it.
     pub fn find_solution(&self, key: Key) -> Option<String> {
         let solution = key.solution?;
-        let &(first, place) = self.solutions.get(&solution.class)?;
+        let &(first, place) = self.solutions.get(solution.class)?;
         let Earlier { file, line, .. } = self.earlier(false, place);
         Some(match first == solution.exact {
             true => format!("the same solution as {file}:{line}"),

@@ -32,6 +32,13 @@ pub(crate) struct Key {
     pub is_unsettled: bool,
 }
 
+impl Key {
+    /// What tells its puzzle from all others: half of its class's hash, and its own.
+    pub fn member(self) -> u128 {
+        self.puzzle.class << 64 | u128::from(self.puzzle.exact)
+    }
+}
+
 /// Makes keys. Those of a keyer and of its clones can be compared.
 #[derive(Default)]
 pub(crate) struct Keyer {
@@ -67,7 +74,9 @@ impl Keyer {
 
     fn class(&mut self, shape: &Shape, values: &[u8]) -> Result<u128, Unsettled> {
         match <[u8; CELLS]>::try_from(values) {
-            Ok(digits) if shape.is_classic() => Ok(xxh3_128(&self.minlex.of(&Sudoku(digits)).0)),
+            Ok(digits) if shape.is_classic() => {
+                Ok(xxh3_128(&self.minlex.any_form_of(&Sudoku(digits)).0))
+            }
             _ => self.classes.of(shape, values),
         }
     }

@@ -4,25 +4,31 @@
 //! all puzzles so far, which finds the repeats.
 
 mod examine;
+mod finding;
 mod index;
 mod keys;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Read};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex};
 
 pub(crate) use self::examine::Examiner;
-pub use self::examine::objection;
-use self::examine::{Examined, Fault, Row};
+use self::examine::Row;
+use self::finding::Fault;
+pub use self::finding::{Finding, FindingKind};
 use self::index::Index;
 use self::keys::different_solutions;
 pub(crate) use self::keys::{Key, Keyer};
-use crate::batch::{Batch, Error, Parsed, Skipped, Turn};
-use crate::format::{Format, Hints, Input, Layout, ReadError, Refusal};
-use crate::solver::{Mode, Options, OptionsError, Solver};
+use super::ByHash;
+use crate::batch::locked;
+use crate::format::{
+    Batch, Hints, OnlyColumns, ReadError, Record, Refusal, StreamError, Subject, Writing,
+};
+use crate::solver::{Options, OptionsError, Solver};
+use crate::stream::{Out, Output, Reader, Run, Sink, StreamSummary, Task};
 
 /// Finds the faults of a data set, in any form that the command reads.
 ///
@@ -46,118 +52,34 @@ pub struct Audit {
     seen: Index,
     others: Index,
     /// The hash of each solution that has been seen. They are only counted.
-    solutions: BTreeSet<u64>,
-    /// See [`Audit::same_solutions_by_chance`].
-    by_chance: Option<f64>,
+    solutions: ByHash<u64, ()>,
+    /// The number of classes among the solutions of the other sets.
+    other_solutions: usize,
     /// The invalid records of the other sets, which may hide a leak.
     pending: Vec<Finding>,
-    pub(crate) skipped: Skipped,
+    summary: AuditSummary,
 }
 
-/// What is wrong with a record. It prints as in the findings' CSV.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What an [`Audit`] has seen of the sets that it has checked, apart from its findings.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub enum FindingKind {
-    /// It cannot be read.
-    Invalid,
-    /// The puzzle has no solution.
-    NoSolution,
-    /// The puzzle has more than one.
-    Multiple,
-    /// The solution beside it cannot be read, or breaks the rules or the clues.
-    WrongSolution,
-    /// An earlier record has the same puzzle.
-    Duplicate,
-    /// An earlier record has an isomorph of it.
-    Isomorph,
-    /// The set that it is checked against has it, or an isomorph.
-    Leak,
-    /// The budget ran out before the verdict.
-    LimitReached,
-    /// A puzzle of the set that it is checked against has other clues, but the same solution or an
-    /// isomorph of it. Below 8x8 there are so few classes that only the very same solution counts, and
-    /// at 4x4 not even that.
-    SameSolution,
-}
-
-impl fmt::Display for FindingKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Invalid => "invalid",
-            Self::NoSolution => "none",
-            Self::Multiple => "multiple",
-            Self::WrongSolution => "wrong_solution",
-            Self::Duplicate => "duplicate",
-            Self::Isomorph => "isomorph",
-            Self::Leak => "leak",
-            Self::LimitReached => "limit",
-            Self::SameSolution => "same_solution",
-        })
-    }
-}
-
-/// One fault of one record. It prints as `file:line: detail`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    file: Arc<str>,
-    line: u64,
-    kind: FindingKind,
-    detail: String,
-    puzzle: String,
-}
-
-impl Finding {
-    /// The name of the record's input.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
-    /// The line on which the record starts, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// What is wrong.
-    pub fn kind(&self) -> FindingKind {
-        self.kind
-    }
-
-    /// The same in words, such as `an isomorph of train:1`.
-    pub fn detail(&self) -> &str {
-        &self.detail
-    }
-
-    /// The puzzle on one line. For an invalid record, the start of its faulty line.
-    pub fn puzzle(&self) -> &str {
-        &self.puzzle
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.detail)
-    }
-}
-
-/// One record after the audit.
-#[expect(missing_docs, reason = "it is for the command alone")]
-pub struct Checked<'a> {
-    pub file: &'a Arc<str>,
-    pub line: u64,
-    pub layout: &'a Arc<dyn Layout>,
-    /// As it stands in the input.
-    pub own: &'a [u8],
-    /// On one line.
-    pub puzzle: &'a [u8],
-    pub format: Format,
-    /// `None` if it is invalid.
-    pub clues: Option<usize>,
-    pub has_solution: bool,
-    /// Whether an earlier record has another puzzle with the same solution.
-    pub shares_solution: bool,
-    /// Whether its cells can move, so that its isomorphs are more than relabellings.
-    pub has_plain_boxes: bool,
-    pub findings: &'a [Finding],
+pub struct AuditSummary {
+    /// The records, valid or not.
+    pub records: u64,
+    /// The records without a finding.
+    pub clean: u64,
+    /// The records that have a solution beside their puzzle.
+    pub with_solution: u64,
+    /// What messages call the columns with those solutions.
+    pub solution_columns: Vec<String>,
+    /// The puzzles whose solution an earlier one has too, which is no finding.
+    pub sharing_solution: u64,
+    /// The puzzles whose cells cannot move, so that their only isomorphs are relabellings.
+    pub only_relabelled: u64,
+    /// How many puzzles have each number of clues.
+    pub by_clues: BTreeMap<usize, u64>,
+    /// See [`Audit::same_solutions_by_chance`].
+    pub same_solutions_by_chance: Option<f64>,
 }
 
 impl Audit {
@@ -166,13 +88,13 @@ impl Audit {
         Self::default()
     }
 
-    /// The same with the strategy, the budget and the [`Cancel`](crate::Cancel) of `options`. Their
+    /// An audit with the strategy, the budget and the [`Cancel`](crate::Cancel) of `options`. Their
     /// mode is not used.
     ///
     /// # Errors
     /// As [`Solver::new`].
     pub fn with_options(options: &Options) -> Result<Self, OptionsError> {
-        Ok(Self { solver: Solver::new(&options.clone().mode(Mode::Unique))?, ..Self::default() })
+        Ok(Self { solver: Solver::proving_uniqueness(options)?, ..Self::default() })
     }
 
     /// Says what cannot be recognised in the sets that are read from now on.
@@ -186,7 +108,9 @@ impl Audit {
     /// # Errors
     /// If `data` has no record or cannot be read, its layout cannot be told, or the audit is cancelled.
     pub fn against(mut self, name: &str, data: impl Read + Send) -> io::Result<Self> {
-        self.learn(self.batch(name, data), |_| {}).map_err(io::Error::other)?;
+        let (reader, mut pending) = (self.reader(name, data), Vec::new());
+        self.learn(reader, |_| {}, |finding| pending.push(finding)).map_err(io::Error::other)?;
+        self.pending.append(&mut pending);
         Ok(self)
     }
 
@@ -195,126 +119,153 @@ impl Audit {
     /// # Errors
     /// If `data` cannot be read, its layout cannot be told, or the audit is cancelled.
     pub fn check(&mut self, name: &str, data: impl Read + Send) -> io::Result<Vec<Finding>> {
-        let mut findings = self.take_pending();
-        let batch = self.batch(name, data);
-        self.run(batch, &mut |checked| {
-            checked.into_iter().for_each(|it| findings.extend_from_slice(it.findings));
-            Ok(())
-        })
-        .map_err(io::Error::other)?;
+        let (mut findings, sink) =
+            (std::mem::take(&mut self.pending), Sink::new(|_| Ok(())).without_answers());
+        self.run(self.reader(name, data), sink, |found, _| findings.extend(found))
+            .map_err(io::Error::other)?;
         Ok(findings)
+    }
+
+    /// What it has seen so far.
+    pub fn summary(&self) -> &AuditSummary {
+        &self.summary
     }
 
     /// How many [`FindingKind::SameSolution`] to expect among the puzzles checked so far, if they have
     /// nothing to do with the other sets. `None` for a shape whose number of solutions is not known.
     pub fn same_solutions_by_chance(&self) -> Option<f64> {
-        self.by_chance
+        self.summary.same_solutions_by_chance
     }
 
-    fn batch<'a>(&self, name: &str, data: impl Read + Send + 'a) -> Batch<'a> {
-        let (hints, cancel) = (self.hints.clone(), self.solver.goal.cancel.clone());
-        Batch { hints, cancel, ..Batch::of(Input::new(name, data)) }
+    fn reader<'a>(&self, name: &str, data: impl Read + Send + 'a) -> Reader<'a> {
+        self.solver
+            .goal
+            .cancel
+            .iter()
+            .fold(Reader::new(name, data).hints(self.hints.clone()), Reader::cancel)
     }
 
-    /// The findings on the other sets.
-    pub(crate) fn take_pending(&mut self) -> Vec<Finding> {
-        std::mem::take(&mut self.pending)
-    }
-
-    /// Indexes the other sets, and tells `done` how many records that has taken so far.
-    pub(crate) fn learn(
+    /// Reads other sets, as [`Audit::against`] does. `found` gets their invalid records, which may hide a leak, and
+    /// `progress` hears of each stretch.
+    ///
+    /// # Errors
+    /// As [`Job::run`](crate::Job::run), or if an input has no record.
+    pub fn learn(
         &mut self,
-        batch: Batch<'_>,
-        done: impl Fn(u64) + Sync,
-    ) -> Result<(), Error> {
+        reader: Reader<'_>,
+        mut progress: impl FnMut(Output<'_>) + Send,
+        mut found: impl FnMut(Finding) + Send,
+    ) -> Result<StreamSummary, StreamError> {
         self.keyer.has_solution_classes = true;
-        let (mut records, mut with_records) = (0, BTreeSet::new());
-        let (name_sender, names) = mpsc::channel();
-        let inputs = batch.inputs.inspect(move |input| {
-            if let Ok(input) = input {
-                name_sender.send(input.name.clone()).expect("the receiver outlives the batch");
-            }
-        });
-        let batch = Batch { inputs: Box::new(inputs), inspector: None, ..batch };
-        examine(batch, (&self.solver.clone(), &self.keyer.clone()), true, |examined| {
-            with_records.extend(examined.rows.first().map(|_| examined.input_number));
-            records += examined.rows.len() as u64;
-            done(records);
-            self.skipped.note(&examined.file, &examined.skipped);
-            for row in &examined.rows {
-                if let Some(key) = row.key {
-                    self.others.insert(key, &examined.file, row.line);
-                    self.others.insert_solution(key, &examined.file, row.line);
+        let mut all = StreamSummary::default();
+        for (name, reader) in reader.into_each() {
+            let mut number = 0;
+            let sink = Sink::new(|output| {
+                progress(output);
+                Ok(())
+            });
+            let note = |audit: &mut Self, batch: &Batch, rows: &mut [Row]| {
+                for (record, row) in batch.iter().zip(rows) {
+                    if let Some(key) = row.key {
+                        audit.others.insert(key, record.file_name(), record.line());
+                        audit.others.insert_solution(key, record.file_name(), record.line());
+                    }
+                    row.findings(record, number).for_each(&mut found);
+                    number += 1;
                 }
-                self.pending
-                    .extend(row.faults.iter().map(|fault| examined.finding(row, fault.clone())));
+            };
+            let summary =
+                self.examine(Task::default(), reader, sink.without_answers(), true, note)?;
+            // Any set would pass against an empty one, such as the output of a command that has failed.
+            if summary.records == 0 {
+                return Err(ReadError::Refused { name, line: None, why: Refusal::Empty }.into());
             }
-            Ok(())
-        })?;
-        // Any set would pass against an empty one, such as the output of a command that has failed.
-        match (0..).zip(names.try_iter()).find(|(number, _)| !with_records.contains(number)) {
-            Some((_, name)) => {
-                Err(ReadError::Refused { name, line: None, why: Refusal::Empty }.into())
-            }
-            None => Ok(()),
+            all.add(&summary);
         }
+        self.other_solutions = self.others.solution_classes();
+        Ok(all)
     }
 
-    /// Gives `take` the records of each chunk, in order.
-    pub(crate) fn run(
+    /// Checks the records of `reader`. For each stretch of them, `found` gets the findings and the totals so far,
+    /// and `sink` the records that have no finding, as they stand.
+    ///
+    /// # Errors
+    /// As [`Job::run`](crate::Job::run).
+    pub fn run(
         &mut self,
-        batch: Batch<'_>,
-        take: &mut (dyn FnMut(Vec<Checked<'_>>) -> io::Result<()> + Send),
-    ) -> Result<(), Error> {
-        examine(batch, (&self.solver.clone(), &self.keyer.clone()), false, |examined| {
-            let Some(layout) = &examined.layout else { return Ok(()) };
-            let shape = &layout.notation().shape;
-            let solved = examined
-                .rows
-                .iter()
-                .filter(|row| row.key.is_some_and(|key| key.solution.is_some()));
-            if let Some(all) =
-                different_solutions(shape).filter(|_| solved.clone().next().is_some())
-            {
-                let pairs = solved.count() as f64 * self.others.solution_classes() as f64;
-                *self.by_chance.get_or_insert(0.0) += pairs / all;
+        reader: Reader<'_>,
+        sink: Sink<'_>,
+        mut found: impl FnMut(Vec<Finding>, &AuditSummary) + Send,
+    ) -> Result<StreamSummary, StreamError> {
+        let task = Task {
+            writing: Writing { subject: Subject::Records, ..Writing::default() },
+            reads: OnlyColumns { names: Vec::new(), has_solutions: true },
+            ..Task::default()
+        };
+        let first = self.summary.records;
+        self.examine(task, reader, sink, false, |audit, batch, rows| {
+            let (known, mut findings) = (&mut audit.summary.solution_columns, Vec::new());
+            let column = batch.origin.solutions.as_ref().map(|(_, name)| name);
+            known.extend(column.filter(|name| !known.contains(name)).cloned());
+            for (record, row) in batch.iter().zip(rows) {
+                audit.compare(record, row);
+                findings.extend(row.findings(record, audit.summary.records - first));
+                audit.summary.records += 1;
+                audit.summary.clean += u64::from(row.faults.is_empty());
             }
-            self.skipped.note(&examined.file, &examined.skipped);
-            let findings: Vec<_> =
-                examined.rows.iter().map(|row| self.compare(examined, row)).collect();
-            let checked =
-                examined.rows.iter().zip(&findings).map(|(row, (findings, shares_solution))| {
-                    Checked {
-                        file: &examined.file,
-                        line: row.line,
-                        layout,
-                        own: &examined.text[row.span.clone()],
-                        puzzle: &examined.text[row.puzzle.clone()],
-                        shares_solution: *shares_solution,
-                        format: row.format,
-                        clues: row.key.map(|_| row.clues),
-                        has_solution: row.has_solution,
-                        has_plain_boxes: shape.plain_boxes().is_some(),
-                        findings,
-                    }
-                });
-            take(checked.collect())
+            found(findings, &audit.summary);
         })
     }
 
-    /// Notes `row`. It returns its findings, and whether it shares its solution within the set.
-    fn compare(&mut self, examined: &Examined, row: &Row) -> (Vec<Finding>, bool) {
-        let (mut faults, mut shares_solution) = (row.faults.clone(), false);
-        if let Some(key) = row.key {
-            let earlier = self.seen.insert(key, &examined.file, row.line);
-            let is_duplicate = earlier.as_ref().is_some_and(|it| it.is_exact);
-            let kind = if is_duplicate { FindingKind::Duplicate } else { FindingKind::Isomorph };
-            faults.extend(earlier.map(|earlier| (kind, earlier.to_string())));
-            faults.extend(self.in_other_sets(key));
-            shares_solution =
-                !is_duplicate && key.solution.is_some_and(|it| !self.solutions.insert(it.exact));
+    /// The workers examine each record on its own. `take` then gets the batches in order, and may add faults. The
+    /// records without one are passed on.
+    fn examine(
+        &mut self,
+        task: Task<'_>,
+        reader: Reader<'_>,
+        sink: Sink<'_>,
+        is_other_set: bool,
+        take: impl FnMut(&mut Self, &Batch, &mut [Row]) + Send,
+    ) -> Result<StreamSummary, StreamError> {
+        let (solver, keyer) = (&self.solver.clone(), &self.keyer.clone());
+        let shared = &Mutex::new((self, take));
+        Run::all(task, reader, sink, || {
+            let mut examiner = Examiner::new(solver, keyer, is_other_set);
+            move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
+                let mut rows = examiner.examine(batch)?;
+                out.in_order(|| {
+                    let (audit, take) = &mut *locked(shared);
+                    take(audit, batch, &mut rows);
+                })?;
+                if out.wants_rows() {
+                    let clean = batch.iter().filter(|record| rows[record.row].faults.is_empty());
+                    clean.for_each(|record| out.row(record, []));
+                }
+                Ok(())
+            }
+        })
+    }
+
+    /// Notes `record`, and adds its findings against all that came before it to `row`.
+    fn compare(&mut self, record: Record<'_>, row: &mut Row) {
+        let Some(key) = row.key else { return };
+        let earlier = self.seen.insert(key, record.file_name(), record.line());
+        let is_duplicate = earlier.as_ref().is_some_and(|it| it.is_exact);
+        let kind = if is_duplicate { FindingKind::Duplicate } else { FindingKind::Isomorph };
+        row.faults.extend(earlier.map(|earlier| (kind, earlier.to_string())));
+        row.faults.extend(self.in_other_sets(key));
+
+        let (summary, shape) = (&mut self.summary, &record.notation().shape);
+        let shares_solution =
+            !is_duplicate && key.solution.is_some_and(|it| !self.solutions.insert(it.exact));
+        summary.sharing_solution += u64::from(shares_solution);
+        summary.with_solution += u64::from(row.has_solution);
+        summary.only_relabelled += u64::from(shape.plain_boxes().is_none());
+        *summary.by_clues.entry(row.clues).or_default() += 1;
+        if let Some(all) = key.solution.and_then(|_| different_solutions(shape)) {
+            *summary.same_solutions_by_chance.get_or_insert(0.0) +=
+                self.other_solutions as f64 / all;
         }
-        (faults.into_iter().map(|fault| examined.finding(row, fault)).collect(), shares_solution)
     }
 
     fn in_other_sets(&self, key: Key) -> Option<Fault> {
@@ -339,21 +290,4 @@ impl fmt::Debug for Audit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Audit").finish_non_exhaustive()
     }
-}
-
-fn examine(
-    batch: Batch<'_>,
-    (solver, keyer): (&Solver, &Keyer),
-    is_other_set: bool,
-    mut take: impl FnMut(&Examined) -> io::Result<()> + Send,
-) -> Result<(), Error> {
-    let new_worker = || {
-        let mut examiner = Examiner::new(solver, keyer, is_other_set);
-        move |Parsed { chunk, records }: &mut Parsed, turn: &mut Turn<'_, '_, Examined>| {
-            examiner.examine(chunk, records, &mut turn.output);
-        }
-    };
-    batch.work(new_worker, &mut |examined| {
-        examined.refusal.clone().map_or_else(|| take(examined), |why| Err(io::Error::other(why)))
-    })
 }

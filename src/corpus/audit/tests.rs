@@ -13,7 +13,10 @@ fn solved(count: u64) -> Vec<(Sudoku, Sudoku)> {
 
 fn found(audit: &mut Audit, text: &str) -> Vec<(u64, FindingKind, String)> {
     let findings = audit.check("set", text.as_bytes()).unwrap();
-    findings.into_iter().map(|finding| (finding.line, finding.kind, finding.detail)).collect()
+    findings
+        .into_iter()
+        .map(|finding| (finding.line(), finding.kind(), finding.detail().to_owned()))
+        .collect()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod full;
 mod rows;
+mod sorted;
 #[cfg(test)]
 mod tests;
 
@@ -21,7 +22,7 @@ pub fn canonical(grid: &Sudoku) -> Sudoku {
     Minlex::default().of(grid)
 }
 
-/// The same for a [`Grid`], in its own symbols.
+/// The [minlex form](canonical) of a [`Grid`], in its own symbols.
 ///
 /// # Errors
 /// Unless it is 4x4, 6x6 or 9x9 clues in plain boxes.
@@ -33,9 +34,16 @@ pub fn canonical_grid(grid: &Grid) -> Result<Grid, GridError> {
     Ok(grid.with_values(&form))
 }
 
+impl Minlex {
+    /// One member of the class of `grid`, which is the same for all members. It is found far sooner than the least.
+    pub fn any_form_of(&mut self, grid: &Sudoku) -> Sudoku {
+        sorted::form_of(grid).unwrap_or_else(|| self.of(grid))
+    }
+}
+
 /// The minlex forms of grids of any shape that has few enough isomorphs.
 #[derive(Default)]
-pub struct Forms {
+pub(crate) struct Forms {
     minlex: Minlex,
     /// Those of the last shape, which is not classic.
     moves: Option<(Shape, Option<Vec<Isomorphism>>)>,
@@ -62,7 +70,7 @@ impl Forms {
             .moves
             .get_or_insert_with(|| (grid.shape().clone(), Isomorphism::all_moves(grid.shape())));
         let (moves, values) =
-            (moves.as_ref().filter(|_| !grid.has_pencilmarks())?, grid.written_values());
+            (moves.as_ref().filter(|_| !grid.has_pencilmarks())?, grid.to_values());
         moves.iter().map(|moved| relabelled(moved.apply_to_values(&values))).min()
     }
 }

@@ -111,7 +111,7 @@ fn small_shapes_have_forms_too() {
         assert_eq!(Isomorphism::all_moves(&shape).unwrap().len(), moves);
         for (seed, grid) in (0..).zip(Generator::new(1).generate_grids(&shape, 0..10).unwrap()) {
             let image = Isomorphism::of_shape(&shape, &mut Random::new(seed, 0))
-                .apply_to_values(&grid.written_values());
+                .apply_to_values(&grid.to_values());
             let form = Forms::default().of_grid(&grid).unwrap();
             assert!(form <= image);
             assert_eq!(
@@ -120,5 +120,29 @@ fn small_shapes_have_forms_too() {
             );
         }
     }
-    assert_eq!(Forms::default().of_grid(&Grid::empty(4).unwrap()), None);
+    assert_eq!(Forms::default().of_grid(&Grid::of_order(4).unwrap()), None);
+}
+
+#[test]
+fn the_quick_form_is_an_isomorph_that_all_isomorphs_share() {
+    let mut random = Random::new(3, 0);
+    let minimal = Generator::new(3).generate(0..300).unwrap();
+    let symmetric = Generator::new(3).symmetry(crate::Symmetry::Full).generate(0..30).unwrap();
+    let noise: Vec<Sudoku> = (0..1500)
+        .map(|number| {
+            let (mut grid, digits) = (Sudoku::EMPTY, 1 + random.below(9));
+            (0..number % 100)
+                .for_each(|_| grid.0[random.below(81)] = 1 + random.below(digits) as u8);
+            grid
+        })
+        .collect();
+    let mut minlex = Minlex::default();
+    for grid in minimal.iter().chain(&symmetric).chain(&noise) {
+        let form = minlex.any_form_of(grid);
+        assert_eq!(canonical(&form), canonical(grid), "{grid}");
+        for _ in 0..4 {
+            assert_eq!(minlex.any_form_of(&shuffle(grid, random.word())), form, "{grid}");
+        }
+    }
+    assert!(minimal.iter().filter(|grid| sorted::form_of(grid).is_some()).count() > 290);
 }

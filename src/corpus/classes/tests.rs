@@ -28,10 +28,7 @@ fn samples(shape: &Shape, count: u64, random: &mut Random) -> Vec<Vec<u8>> {
     let solved = Generator::new(1).clues(cells..=cells).generate_grids(shape, 0..count).unwrap();
     let thinned = |grid: &Grid| {
         let kept = [1, 2, 3, 6, cells / 3, cells - 2, 2 * cells][random.below(7)];
-        grid.written_values()
-            .iter()
-            .map(|&it| if random.below(cells) < kept { it } else { 0 })
-            .collect()
+        grid.to_values().iter().map(|&it| if random.below(cells) < kept { it } else { 0 }).collect()
     };
     solved.iter().map(thinned).collect()
 }

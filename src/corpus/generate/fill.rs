@@ -92,7 +92,7 @@ fn by_solving(plan: &Plan, random: &mut Random) -> Result<Vec<u8>, GenerateError
         let clues = Grid::from_fitting(shape, &Symbols::usual(shape.size()), &values);
         let outcome = solver.solve_grid(&clues).map_err(GenerateError::impossible)?;
         match (outcome.solution(), outcome.status()) {
-            (Some(grid), _) => return Ok(grid.written_values()),
+            (Some(grid), _) => return Ok(grid.to_values()),
             _ if outcome.is_cancelled() => return Err(GenerateError::cancelled()),
             _ if count > 0 => count /= 2,
             (_, Status::LimitReached) => {

@@ -12,7 +12,6 @@ mod plan;
 mod tests;
 mod workshop;
 
-use std::io;
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -22,7 +21,7 @@ use self::workshop::Workshop;
 use super::Pattern;
 use super::audit::{Audit, Examiner, Key, Keyer};
 use crate::batch::pipeline::{self, Source};
-use crate::batch::{Error, Reusable, Turn};
+use crate::batch::{Reusable, Turn};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
 use crate::solver::{Cancel, Solver};
 
@@ -183,7 +182,10 @@ impl Generator {
 
     /// Gives `take` the values of the puzzles in order, several puzzles at a time. After an error, it
     /// has had all that come before the one that failed. `solver` proves uniqueness, without a budget.
-    pub(crate) fn stream(
+    ///
+    /// # Errors
+    /// As [`Generator::generate`].
+    pub fn stream(
         &self,
         shape: &Shape,
         numbers: Range<u64>,
@@ -197,8 +199,11 @@ impl Generator {
         })
     }
 
-    /// The same for [`Generator::generate_new`].
-    pub(crate) fn stream_new(
+    /// Gives `take` the puzzles of [`Generator::generate_new`], as [`Generator::stream`] does.
+    ///
+    /// # Errors
+    /// As [`Generator::generate`].
+    pub fn stream_new(
         &self,
         shape: &Shape,
         (count, audit): (u64, &mut Audit),
@@ -258,15 +263,12 @@ impl Generator {
                 }
             }
         };
-        let mut failure = None;
-        let mut sink = |made: &mut Made| {
-            let is_enough = take(made).is_break();
-            failure = made.error.take().filter(|_| !is_enough);
-            if is_enough || failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+        let sink = |made: &mut Made| match take(made) {
+            ControlFlow::Break(()) => Err(None),
+            ControlFlow::Continue(()) => made.error.take().map_or(Ok(()), |error| Err(Some(error))),
         };
-        // Only the sink can stop it.
-        let _ = pipeline::run(threads, Numbers { dealt: 0, left: numbers }, new_worker, &mut sink);
-        failure.map_or(Ok(()), Err)
+        let ended = pipeline::run(threads, Numbers { dealt: 0, left: numbers }, new_worker, sink);
+        ended.err().flatten().map_or(Ok(()), Err)
     }
 }
 
@@ -277,9 +279,11 @@ struct Numbers {
 
 impl Source for Numbers {
     type Piece = Range<u64>;
+    /// `None` if the run ends because it has made enough.
+    type Error = Option<GenerateError>;
 
     /// The first pieces are small, so that a request that cannot be met fails early.
-    fn next(&mut self, records: usize, piece: &mut Range<u64>) -> Result<bool, Error> {
+    fn next(&mut self, records: usize, piece: &mut Range<u64>) -> Result<bool, Self::Error> {
         let count = (records as u64).min(self.dealt.max(1));
         *piece = self.left.start..self.left.end.min(self.left.start.saturating_add(count));
         (self.left.start, self.dealt) = (piece.end, self.dealt + count);

@@ -10,8 +10,8 @@ use std::borrow::Cow;
 use std::fmt;
 
 use self::nearest::nearest_solution;
-pub use self::score::{Score, wilson_interval};
-use crate::format::Replies;
+pub use self::score::Score;
+use crate::format::Notation;
 use crate::grid::{Grid, Sudoku};
 use crate::solver::{Puzzle, Solver, Status};
 
@@ -85,7 +85,7 @@ impl Grade {
     pub fn of_reply(puzzle: &Grid, reply: &str) -> Self {
         let answer = Self::answer_in(puzzle, reply);
         let read = &mut |_, values: &mut Vec<u8>| {
-            *values = answer.iter().flat_map(Grid::written_values).collect();
+            *values = answer.iter().flat_map(Grid::to_values).collect();
             answer.is_some()
         };
         Grader::default().of_grids(std::slice::from_ref(puzzle), read, &mut |_, _| false)[0]
@@ -105,8 +105,8 @@ impl Grade {
     /// # Ok::<(), ninefold::ParseError>(())
     /// ```
     pub fn answer_in(puzzle: &Grid, reply: &str) -> Option<Grid> {
-        let (replies, mut values) = (Replies::new(puzzle.shape(), puzzle.symbols()), Vec::new());
-        let is_read = replies.read(reply.as_bytes(), &puzzle.written_values(), &mut values);
+        let (notation, mut values) = (Notation::of(puzzle.shape(), puzzle.symbols()), Vec::new());
+        let is_read = notation.read_answer(reply.as_bytes(), &puzzle.to_values(), &mut values);
         is_read.then(|| puzzle.with_values(&values))
     }
 
@@ -190,7 +190,7 @@ type ReadGrid<'a> = &'a mut dyn FnMut(usize, &mut Vec<u8>) -> bool;
 
 /// Grades batches. Its solver proves uniqueness, and takes any grid.
 #[derive(Default)]
-pub struct Grader(pub Solver);
+pub(crate) struct Grader(pub Solver);
 
 impl Grader {
     /// `label` is only asked about the puzzles whose prediction is not correct.
@@ -203,7 +203,7 @@ impl Grader {
         self.grade(puzzles, prediction, label)
     }
 
-    /// The same for any grids.
+    /// Grades puzzles of any shape, as [`Grader::of_sudokus`] does classic ones.
     pub fn of_grids(
         &mut self,
         puzzles: &[Grid],
@@ -246,6 +246,13 @@ impl Grader {
                 (Status::Unique, Some(solution)) => solution.as_ref().into(),
                 (Status::Multiple, _) => {
                     nearest_solution(&puzzle.clone().into(), prediction, &mut self.0).into()
+                }
+                (Status::LimitReached, _) => {
+                    // It is no solution either way, and nothing shows which of its cells are right.
+                    let missed = Grade::missed(puzzle, prediction, &[]);
+                    grades[index] =
+                        Grade { result: missed.result, blanks: missed.blanks, ..Grade::INVALID };
+                    continue;
                 }
                 _ => continue,
             };

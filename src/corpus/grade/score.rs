@@ -58,24 +58,25 @@ impl Score {
 
     /// Wilson's 95% interval for the accuracy. Unlike the normal one, it holds near 0 and 1.
     pub fn interval(&self) -> Option<RangeInclusive<f64>> {
-        wilson_interval(self.count(GradeResult::Correct), self.graded())
+        Self::interval_for(self.count(GradeResult::Correct), self.graded())
     }
 
     /// The share of blank cells that is right.
     pub fn blank_accuracy(&self) -> Option<f64> {
         share(self.blanks_right, self.blanks)
     }
-}
 
-/// The 95% interval for the share `part` of `whole`, if that is not 0.
-pub fn wilson_interval(part: u64, whole: u64) -> Option<RangeInclusive<f64>> {
-    /// 95% of a normal distribution lies within so many standard deviations.
-    const Z: f64 = 1.959_963_984_540_054;
+    /// Wilson's 95% interval for a share of `part` in `whole`, unless that is 0.
+    pub fn interval_for(part: u64, whole: u64) -> Option<RangeInclusive<f64>> {
+        /// 95% of a normal distribution lies within so many standard deviations.
+        const Z: f64 = 1.959_963_984_540_054;
 
-    let (share, weight) = (share(part, whole)?.min(1.0), Z * Z / whole as f64);
-    let middle = (share + weight / 2.0) / (1.0 + weight);
-    let reach = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
-    Some((middle - reach).clamp(0.0, share)..=(middle + reach).clamp(share, 1.0))
+        let (share, weight) = (share(part, whole)?.min(1.0), Z * Z / whole as f64);
+        let middle = (share + weight / 2.0) / (1.0 + weight);
+        let reach =
+            (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
+        Some((middle - reach).clamp(0.0, share)..=(middle + reach).clamp(share, 1.0))
+    }
 }
 
 fn share(part: u64, whole: u64) -> Option<f64> {

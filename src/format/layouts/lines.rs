@@ -4,41 +4,33 @@ use std::sync::Arc;
 
 use super::grids::{GridCutter, Grids, Kind};
 use super::words::Words;
-use crate::format::columns::{default_notation, is_known_name};
+use crate::format::columns::{default_notation, is_known_name, notation_before_any};
 use crate::format::error::{InputFormat, Refusal};
-use crate::format::fields::{Columns, OnlyPuzzles};
 use crate::format::hints::Hints;
 use crate::format::layout::{
     Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Verdict,
     parse_pieces,
 };
 use crate::format::notation::Notation;
+use crate::format::origin::Origin;
 use crate::format::records::Sink;
-use crate::format::sizes::{default_alphabet, fit_puzzles};
+use crate::format::sizes::fit_puzzles;
 use crate::format::text::{
     FEWEST_CELLS, is_empty_cell, is_record, is_verdict, lines, looks_like_puzzle, span_in,
     split_line, trimmed, whole_lines,
 };
-use crate::grid::Shape;
 
 struct Lines {
     /// It tells what a line is, and reads the rows among the lines.
     grids: Arc<Grids>,
     takes_rows: bool,
-    words: Option<Words>,
+    words: Option<Arc<Words>>,
 }
 
 /// The layout for the lines that come before any has been recognised.
-pub(crate) fn for_titles(hints: &Hints) -> Arc<dyn Layout> {
-    let alphabet = default_alphabet(hints);
-    let notation = match hints.shape_of(alphabet.size) {
-        Ok(shape) => Notation::new(shape, alphabet, false),
-        Err(_) => {
-            Notation::new(Shape::classic().clone(), default_alphabet(&Hints::default()), false)
-        }
-    };
+pub(in crate::format) fn for_titles(hints: &Hints) -> Arc<dyn Layout> {
     Arc::new(Lines {
-        grids: Arc::new(Grids::among_lines(notation, b"")),
+        grids: Arc::new(Grids::among_lines(notation_before_any(hints), b"")),
         takes_rows: false,
         words: None,
     })
@@ -58,12 +50,12 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
         }
         Some(fit) => (fit.notation(hints)?, samples[fit.sound[0].0]),
         None if opening.is_final() || samples.len() == SAMPLE_RECORDS => {
-            (default_notation(opening)?, &b""[..])
+            (default_notation(opening.hints)?, &b""[..])
         }
         None => return Ok(Verdict::No),
     };
     notation.has_pairs = notation.solution_beside(first).is_some();
-    let words = Words::like(first, &notation);
+    let words = Words::like(first, &notation).map(Arc::new);
     let grids = Arc::new(Grids::among_lines(notation, first));
 
     let is_start = |line: &&[u8]| {
@@ -96,8 +88,10 @@ impl Layout for Lines {
         self.grids.notation()
     }
 
-    fn named(&self) -> &dyn Columns {
-        self.words.as_ref().map_or(&OnlyPuzzles, |words| words)
+    fn origin(self: Arc<Self>) -> Origin {
+        let plain = Origin::of_lines(self.notation());
+        let Some(words) = self.words.clone() else { return plain };
+        Origin { names: words.names(), columns: words, ..plain }
     }
 
     /// Rows at the end of a text may go on in the next, so they are for the grids' own cutter.

@@ -1,19 +1,16 @@
-//! The layouts, each of which recognises, cuts and parses its own inputs.
+//! The layouts of text, each of which recognises, cuts and parses its own inputs.
 
-mod array;
 mod grids;
 mod json;
-mod json_changes;
-mod json_fields;
 mod json_lines;
 mod lines;
 mod table;
 mod unread;
 mod words;
 
-pub(super) use array::of_array;
-pub(super) use json_lines::recognise as recognise_json_lines;
-pub(crate) use lines::for_titles;
+pub(super) use lines::for_titles;
+#[cfg(feature = "parquet")]
+pub(super) use table::cell_columns;
 pub(super) use unread::recognise as recognise_unread;
 
 use super::error::{InputFormat, Refusal};

@@ -7,31 +7,15 @@ mod marks;
 mod messages;
 
 pub(super) use self::messages::speaker;
-use super::alphabet::Alphabet;
 use super::cells::Cells;
 use super::finder::{Cell, plain_grids_in, values_of};
 use super::notation::Notation;
 use super::text::MAX_LINE;
-use crate::grid::{Shape, Sudoku, Symbols};
-
-/// Reads predictions for puzzles of one kind.
-pub struct Replies(Notation);
-
-impl Replies {
-    /// There is a symbol for each value of the shape.
-    pub fn new(shape: &Shape, symbols: &Symbols) -> Self {
-        Self(Notation::new(shape.clone(), Alphabet::new(symbols.clone()), false))
-    }
-
-    /// Replaces `values` by those of the final answer in `reply`, and tells whether there is one.
-    /// `puzzle` is the values of the puzzle that it answers.
-    pub fn read(&self, reply: &[u8], puzzle: &[u8], values: &mut Vec<u8>) -> bool {
-        self.0.read_answer(reply, puzzle, values)
-    }
-}
+use crate::grid::Sudoku;
 
 impl Notation {
-    /// Does the work of [`Replies::read`]. The answer may have blanks.
+    /// Replaces `values` by those of the final answer in `reply`, and tells whether there is one. It may
+    /// have blanks. `puzzle` is the values of the puzzle that it answers.
     pub fn read_answer(&self, reply: &[u8], puzzle: &[u8], values: &mut Vec<u8>) -> bool {
         values.clear();
         if let Some(grid) = Sudoku::from_symbols(reply.trim_ascii()).filter(|_| self.is_plain) {

@@ -107,7 +107,9 @@ fn an_input_without_anything_like_a_record_is_an_error_unless_empty() {
     for is_live in [false, true] {
         for text in ["Dear reader,\nno puzzles today.\n", "# only a comment\n", "\0\u{1}\u{2}"] {
             assert!(
-                matches!(read_as(text.as_bytes(), 5, 64, is_live), Err(ReadError::NoRecords(_))),
+                read_as(text.as_bytes(), 5, 64, is_live).is_err_and(
+                    |it| it.to_string() == ReadError::NoRecords("in".into()).to_string()
+                ),
                 "{text:?}"
             );
         }

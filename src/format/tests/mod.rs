@@ -7,6 +7,7 @@ mod properties;
 use std::io::{self, Read};
 
 use super::*;
+use crate::stream::Reader;
 
 const A: &str = ".....9..6..2.74.......1.8...43.....8....8..17.....5...57..2...3..83....12......75";
 const B: &str = ".6...5.7.3.......1...9.15..9...4..........9...527..3....1....63....6..5...43.8...";
@@ -38,17 +39,16 @@ fn read_hinted(
     size: usize,
     is_live: bool,
     hints: Hints,
-) -> Result<Vec<String>, ReadError> {
-    let mut chunker =
-        Chunker::new(Input { is_live, ..Input::new("in", Trickle { bytes, step }) }, hints);
-    let (mut chunk, mut records, mut all) = (Chunk::default(), Records::default(), Vec::new());
-    while chunker.next(size, &mut chunk)? {
-        chunk.parse(&mut records);
-        all.extend(records.iter_grids().map(|(record, content)| match content {
-            Ok(grid) => format!("{}: {grid}", record.line),
+) -> Result<Vec<String>, StreamError> {
+    let (data, mut all) = (Trickle { bytes, step }, Vec::new());
+    let reader = if is_live { Reader::live("in", data) } else { Reader::new("in", data) };
+    reader.hints(hints).threads(1).batch_size(size).for_each(|record| {
+        all.push(match record.content() {
+            Ok(_) => format!("{}: {}", record.line(), record.puzzle().unwrap()),
             Err(fault) => format!("{}: {}", fault.line, fault.cause),
-        }));
-    }
+        });
+        Ok(())
+    })?;
     Ok(all)
 }
 
@@ -57,7 +57,7 @@ fn read_as(
     step: usize,
     size: usize,
     is_live: bool,
-) -> Result<Vec<String>, ReadError> {
+) -> Result<Vec<String>, StreamError> {
     read_hinted(bytes, step, size, is_live, Hints::default())
 }
 

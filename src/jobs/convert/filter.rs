@@ -4,9 +4,8 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::fmt;
 use std::str::FromStr;
 
-use super::ConversionError;
-use crate::format::Type;
-use crate::jobs::computed::Computed;
+use crate::format::Kind;
+use crate::jobs::computed::{Computed, ConversionError};
 use crate::solver::Status;
 
 /// A test of one column, which parses from a text such as `clues<=22` or `source=forum`.
@@ -73,7 +72,10 @@ impl Filter {
         if column == Computed::Status && !statuses.contains(&value) {
             return Err(format!("no status is {value:?}, only {}", statuses.join(", ")));
         }
-        if column.kind() != Type::Text && !value.is_empty() && number(value).is_none() {
+        if matches!(column.kind(), Kind::Integer | Kind::Decimal(_))
+            && !value.is_empty()
+            && number(value).is_none()
+        {
             return Err(format!("the column {column} holds numbers, and {value:?} is none"));
         }
         Ok(())

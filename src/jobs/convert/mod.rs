@@ -1,22 +1,25 @@
-//! `convert` as a job: what is asked for. `worker` does it for one chunk.
+//! `convert` as a job. A column is only computed for the records that cheaper tests have left.
 
 mod filter;
 mod sample;
-mod worker;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::Write;
+use std::sync::Mutex;
+use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use self::filter::Filter;
-use self::sample::Sample;
-use self::worker::Worker;
-use super::answers::{Results, refuse};
-use super::computed::{Computed, Facts};
-use super::counts::Counts;
-use super::job::{Job, Outlet};
-use crate::batch::{Batch, Error, Turn, Unsuited};
-use crate::format::{Added, Chunk, Format, Heading, Layout, OutputFormat, Records, RowWriter};
+use self::sample::Drawn;
+use super::computed::{Computed, ConversionError};
+use super::facts::{Facts, Named};
+use crate::batch::locked;
+use crate::format::{
+    Batch, OnlyColumns, Origin, OutputFormat, Record, Refusal, StreamError, Subject, Writing,
+};
+use crate::grid::Random;
+use crate::solver::{Options, Solver, Status};
+use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
 /// What [`Reader::convert`](crate::Reader::convert) does. By default it copies the records.
 ///
@@ -56,6 +59,10 @@ pub struct Conversion {
     pub seed: u64,
     /// What stands for a blank cell of a puzzle.
     pub blank: Option<char>,
+    /// The time after which the search for a puzzle's solution gives up. Its status is then `limit`.
+    pub timeout: Option<Duration>,
+    /// The nodes after which that search gives up.
+    pub max_nodes: Option<u64>,
 }
 
 impl Conversion {
@@ -66,126 +73,208 @@ impl Conversion {
         let (size, by) = (self.sample.unwrap_or(0), self.by.as_deref().unwrap_or_default());
         xxh3_64_with_seed(format!("{size}\n{by}\n{}", filters.join("\n")).as_bytes(), self.seed)
     }
-}
 
-/// Why a text is no [`Computed`] column or no [`Filter`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ConversionError(pub(super) String);
-
-/// What `ninefold convert` does.
-pub struct ConvertJob {
-    conversion: Conversion,
-    /// Whether a binary input is written as text, unless a form is given.
-    pub prefers_text: bool,
-}
-
-/// How the records of one input are written.
-struct Plan<'a> {
-    /// `None` copies each line.
-    form: Option<OutputFormat>,
-    rows: RowWriter<'a>,
-    added: Vec<Added>,
-    has_new_puzzles: bool,
-}
-
-impl ConvertJob {
-    /// A column that is listed twice is added once.
-    pub fn new(mut conversion: Conversion) -> Self {
-        for column in std::mem::take(&mut conversion.add) {
-            if !conversion.add.contains(&column) {
-                conversion.add.push(column);
-            }
-        }
-        Self { conversion, prefers_text: false }
-    }
-
-    /// Says what is wrong with the request, whatever the input.
-    pub fn check(&self) -> Result<(), String> {
-        let Conversion { to, add, sample, by, blank, .. } = &self.conversion;
-        match (to, blank) {
-            (Some(form), _) if !form.has_columns() && !add.is_empty() => Err(format!(
-                "the form {form} holds only puzzles; for more columns, write csv, tsv, jsonl, json or parquet"
-            )),
-            (Some(OutputFormat::Npy), Some(blank)) if *blank != '0' => {
-                Err("an array always has 0 for a blank".into())
+    /// Checks what can be checked whatever the input.
+    ///
+    /// # Errors
+    /// If the request makes no sense.
+    pub fn check(&self) -> Result<(), ConversionError> {
+        let why = match (self.to, self.blank) {
+            (Some(form), _) if !form.has_columns() && !self.add.is_empty() => format!(
+                "the form {form} holds only puzzles; for more columns, write csv, tsv, jsonl, json, parquet or arrow"
+            ),
+            (Some(OutputFormat::Npy), Some(blank)) if blank != '0' => {
+                "an array always has 0 for a blank".into()
             }
             (_, Some(blank)) if blank.is_whitespace() || blank.is_control() => {
-                Err(format!("{blank:?} cannot stand for a blank, because it cannot be seen"))
+                format!("{blank:?} cannot stand for a blank, because it cannot be seen")
             }
-            _ if by.is_some() && sample.is_none() => {
-                Err("only a sample can be spread over a column; give its size".into())
+            _ if self.by.is_some() && self.sample.is_none() => {
+                "only a sample can be spread over a column; give its size".into()
             }
-            _ => Ok(()),
-        }
-    }
-
-    fn plan<'a>(&self, layout: &'a Arc<dyn Layout>) -> Plan<'a> {
-        let Conversion { to, add, blank, .. } = &self.conversion;
-        let (names, own_form) = (layout.named().names(), layout.form());
-        let form = to.or(match own_form {
-            OutputFormat::Line if add.is_empty() && blank.is_none() => None,
-            form if !form.has_columns() && names.len() + add.len() > 1 => Some(OutputFormat::Csv),
-            OutputFormat::Npy if self.prefers_text => Some(OutputFormat::Line),
-            OutputFormat::Parquet if self.prefers_text => Some(OutputFormat::Jsonl),
-            form => Some(form),
-        });
-        let is_taken = |column: Computed| {
-            names.iter().any(|it| it.eq_ignore_ascii_case(column.column(false).name))
+            _ => return Ok(()),
         };
-        let mut rows = RowWriter::converting(layout, form);
-        rows.keeps_strings = blank.is_none() && own_form.has_columns();
-        Plan {
-            form,
-            rows,
-            added: add.iter().map(|&column| column.column(is_taken(column))).collect(),
-            has_new_puzzles: blank.is_some() || form != Some(own_form),
-        }
+        Err(ConversionError(why))
     }
 }
 
-impl Job for ConvertJob {
-    fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        batch.hints.needs_all_grids = self.conversion.to.is_none_or(OutputFormat::has_columns)
-            && batch.hints.column.is_none();
-        self.check().map_err(|why| Error::Stopped(Unsuited(why).into()))?;
-        let sample = self.conversion.sample.map(|size| Mutex::new(Sample::new(size)));
-        let sample = sample.as_ref();
-        let new_worker = || {
-            let mut facts = Facts::default();
-            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                let (conversion, plan) = (&self.conversion, self.plan(&chunk.layout));
-                let mut worker = Worker { conversion, plan, chunk, records, facts: &mut facts };
-                match worker.work(sample, &mut turn.output) {
-                    Ok(()) => std::ops::ControlFlow::Continue(()),
-                    Err(why) => refuse(turn, &chunk.input_name, why),
-                }
-            }
-        };
-        let close = |results: &mut Results| {
-            let rows =
-                sample.map(|it| it.lock().unwrap_or_else(PoisonError::into_inner).take_rows());
-            for row in rows.into_iter().flatten() {
-                results.counts.kept += 1;
-                results.counts.guarded += row.guarded;
-                results.begin_answer(row.format);
-                results.answers.extend(row.text);
-            }
-        };
-        batch.answer_then(self, new_worker, close, sink)
+impl Reader<'_> {
+    /// Writes the records to `out` as `conversion` says. A malformed record keeps its place, unless
+    /// there is a filter or a sample.
+    ///
+    /// # Errors
+    /// As [`Reader::for_each`], or if an input lacks a column or cannot be written in that form.
+    pub fn convert(
+        self,
+        conversion: &Conversion,
+        mut out: impl Write + Send,
+    ) -> Result<StreamSummary, StreamError> {
+        let summary = conversion.run(self, Sink::to(&mut out))?;
+        out.flush().map(|()| summary).map_err(StreamError::of_sink)
     }
+}
 
-    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
-        let plan = self.plan(layout);
-        plan.rows.heading(&plan.added, plan.has_new_puzzles)
-    }
-
-    fn format(&self, own: Format) -> Format {
-        match self.conversion.to {
-            Some(OutputFormat::Grid) => Format::Grid,
-            Some(OutputFormat::Pretty) => Format::Pretty,
-            None if self.conversion.add.is_empty() => own,
-            _ => Format::Line,
+impl Job for Conversion {
+    fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
+        let mut request = Self { to: self.to.or(sink.form), add: Vec::new(), ..self.clone() };
+        for column in &self.add {
+            request.add.extend((!request.add.contains(column)).then_some(column));
         }
+        request.check().map_err(StreamError::unsuited)?;
+        let options = Options::new().timeout(self.timeout).max_nodes(self.max_nodes);
+        let solver = &Solver::new(&reader.cancel.iter().fold(options, Options::cancel))
+            .map_err(StreamError::unsuited)?;
+        reader.hints.needs_all_grids =
+            request.to.is_none_or(OutputFormat::has_columns) && reader.hints.column.is_none();
+        reader.needs_numbers = self.sample.is_some();
+
+        let request = &request;
+        let columns = |origin: &Origin| {
+            request.add.iter().map(|&it| it.column(is_taken(it, origin))).collect()
+        };
+        let names =
+            self.filters.iter().map(|filter| &filter.column).chain(&self.by).cloned().collect();
+        let task = Task {
+            writing: Writing {
+                subject: Subject::Converted,
+                form: request.to,
+                blank: self.blank,
+                ..Writing::default()
+            },
+            columns: Some(&columns),
+            reads: OnlyColumns { names, has_solutions: false },
+            ..Task::default()
+        };
+        let drawn = self.sample.map(|size| Mutex::new(Drawn::new(size)));
+        let mut run = Run::start(task, reader, sink, || {
+            let (mut worker, drawn) =
+                (Worker { request, facts: Facts::new(solver) }, drawn.as_ref());
+            move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
+                let kept = worker.filtered(batch)?;
+                let done = match drawn {
+                    Some(drawn) => worker.offer(batch, kept, drawn),
+                    None => worker.give(batch, &kept, out),
+                };
+                worker.end_batch(out);
+                done
+            }
+        })?;
+        if let Some(drawn) = drawn {
+            run.resume(locked(&drawn).take_batches()?, || {
+                let mut worker = Worker { request, facts: Facts::new(solver) };
+                move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
+                    worker
+                        .give(batch, &batch.iter().collect::<Vec<_>>(), out)
+                        .map(|()| worker.end_batch(out))
+                }
+            })?;
+        }
+        run.finish()
+    }
+}
+
+/// Whether the input has a column with the name of `column`, which then gets a prefix.
+fn is_taken(column: Computed, origin: &Origin) -> bool {
+    origin.names.iter().any(|name| name.eq_ignore_ascii_case(column.name(false)))
+}
+
+struct Worker<'a> {
+    request: &'a Conversion,
+    facts: Facts,
+}
+
+impl Worker<'_> {
+    fn named(&self, name: &str, batch: &Batch) -> Result<Named, StreamError> {
+        let added =
+            self.request.add.iter().find(|&&it| it.name(is_taken(it, &batch.origin)) == name);
+        added.map_or_else(|| Named::in_batch(name, batch), |&column| Ok(Named::Computed(column)))
+    }
+
+    /// The records that pass all tests.
+    fn filtered<'b>(&mut self, batch: &'b Batch) -> Result<Vec<Record<'b>>, StreamError> {
+        let keeps_faults = self.request.filters.is_empty() && self.request.sample.is_none();
+        let mut kept: Vec<Record<'_>> =
+            batch.iter().filter(|it| keeps_faults || it.index().is_some()).collect();
+        let mut tests = Vec::new();
+        for filter in self.request.filters.iter().filter(|_| !kept.is_empty()) {
+            let column = self.named(&filter.column, batch)?;
+            let cost = match column {
+                Named::Own(_) => 0,
+                Named::Computed(column) => filter
+                    .suits(column)
+                    .map(|()| column.cost())
+                    .map_err(|why| batch.origin.unsuited(why))?,
+            };
+            tests.push((cost, column, filter));
+        }
+        tests.sort_by_key(|&(cost, ..)| cost);
+        for (_, column, filter) in tests {
+            let mut verdicts = Vec::with_capacity(kept.len());
+            self.facts.each_text(&column, batch, &kept, |text| {
+                verdicts.push(filter.can_test(text).then(|| filter.passes(text)))
+            })?;
+            if let Some(untested) = verdicts.iter().position(Option::is_none) {
+                return Err(kept[untested].refused(Refusal::NotText));
+            }
+            kept = kept
+                .into_iter()
+                .zip(verdicts)
+                .filter_map(|(record, passes)| passes?.then_some(record))
+                .collect();
+        }
+        Ok(kept)
+    }
+
+    /// A record without a value in the column that the sample is spread over is in no group.
+    fn offer(
+        &mut self,
+        batch: &Batch,
+        kept: Vec<Record<'_>>,
+        drawn: &Mutex<Drawn>,
+    ) -> Result<(), StreamError> {
+        let mut groups = Vec::new();
+        match self.request.by.as_ref().filter(|_| !kept.is_empty()) {
+            Some(name) => {
+                let column = self.named(name, batch)?;
+                self.facts.each_text(&column, batch, &kept, |text| {
+                    groups.push(text.trim_ascii().to_vec())
+                })?;
+            }
+            None => groups.resize(kept.len(), Vec::new()),
+        }
+        let seed = self.request.seed_of_sample();
+        let in_groups = kept
+            .iter()
+            .zip(groups)
+            .filter(|(_, group)| self.request.by.is_none() || !group.is_empty());
+        let offers: Vec<_> = in_groups
+            .map(|(record, group)| {
+                (
+                    record.row,
+                    group,
+                    Random::new(seed, batch.first_number + record.row as u64).word(),
+                )
+            })
+            .collect();
+        locked(drawn).offer(batch, offers)
+    }
+
+    fn give(
+        &mut self,
+        batch: &Batch,
+        records: &[Record<'_>],
+        out: &mut Out<'_, '_, '_>,
+    ) -> Result<(), StreamError> {
+        let columns = &self.request.add;
+        self.facts.learn(columns, batch, records)?;
+        for &record in records {
+            out.row(record, columns.iter().map(|&column| self.facts.value(column, record)));
+        }
+        Ok(())
+    }
+
+    fn end_batch(&mut self, out: &mut Out<'_, '_, '_>) {
+        (0..self.facts.limited()).for_each(|_| out.summary().count_status(Status::LimitReached));
+        self.facts.begin();
     }
 }

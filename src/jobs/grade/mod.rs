@@ -2,222 +2,174 @@
 
 mod predictions;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-use self::predictions::{Lines, PredictionFile};
-use super::answers::{Objection, Results, refuse};
-use super::computed::{Facts, Named};
-use super::counts::Counts;
-use super::csv_row::CsvRows;
-use super::job::{Job, Outlet, Output};
-use crate::batch::{Batch, Error, Turn};
+pub use self::predictions::Predictions;
+use self::predictions::{OfBatch, Place};
+use super::facts::{Facts, Named};
+use crate::batch::locked;
 use crate::corpus::{Grade, GradeResult, Grader, Score};
 use crate::format::{
-    Added, Chunk, Format, Heading, Hints, Input, Layout, OutputFormat, ReadError, Record, Records,
-    RowWriter, Type, push_text_cell,
+    Batch, Column, Kind, OnlyColumns, Origin, Record, StreamError, Subject, Value, Writing,
 };
+use crate::solver::{Options, OptionsError, Solver, Status};
+use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
-const CSV_HEADER: &[u8] =
-    b"file,line,result,blanks,blanks_right,cells_right,clues_changed,answer\n";
+const REPORT: &str = "result,blanks,blanks_right,cells_right,clues_changed,answer";
 
-const APPENDED: [Added; 6] = [
-    Added::new("ninefold_result", Type::Text),
-    Added::new("ninefold_blanks", Type::Integer),
-    Added::new("ninefold_blanks_right", Type::Integer),
-    Added::new("ninefold_cells_right", Type::Integer),
-    Added::new("ninefold_clues_changed", Type::Integer),
-    Added::new("ninefold_answer", Type::Text),
-];
-
-/// Where the predictions are.
-pub struct Predictions<'a>(Place<'a>);
-
-enum Place<'a> {
-    Column(String),
-    File(Mutex<PredictionFile<'a>>),
+fn columns(_: &Origin) -> Vec<Column> {
+    vec![
+        Column::new("ninefold_result", Kind::Text),
+        Column::new("ninefold_blanks", Kind::Integer),
+        Column::new("ninefold_blanks_right", Kind::Integer),
+        Column::new("ninefold_cells_right", Kind::Integer),
+        Column::new("ninefold_clues_changed", Kind::Integer),
+        Column::new("ninefold_answer", Kind::Grid),
+    ]
 }
 
-impl<'a> Predictions<'a> {
-    /// In each record.
-    pub fn in_column(name: &str) -> Self {
-        Self(Place::Column(name.into()))
-    }
-
-    /// On the lines of `input`, or in the rows of its array. `hints` are those of the puzzles.
-    pub fn in_file(input: Input<'a>, hints: &Hints) -> Result<Self, ReadError> {
-        PredictionFile::open(input, hints).map(|file| Self(Place::File(file.into())))
-    }
-}
-
-/// The scores so far.
-#[derive(Default)]
-pub struct Graded {
+/// The totals of a [`Grading`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scores {
     /// Of all records.
     pub all: Score,
-    /// Of the valid ones, by their value in a column.
+    /// Of the valid ones, by the text of their value in a column.
     pub groups: BTreeMap<Vec<u8>, Score>,
 }
 
-/// What `ninefold grade` does.
-pub struct GradeJob<'a> {
-    /// What is graded.
-    pub predictions: Predictions<'a>,
-    /// The column that groups the scores.
+/// Grades a prediction for each puzzle. It has no bare answers. Its columns are `ninefold_result`, `_blanks`,
+/// `_blanks_right`, `_cells_right`, `_clues_changed` and `_answer`.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Grading<'a> {
+    /// What a wrong prediction's cells are compared with, in place of the input's own solutions.
+    pub labels: Option<Predictions<'a>>,
+    /// The column that groups the scores. It may be a computed one.
     pub by: Option<String>,
-    /// Whether it writes the CSV.
-    pub csv: bool,
-    /// Whether it answers with the input's own columns and the grade.
-    pub appends: bool,
-    /// The form of those rows, if it is not the input's.
-    pub form: Option<OutputFormat>,
-    /// It fills this.
-    pub graded: Mutex<Graded>,
+    predictions: Predictions<'a>,
+    solver: Solver,
+    scores: Mutex<Scores>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+impl<'a> Grading<'a> {
+    /// A puzzle is solved within the budget of `options`, if its prediction is wrong and it has no sound label.
+    ///
+    /// # Errors
+    /// As [`Solver::new`].
+    pub fn new(predictions: Predictions<'a>, options: &Options) -> Result<Self, OptionsError> {
+        let solver = Solver::proving_uniqueness(options)?;
+        Ok(Self { labels: None, by: None, predictions, solver, scores: Mutex::default() })
+    }
+
+    /// The totals of all that it has graded.
+    pub fn into_scores(self) -> Scores {
+        std::mem::take(&mut locked(&self.scores))
+    }
+
+    fn places(&self) -> impl Iterator<Item = &Place<'a>> + Clone {
+        [&self.predictions].into_iter().chain(&self.labels).map(|it| &it.0)
+    }
 }
 
-impl Job for GradeJob<'_> {
-    fn run(&self, mut batch: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        if let Place::Column(name) = &self.predictions.0 {
-            batch.hints.prediction_column = Some(name.clone());
+impl Job for Grading<'_> {
+    fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
+        reader.hints.prediction_column = self.predictions.0.column().cloned();
+        reader.needs_numbers = self.places().any(Place::needs_numbers);
+        if usize::from(reader.needs_numbers) + self.places().filter(|it| it.is_file()).count() > 1 {
+            return Err(StreamError::unsuited(
+                "predictions or labels in a file only go with others in a column",
+            ));
         }
-        let csv = if self.csv { CSV_HEADER } else { b"" };
-        sink(Output { csv, ..Output::only(b"", &Counts::default()) }).map_err(Error::Stopped)?;
-        let new_worker = || {
-            let (grader, facts, lines, answers) = Default::default();
-            let mut worker = Worker { job: self, grader, facts, lines, answers };
-            move |chunk: &Chunk, records: &Records, turn: &mut Turn<'_, '_, Results>| {
-                worker.work(chunk, records, turn)
-            }
+        let names = self.places().filter_map(Place::column).chain(&self.by).cloned().collect();
+        let task = Task {
+            writing: Writing { subject: Subject::Appended, ..Writing::default() },
+            columns: Some(&columns),
+            report: Some(REPORT),
+            reads: OnlyColumns { names, has_solutions: true },
+            ..Task::default()
         };
-        let counts = batch.answer(self, new_worker, sink)?;
-        if let Place::File(file) = &self.predictions.0 {
-            locked(file).finish()?;
-        }
-        Ok(counts)
-    }
-
-    fn heading(&self, layout: &Arc<dyn Layout>) -> Heading {
-        match self.appends {
-            true => RowWriter::new(layout, self.form).heading(&APPENDED, false),
-            false => Heading::default(),
-        }
-    }
-
-    fn takes_every_chunk(&self) -> bool {
-        matches!(self.predictions.0, Place::File(_))
+        let summary = Run::all(task, reader, sink, || {
+            let (grader, facts) = (Grader(self.solver.clone()), Facts::new(&self.solver));
+            let mut worker = Worker { job: self, grader, facts, answers: Vec::new() };
+            move |batch: &Batch, out: &mut Out<'_, '_, '_>| worker.work(batch, out)
+        })?;
+        self.places().try_for_each(Place::finish).map(|()| summary)
     }
 }
 
 struct Worker<'j, 'a> {
-    job: &'j GradeJob<'a>,
+    job: &'j Grading<'a>,
     grader: Grader,
     facts: Facts,
-    lines: Lines,
-    /// The grid that was read for each valid record of the chunk. It is empty if there was none.
+    /// The grid that was read for each valid record of the batch. It is empty if there was none.
     answers: Vec<Vec<u8>>,
 }
 
-/// A valid record, and its index among all records of its chunk.
-type Valid<'r> = (usize, &'r Record);
-
 impl Worker<'_, '_> {
-    fn work(
-        &mut self,
-        chunk: &Chunk,
-        records: &Records,
-        turn: &mut Turn<'_, '_, Results>,
-    ) -> ControlFlow<()> {
-        if let Place::File(file) = &self.job.predictions.0 {
-            match turn.in_order(|| locked(file).read(records.iter().count(), &mut self.lines)) {
-                Some(Ok(true)) => {}
-                // The records are only counted, for the message at the end.
-                Some(Ok(false)) => return Continue(()),
-                Some(Err(why)) => return refuse(turn, &chunk.input_name, why.to_string()),
-                None => return Break(()),
-            }
+    fn work(&mut self, batch: &Batch, out: &mut Out<'_, '_, '_>) -> Result<(), StreamError> {
+        // Once a file has run out, the records are only counted, for the message at the end.
+        let Some(predictions) = self.job.predictions.0.of_batch(batch, out)? else { return Ok(()) };
+        let labels =
+            self.job.labels.as_ref().map(|it| it.0.of_batch(batch, out)).transpose()?.flatten();
+        let valid: Vec<Record<'_>> = batch.valid().collect();
+        let grades = self.grades(batch, &valid, &predictions, labels.as_ref());
+        self.score(batch, &valid, &grades)?;
+        for record in batch.iter() {
+            let grade = record.index().map_or(&Grade::INVALID, |index| &grades[index]);
+            self.give(record, grade, out);
         }
-        let valid: Vec<Valid<'_>> = records
-            .iter()
-            .enumerate()
-            .filter(|(_, (_, it))| it.is_ok())
-            .map(|(at, (it, _))| (at, it))
-            .collect();
-        let mut grade = || {
-            let grades = self.grades(chunk, records, &valid)?;
-            self.score(chunk, records, &valid, &grades)?;
-            self.write(chunk, records, &grades, &mut turn.output)
-        };
-        match grade() {
-            Ok(()) => Continue(()),
-            Err(why) => refuse(turn, &chunk.input_name, why),
-        }
+        Ok(())
     }
 
     fn grades(
         &mut self,
-        chunk: &Chunk,
-        records: &Records,
-        valid: &[Valid<'_>],
-    ) -> Result<Vec<Grade>, String> {
-        let (layout, notation) = (&*chunk.layout, chunk.layout.notation());
-        let key = match &self.job.predictions.0 {
-            Place::Column(name) if chunk.has_own_layout => {
-                Some(layout.named().locate(name).map_err(|why| why.to_string())?)
-            }
-            _ => None,
-        };
+        batch: &Batch,
+        valid: &[Record<'_>],
+        predictions: &OfBatch<'_>,
+        labels: Option<&OfBatch<'_>>,
+    ) -> Vec<Grade> {
         self.answers.resize_with(self.answers.len().max(valid.len()), Vec::new);
-        let own = |index: usize| records.text_of(chunk.text(), valid[index].1);
         let prediction = &mut |index: usize, values: &mut Vec<u8>| {
-            let text = key.as_ref().map(|key| layout.named().column(own(index), key));
-            let text = text.or_else(|| self.lines.get(valid[index].0).map(Cow::from));
-            let puzzle = records.values(index);
-            let is_read = text.is_some_and(|text| notation.read_answer(&text, &puzzle, values));
-            if self.job.csv || self.job.appends {
-                self.answers[index].clear();
-                self.answers[index].extend(values.iter().filter(|_| is_read));
-            }
+            let is_read = predictions.read(valid[index], values);
+            self.answers[index].clear();
+            self.answers[index].extend_from_slice(if is_read { values } else { &[] });
             is_read
         };
         // A grid that merely stands beside the puzzle may be the prediction itself.
-        let has_labels = key.is_none() || layout.solution_column().is_some();
-        let label = &mut |index: usize, values: &mut Vec<u8>| {
-            has_labels
-                && layout
-                    .solution(own(index))
-                    .is_some_and(|it| notation.read_solution(&it, values).is_ok())
+        let has_own_labels =
+            self.job.predictions.0.column().is_none() || batch.origin.solutions.is_some();
+        let label = &mut |index: usize, values: &mut Vec<u8>| match (labels, valid[index]) {
+            (Some(labels), record) => labels.read(record, values),
+            (None, record) => {
+                has_own_labels
+                    && record
+                        .solution()
+                        .is_some_and(|it| record.notation().read_solution(&it, values).is_ok())
+            }
         };
-        Ok(match records.is_plain() {
-            true => self.grader.of_sudokus(records.sudokus(), prediction, label),
-            false => self.grader.of_grids(records.grids(), prediction, label),
-        })
+        match batch.records.is_plain() {
+            true => self.grader.of_sudokus(batch.records.sudokus(), prediction, label),
+            false => self.grader.of_grids(batch.records.grids(), prediction, label),
+        }
     }
 
     fn score(
         &mut self,
-        chunk: &Chunk,
-        records: &Records,
-        valid: &[Valid<'_>],
+        batch: &Batch,
+        valid: &[Record<'_>],
         grades: &[Grade],
-    ) -> Result<(), String> {
-        let mut own = Graded::default();
-        records.iter().for_each(|(_, content)| {
-            own.all.add(content.map_or(&Grade::INVALID, |it| &grades[it]))
-        });
+    ) -> Result<(), StreamError> {
+        let mut own = Scores::default();
+        grades
+            .iter()
+            .chain(batch.records.faults().iter().map(|_| &Grade::INVALID))
+            .for_each(|it| own.all.add(it));
         if let Some(name) = self.job.by.as_ref().filter(|_| !valid.is_empty()) {
-            let kept: Vec<_> =
-                valid.iter().enumerate().map(|(index, &(_, it))| (it, Some(index))).collect();
             let mut grades = grades.iter();
-            self.facts.begin(chunk.layout.notation());
-            let column = Named::in_layout(name, &*chunk.layout)?;
-            self.facts.each_value(&column, (chunk, records), &kept, |value| {
+            self.facts.begin();
+            self.facts.each_text(&Named::in_batch(name, batch)?, batch, valid, |value| {
                 let Some(grade) = grades.next() else { return };
                 match own.groups.get_mut(value.trim_ascii()) {
                     Some(score) => score.add(grade),
@@ -225,64 +177,47 @@ impl Worker<'_, '_> {
                 }
             })?;
         }
-        let mut graded = locked(&self.job.graded);
-        graded.all.merge(&own.all);
+        let mut scores = locked(&self.job.scores);
+        scores.all.merge(&own.all);
         own.groups
             .into_iter()
-            .for_each(|(value, it)| graded.groups.entry(value).or_default().merge(&it));
+            .for_each(|(value, it)| scores.groups.entry(value).or_default().merge(&it));
         Ok(())
     }
 
-    fn write(
-        &self,
-        chunk: &Chunk,
-        records: &Records,
-        grades: &[Grade],
-        results: &mut Results,
-    ) -> Result<(), Objection> {
-        let (file, rows) = (&chunk.input_name, RowWriter::new(&chunk.layout, self.job.form));
-        let (file_cell, mut added, mut digits) =
-            (CsvRows::file_cell(file), APPENDED, itoa::Buffer::new());
-        for (record, content) in records.iter() {
-            let grade = content.map_or(&Grade::INVALID, |index| &grades[index]);
-            match content {
-                Err(fault) => results.note_fault(file, fault),
-                Ok(_) if grade.result == GradeResult::Invalid => {
-                    results.counts.invalid += 1;
-                    results.messages +=
-                        &format!("{file}:{}: the puzzle has no solution\n", record.line);
-                }
-                Ok(_) => results.counts.unsearched += 1,
+    fn give(&self, record: Record<'_>, grade: &Grade, out: &mut Out<'_, '_, '_>) {
+        match grade.result {
+            GradeResult::Invalid if record.index().is_some() => {
+                out.summary().invalid += 1;
+                out.note(record, "the puzzle has no solution");
             }
-            let mut answer = Vec::new();
-            if let Some(values) =
-                content.ok().map(|it| &self.answers[it]).filter(|it| !it.is_empty())
-            {
-                chunk.layout.notation().push_grid(&mut answer, values, Format::Line);
+            GradeResult::Wrong | GradeResult::Unreadable if grade.blanks_right.is_none() => {
+                out.summary().count_status(Status::LimitReached);
+                out.note(
+                    record,
+                    "the budget ran out, so the cells of this prediction are not counted",
+                );
             }
-            let answer = String::from_utf8_lossy(answer.trim_ascii_end());
-            if self.job.csv {
-                results.csv.extend_from_slice(&file_cell);
-                let _ = write!(results.csv, ",{},{}", record.line, grade.result.name());
-                for count in grade.counts() {
-                    results.csv.push(b',');
-                    results
-                        .csv
-                        .extend_from_slice(count.map_or("", |it| digits.format(it)).as_bytes());
-                }
-                results.csv.push(b',');
-                push_text_cell(&mut results.csv, &answer);
-                results.csv.push(b'\n');
-            }
-            if self.job.appends {
-                grade.result.name().clone_into(&mut added[0].value);
-                for (added, count) in added[1..].iter_mut().zip(grade.counts()) {
-                    count.map_or("", |it| digits.format(it)).clone_into(&mut added.value);
-                }
-                added[5].value = answer.into();
-                results.push_row(&rows, (chunk, records), (record, content.ok()), &added)?;
-            }
+            _ => {}
         }
-        Ok(())
+        let [blanks, blanks_right, cells_right, clues_changed] =
+            grade.counts().map(|it| it.map_or(Value::Missing, Value::count));
+        let answer =
+            record.index().map(|index| &self.answers[index][..]).filter(|it| !it.is_empty());
+        let answer = answer.map_or(Value::Missing, Value::Grid);
+        let values = [
+            Value::Text(grade.result.name()),
+            blanks,
+            blanks_right,
+            cells_right,
+            clues_changed,
+            answer,
+        ];
+        if out.has_report {
+            out.report(record, &values);
+        }
+        if out.wants_rows() {
+            out.row(record, values);
+        }
     }
 }

@@ -2,8 +2,6 @@
 
 mod each;
 mod near;
-mod seeds;
 
-pub use each::HuntJob;
-pub use near::NearJob;
-pub use seeds::read_seeds;
+pub use self::each::{Hunt, HuntStep, read_seeds};
+pub use self::near::Near;

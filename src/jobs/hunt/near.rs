@@ -2,131 +2,180 @@
 //!
 //! The threads share bases, and not records, so that one large neighbourhood keeps them all busy.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::io;
+use std::collections::VecDeque;
+use std::sync::Mutex;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::seeds::{Yield, gather};
+use super::each::{classic, why_left_out};
 use crate::batch::pipeline::{self, Source};
-use crate::batch::{Batch, Error, Neighbours, Parsed, Turn};
-use crate::corpus::Minlex;
+use crate::batch::{Reusable, Turn, locked};
+use crate::corpus::{ByHash, Minlex};
+use crate::format::{ALL, Batch, Column, Kind, Results, StreamError, Value};
 use crate::grid::Sudoku;
-use crate::hunt::{BASES_AT_ONCE, Base, Bases, Hunter, Vicinity};
-use crate::jobs::answers::Results;
-use crate::jobs::counts::Counts;
-use crate::jobs::job::Outlet;
-use crate::jobs::joiner::Joiner;
-use crate::solver::{Cancel, Solver};
+use crate::hunt::{BASES_AT_ONCE, Base, Bases, HuntError, Hunter, Vicinity};
+use crate::solver::{Options, OptionsError, Solver, Status};
+use crate::stream::{
+    Dealt, Done, Inputs, Job, Neighbours, Out, Output, Reader, Run, Sink, StreamSummary, Task,
+    Totals, Wants,
+};
 
-/// What `ninefold hunt near` does.
-pub struct NearJob {
+/// Gives the minlex forms of each puzzle's neighbours, each once in all its runs. They are lines, or the column
+/// `ninefold_puzzle` for a typed sink. [`StreamSummary::kept`] is their number.
+#[derive(Debug)]
+pub struct Near {
     vicinity: Vicinity,
+    solver: Solver,
     /// The hashes of the forms that are not to be written, or not again. Among a billion, the chance
     /// that any two share their 128 bits is about 1 in 10^21.
-    known: BTreeSet<u128>,
+    known: Mutex<ByHash<u128, ()>>,
 }
 
-impl NearJob {
-    /// It knows no class yet.
-    pub fn new(vicinity: Vicinity) -> Self {
-        Self { vicinity, known: BTreeSet::new() }
-    }
-
-    /// Leaves the classes of a catalogue out of the answers. `sink` hears of its invalid records.
+impl Near {
+    /// It knows no class yet. The proof that a record has one solution has the budget of `options`.
     ///
     /// # Errors
-    /// As [`Job::run`](crate::jobs::Job::run).
-    pub fn learn(&mut self, catalogue: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        let new_worker = || {
+    /// As [`Solver::new`].
+    pub fn new(vicinity: Vicinity, options: &Options) -> Result<Self, OptionsError> {
+        Ok(Self { vicinity, solver: Solver::proving_uniqueness(options)?, known: Mutex::default() })
+    }
+
+    /// Leaves the classes of a `catalogue` out of the answers. `sink` hears of its invalid records.
+    ///
+    /// # Errors
+    /// As [`Job::run`].
+    pub fn learn(
+        &self,
+        catalogue: Reader<'_>,
+        sink: Sink<'_>,
+    ) -> Result<StreamSummary, StreamError> {
+        Run::all(Task::default(), catalogue, sink.without_answers(), || {
             let mut minlex = Minlex::default();
-            move |parsed: &Parsed, found: &mut Yield<u128>| {
-                found.read(parsed, |found, puzzle, _| {
-                    found.items.push(xxh3_128(&minlex.of(puzzle).0));
-                    found.results.counts.unsearched += 1;
-                });
+            move |batch: &Batch, _: &mut Out<'_, '_, '_>| {
+                let hashes: Vec<u128> =
+                    classic(batch)?.iter().map(|puzzle| xxh3_128(&minlex.of(puzzle).0)).collect();
+                let mut known = locked(&self.known);
+                hashes.into_iter().for_each(|hash| _ = known.insert(hash));
+                Ok(())
             }
-        };
-        gather(catalogue, new_worker, |hashes| self.known.extend(hashes), sink)
+        })
     }
+}
 
-    /// Writes the forms of each seed's neighbours that are not known. [`Counts::kept`] is their number.
-    ///
-    /// # Errors
-    /// As [`Job::run`](crate::jobs::Job::run).
-    pub fn run(&mut self, seeds: Batch<'_>, sink: Outlet<'_>) -> Result<Counts, Error> {
-        let (threads, cancel, vicinity) = (seeds.threads, seeds.cancel.clone(), self.vicinity);
-        let is_cancelled = || cancel.as_ref().is_some_and(Cancel::is_cancelled);
+impl Job for Near {
+    fn run(&self, reader: Reader<'_>, mut sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
+        let (threads, cancel, vicinity) =
+            (reader.thread_count(), reader.cancel.clone(), self.vicinity);
         let new_worker = || {
             let mut hunter = cancel.iter().fold(Hunter::new(), Hunter::cancel);
             let mut minlex = Minlex::default();
-            move |piece: &mut Yield<Base>, turn: &mut Turn<'_, '_, Yield<Sudoku>>| {
-                turn.output.results = std::mem::take(&mut piece.results);
+            move |(bases, notes): &mut Piece, turn: &mut Turn<'_, '_, Done<Forms>>| {
+                turn.output = std::mem::take(notes);
                 // It only fails once it is cancelled, and then nothing more is written.
-                let neighbours = hunter.neighbours(&piece.items, &vicinity).unwrap_or_default();
-                turn.output.items.extend(neighbours.iter().map(|puzzle| minlex.of(puzzle)));
+                let neighbours = hunter.neighbours(bases, &vicinity).unwrap_or_default();
+                turn.output.output.0.extend(neighbours.iter().map(|puzzle| minlex.of(puzzle)));
             }
         };
-        let (neighbours, mut joiner) = (Neighbours::default(), Joiner::default());
+        let (neighbours, mut totals) =
+            (Neighbours::default(), Totals { cancel: cancel.clone(), ..Totals::default() });
+        let inputs = Inputs::new(reader, &neighbours, totals.bytes_read.clone())?;
         let dealer = Dealer {
-            chunks: seeds.into_source(&neighbours),
-            parsed: Parsed::default(),
-            solver: Solver::default(),
+            inputs,
+            dealt: Dealt::default(),
+            solver: self.solver.clone(),
             vicinity,
             seeds: VecDeque::new(),
         };
-        let result =
-            pipeline::run(threads, dealer, new_worker, &mut |found: &mut Yield<Sudoku>| {
-                if is_cancelled() {
-                    return Err(io::ErrorKind::Interrupted.into());
+        pipeline::run(threads, dealer, new_worker, |done: &mut Done<Forms>| {
+            done.output.0.retain(|form| locked(&self.known).insert(xxh3_128(&form.0)));
+            done.summary.kept = done.output.0.len() as u64;
+            let (messages, forms) = (&totals.add(done)?, &done.output.0);
+            let mut typed = Results {
+                rows: Vec::new(),
+                columns: vec![Column::new("ninefold_puzzle", Kind::Grid)],
+            };
+            let mut lines = Vec::new();
+            for form in forms {
+                match sink.wants {
+                    Wants::Bytes => lines.extend(form.to_line().into_iter().chain([b'\n'])),
+                    _ => typed.push(0, [Value::Grid(&form.0)]),
                 }
-                self.write_new(&found.items, &mut found.results);
-                joiner.write(&mut found.results, sink)
-            });
-        if is_cancelled() { Err(Error::Cancelled) } else { result.map(|()| joiner.counts) }
-    }
-
-    fn write_new(&mut self, forms: &[Sudoku], results: &mut Results) {
-        for form in forms.iter().filter(|form| self.known.insert(xxh3_128(&form.0))) {
-            results.answers.extend_from_slice(&form.to_line());
-            results.answers.push(b'\n');
-            results.counts.kept += 1;
-        }
+            }
+            sink.give(Output {
+                answers: &lines,
+                columns: &typed.columns,
+                messages,
+                ..totals.output()
+            })
+        })?;
+        Ok(totals.summary)
     }
 }
 
+#[derive(Default)]
+struct Forms(Vec<Sudoku>);
+
+impl Reusable for Forms {
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// Some bases. The first piece of a batch also has its counts and its messages.
+type Piece = (Vec<Base>, Done<Forms>);
+
 /// Reads a few seeds at a time, and deals out their bases.
-struct Dealer<S> {
-    chunks: S,
-    parsed: Parsed,
+struct Dealer<'a, 'n> {
+    inputs: Inputs<'a, 'n>,
+    dealt: Dealt,
     solver: Solver,
     vicinity: Vicinity,
     seeds: VecDeque<Bases>,
 }
 
-impl<S: Source<Piece = Parsed>> Source for Dealer<S> {
-    /// The first piece of a chunk has its counts and messages.
-    type Piece = Yield<Base>;
+impl Dealer<'_, '_> {
+    fn admit_seeds(&mut self, notes: &mut Done<Forms>) -> Result<(), StreamError> {
+        let Dealt { batch, wanted } = &mut self.dealt;
+        batch.decode(wanted.as_ref().unwrap_or(&ALL))?;
+        notes.note_batch(batch);
+        let puzzles = classic(batch)?;
+        for ((record, puzzle), outcome) in
+            batch.valid().zip(&*puzzles).zip(self.solver.solve_batch(&puzzles))
+        {
+            let bases = self.vicinity.bases(puzzle, outcome.status());
+            let has_too_many = matches!(bases, Err(HuntError::TooManyBases { .. }));
+            notes.summary.count_status(if has_too_many {
+                Status::LimitReached
+            } else {
+                outcome.status()
+            });
+            match bases {
+                Ok(bases) => self.seeds.push_back(bases),
+                Err(why) => notes.note(record.file(), record.line(), why_left_out(&why)),
+            }
+        }
+        Ok(())
+    }
+}
 
-    fn next(&mut self, _: usize, piece: &mut Yield<Base>) -> Result<bool, Error> {
+impl Source for Dealer<'_, '_> {
+    type Piece = Piece;
+    type Error = StreamError;
+
+    fn next(&mut self, _: usize, (piece, notes): &mut Piece) -> Result<bool, StreamError> {
         /// So few keep the count of the records close to the work that is done.
-        const SEEDS_PER_CHUNK: usize = 16;
+        const SEEDS_PER_BATCH: usize = 16;
 
         if self.seeds.is_empty() {
-            if !self.chunks.next(SEEDS_PER_CHUNK, &mut self.parsed)? {
+            if !self.inputs.next(SEEDS_PER_BATCH, &mut self.dealt)? {
                 return Ok(false);
             }
-            self.parsed.chunk.parse(&mut self.parsed.records);
-            let mut read = Yield::default();
-            let admit = |seed: &Sudoku, status| self.vicinity.bases(seed, status);
-            read.read_seeds(&self.parsed, &mut self.solver, admit);
-            self.seeds = read.items.into();
-            piece.results = read.results;
+            self.admit_seeds(notes)?;
         }
-        piece.items.clear();
+        piece.clear();
         while let Some(bases) = self.seeds.front_mut() {
-            piece.items.extend(bases.take(BASES_AT_ONCE - piece.items.len()));
-            if piece.items.len() == BASES_AT_ONCE {
+            piece.extend(bases.take(BASES_AT_ONCE - piece.len()));
+            if piece.len() == BASES_AT_ONCE {
                 break;
             }
             self.seeds.pop_front();

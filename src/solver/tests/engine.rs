@@ -87,7 +87,7 @@ fn a_count_shared_among_threads_is_exact_and_obeys_its_limits() {
         let outcomes = pool.install(|| Solver::new(&options).unwrap().solve_parallel(grids));
         outcomes
             .iter()
-            .map(|outcome| (outcome.solutions(), outcome.status(), outcome.is_exhaustive()))
+            .map(|outcome| (outcome.solution_count(), outcome.status(), outcome.is_exhaustive()))
             .collect()
     };
     for strategy in ["auto", "wide"] {
@@ -126,7 +126,7 @@ fn pencilmarks_go_with_their_search_to_other_lanes_and_threads() {
     let counts = |solver: &mut Solver| -> Vec<u64> {
         let goal = solver.goal.with_helpers(goal::Helpers::Pool);
         let outcomes = pool.install(|| solver.run_grids(&grids, &goal, None));
-        outcomes.iter().map(Outcome::solutions).collect()
+        outcomes.iter().map(Outcome::solution_count).collect()
     };
     let options = Options::new().mode(Mode::Count);
     let expected = counts(&mut Solver::new(&options.clone().strategy("dlx")).unwrap());

@@ -114,7 +114,7 @@ fn assert_agrees_with_oracle(seed: u64, count: usize, mode: Mode) {
         assert_eq!(outcomes.len(), count);
         for ((grid, expected), outcome) in grids.iter().zip(&expected).zip(outcomes) {
             let facts = |outcome: &Outcome| {
-                (outcome.status(), outcome.solutions(), outcome.is_exhaustive())
+                (outcome.status(), outcome.solution_count(), outcome.is_exhaustive())
             };
             assert_eq!(facts(&outcome), facts(expected), "{solver:?} on {grid}");
             assert!(
@@ -218,7 +218,7 @@ proptest! {
                 prop_assert!(outcome.is_ok() || !must_take, "{:?} refused {:?}", solver, grid);
                 let Ok(outcome) = outcome else { continue };
                 *compared += 1;
-                prop_assert_eq!((outcome.status(), outcome.solutions()), (expected.status(), expected.solutions()), "{:?} on {:?}", solver, grid);
+                prop_assert_eq!((outcome.status(), outcome.solution_count()), (expected.status(), expected.solution_count()), "{:?} on {:?}", solver, grid);
                 prop_assert!(outcome.solution().is_none_or(|solution| solution.solves(&grid)));
             }
         }
@@ -256,7 +256,7 @@ proptest! {
     fn every_solution_is_listed_once(seed: u64) {
         let mode = Mode::CountUpTo(100);
         // A draw in which no grid has solutions to list would show nothing.
-        let has_list = |outcome: &Outcome| outcome.is_exhaustive() && outcome.solutions() > 0;
+        let has_list = |outcome: &Outcome| outcome.is_exhaustive() && outcome.solution_count() > 0;
         let mut draws = (0..10).map(|draw| settled_grids(seed ^ draw, 20, mode));
         let (grids, outcomes) = draws.find(|(_, outcomes)| outcomes.iter().any(has_list)).unwrap();
         let listable = grids.iter().zip(outcomes).filter(|(_, outcome)| outcome.is_exhaustive());
@@ -349,7 +349,7 @@ fn a_visitor_can_stop_the_search_and_the_solver_goes_on_working() {
             seen += 1;
             if seen == 5 { Break(()) } else { Continue(()) }
         });
-        assert_eq!((outcome.solutions(), outcome.is_exhaustive()), (5, false), "{solver:?}");
+        assert_eq!((outcome.solution_count(), outcome.is_exhaustive()), (5, false), "{solver:?}");
         assert_eq!(solver.solve(&puzzle).status(), Status::Unique, "{solver:?}");
     }
 }

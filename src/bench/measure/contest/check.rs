@@ -7,7 +7,7 @@ use crate::bench::measure::judge::Verdicts;
 use crate::bench::run::*;
 
 impl Contest<'_> {
-    pub fn check(&mut self, corpus: usize) {
+    pub(crate) fn check(&mut self, corpus: usize) {
         let modes = self.run.meta.settings.modes.clone();
         // The index of a sample, and its replies.
         let mut answers = Vec::new();

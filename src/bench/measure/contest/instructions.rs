@@ -12,7 +12,7 @@ use crate::bench::measure::grids::Grids;
 use crate::bench::run::*;
 
 impl Contest<'_> {
-    pub fn count_instructions(&mut self, corpus: usize) {
+    pub(crate) fn count_instructions(&mut self, corpus: usize) {
         let Some(counter) = self.run.meta.settings.instruction_counter else { return };
         let trivial = self.trivial[corpus].clone();
         for mode in self.run.meta.settings.modes.clone() {

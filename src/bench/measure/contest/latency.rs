@@ -12,7 +12,7 @@ const WARM_UP_NS: u64 = 2_000_000;
 const MOST_WARM_UPS: usize = 256;
 
 impl Contest<'_> {
-    pub fn latency(&mut self, corpus: usize, round: u32) {
+    pub(crate) fn latency(&mut self, corpus: usize, round: u32) {
         // One that did not finish the check is still clocked on the puzzles that it did finish.
         let bars = |sample: &Sample| {
             matches!(sample.phase, Phase::Probe | Phase::Latency)

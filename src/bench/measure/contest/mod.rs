@@ -40,7 +40,7 @@ struct Slot {
 }
 
 impl<'a> Contest<'a> {
-    pub fn new(meta: Meta, corpora: &'a [Corpus], contestants: Vec<Contestant>) -> Self {
+    pub(crate) fn new(meta: Meta, corpora: &'a [Corpus], contestants: Vec<Contestant>) -> Self {
         Self {
             corpora,
             trivial: corpora.iter().map(Corpus::trivial_puzzle).collect(),
@@ -57,16 +57,16 @@ impl<'a> Contest<'a> {
         }
     }
 
-    pub fn run(&self) -> &Run {
+    pub(crate) fn run(&self) -> &Run {
         &self.run
     }
 
     /// Notes that the throughput has now been measured so many times.
-    pub fn set_rounds(&mut self, rounds: u32) {
+    pub(crate) fn set_rounds(&mut self, rounds: u32) {
         self.run.meta.settings.rounds = rounds;
     }
 
-    pub fn into_run(mut self) -> Run {
+    pub(crate) fn into_run(mut self) -> Run {
         self.run.series.sort_by_key(|series| series.entry);
         self.run
     }

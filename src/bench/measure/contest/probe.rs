@@ -7,7 +7,7 @@ use crate::bench::measure::judge::{Mistake, Verdicts};
 use crate::bench::run::*;
 
 impl Contest<'_> {
-    pub fn probe(&mut self, corpus: usize) {
+    pub(crate) fn probe(&mut self, corpus: usize) {
         let Some(grids) = &self.corpora[corpus].probes() else { return };
         for mode in self.run.meta.settings.modes.clone() {
             let pass = Pass { grids, ..self.pass(corpus, mode) };

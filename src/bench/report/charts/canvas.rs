@@ -81,10 +81,10 @@ pub(super) fn picture(
 }
 
 pub(super) struct Axis<'a> {
-    pub range: Range<f64>,
-    pub title: &'a str,
+    pub(crate) range: Range<f64>,
+    pub(crate) title: &'a str,
     /// The label at a whole number.
-    pub label: &'a dyn Fn(f64) -> String,
+    pub(crate) label: &'a dyn Fn(f64) -> String,
 }
 
 pub(super) fn frame<'a, 'b>(

@@ -16,7 +16,7 @@ const LESS: RGBColor = COLOURS[2];
 const NARROWEST: f64 = 0.1;
 
 /// A row for each run, so that there is room for its label.
-pub fn track(history: &History, track: &Track) -> String {
+pub(crate) fn track(history: &History, track: &Track) -> String {
     let labels = shortened(history.labels.iter().map(String::as_str));
     let row_of = |run: usize| (labels.len() - 1 - run) as f64;
     let ends = |value: Ratio| value.interval.unwrap_or((value.value, value.value));

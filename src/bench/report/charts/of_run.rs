@@ -94,7 +94,7 @@ fn contestants_of(series: &[&Series]) -> Vec<usize> {
 }
 
 /// The number of puzzles that are solved within each time.
-pub fn cactus(run: &Run, series: &[&Series]) -> String {
+pub(crate) fn cactus(run: &Run, series: &[&Series]) -> String {
     let all = series.first().map_or(0, |series| series.results.len()) as f64;
     let step = round_step(all).max(1.0);
     let curve = |series: &&Series| -> Vec<Point> {
@@ -133,7 +133,7 @@ pub fn cactus(run: &Run, series: &[&Series]) -> String {
 }
 
 /// `title` is the name of `count`.
-pub fn time_against(
+pub(crate) fn time_against(
     run: &Run,
     series: &[&Series],
     (title, count): (&str, Count),
@@ -177,7 +177,7 @@ pub fn time_against(
 }
 
 /// Each puzzle's time under one contestant against its time under another.
-pub fn head_to_head(run: &Run, [across, up]: [&Series; 2], most_points: usize) -> String {
+pub(crate) fn head_to_head(run: &Run, [across, up]: [&Series; 2], most_points: usize) -> String {
     let points = thin(
         across
             .results

@@ -2,10 +2,7 @@
 
 use std::io::{self, Write};
 
-use ninefold::internal::{
-    BatchError, Foreign, Inspector, OtherRules, ReadError, Refusal, RulesInspector,
-};
-use ninefold::{Grid, OptionsError};
+use ninefold::{Foreign, OptionsError, OtherRules, Reader, Refusal, StreamError};
 
 use super::progress::Progress;
 
@@ -19,17 +16,7 @@ pub(super) fn on(error: &anyhow::Error) -> Option<String> {
     if let Some(OptionsError::NeedsFeature(feature)) = error.downcast_ref() {
         return Some(format!("install ninefold with --features {feature}"));
     }
-    let read_error = match error.downcast_ref() {
-        Some(BatchError::Read(error)) => error,
-        _ => error.downcast_ref()?,
-    };
-    let advice = match read_error {
-        ReadError::Refused { why, .. } => on_refusal(why)?,
-        ReadError::Io { name, cause } if is_puzzle_for_file(name, cause) => {
-            "to give a puzzle in place of a file, pipe it in: echo PUZZLE | ninefold solve".into()
-        }
-        _ => return None,
-    };
+    let advice = on_refusal(error.downcast_ref::<StreamError>()?.refusal()?)?;
     Some(match error.downcast_ref() {
         Some(InOtherSet(flag)) => advice
             .replace("--column", &format!("{flag}-column"))
@@ -38,30 +25,21 @@ pub(super) fn on(error: &anyhow::Error) -> Option<String> {
     })
 }
 
-/// Names the likely flag for each input that plainly follows other rules.
-pub(super) fn on_other_rules(progress: &Progress) -> Box<dyn Inspector + '_> {
-    Box::new(RulesInspector::new(|name, rules| {
-        progress.around(true, || tell_of_other_rules(name, rules));
-        Ok(())
-    }))
-}
-
-pub(super) fn tell_of_other_rules(name: &str, rules: OtherRules) {
-    let _ = writeln!(io::stderr(), "ninefold: {name}: {rules}; {}", on_rules(rules));
+/// Has `reader` name the likely flag for each input that plainly follows other rules.
+pub(super) fn on_other_rules<'a>(reader: Reader<'a>, progress: &'a Progress) -> Reader<'a> {
+    reader.on_other_rules(|name, rules| {
+        let _ = progress.around(true, || {
+            writeln!(io::stderr(), "ninefold: {name}: {rules}; {}", on_rules(rules))
+        });
+    })
 }
 
 fn on_rules(rules: OtherRules) -> String {
     match rules {
         OtherRules::Diagonals => "give --diagonal".into(),
         OtherRules::Boxes { rows, columns } => format!("give --box {rows}x{columns}"),
-        OtherRules::Regions => "give its map with --regions".into(),
+        _ => "give its map with --regions, or the column of maps with --regions-column".into(),
     }
-}
-
-fn is_puzzle_for_file(name: &str, cause: &io::Error) -> bool {
-    let is_cells = name.len() >= 16 && name.bytes().all(|it| it == b'.' || it.is_ascii_digit());
-    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename)
-        && (is_cells || name.parse::<Grid>().is_ok())
 }
 
 fn on_refusal(why: &Refusal) -> Option<String> {

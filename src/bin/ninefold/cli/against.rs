@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ninefold::internal::{self, Batch};
 use ninefold::{Audit, Finding, Hints, InputFormat};
 
 use super::advice::InOtherSet;
@@ -28,7 +27,7 @@ pub(super) struct AgainstFlags {
 
 impl AgainstFlags {
     pub fn sources(&self) -> Result<Sources> {
-        Ok(if self.files.is_empty() { Sources::default() } else { Sources::new(&self.files)? })
+        Sources::only(&self.files)
     }
 
     /// Has `audit` read the `others`, and returns their invalid records. `hints` are the own set's.
@@ -39,14 +38,22 @@ impl AgainstFlags {
         hints: &Hints,
         run: &RunFlags,
     ) -> Result<Vec<Finding>> {
-        let progress = others.progress(run.quiet || self.files.is_empty());
+        let progress = others.progress(run.quiet);
         let mut hints = hints.clone();
         hints.format = self.against_format;
         hints.column.clone_from(&self.against_column);
         hints.solution_column = None;
-        let batch = Batch { hints, ..Batch::on_threads(others.open(&progress), run.threads()) };
-        let learnt = internal::learn(audit, batch, |done| progress.set_done(done));
-        progress.clear();
-        learnt.context(InOtherSet("--against"))
+        let mut invalid = Vec::new();
+        if !self.files.is_empty() {
+            let reader = others.reader(hints, run.threads());
+            let learnt = audit.learn(
+                reader,
+                |output| progress.follow(&output),
+                |finding| invalid.push(finding),
+            );
+            progress.clear();
+            learnt.context(InOtherSet("--against"))?;
+        }
+        Ok(invalid)
     }
 }

@@ -4,40 +4,73 @@ use std::path::Path;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use ninefold::internal::{Batch, BatchError, Counts, Job, Outlet};
-use ninefold::{Hints, OutputFormat};
+use ninefold::{Hints, Job, OutputFormat, Reader, Sink, StreamError, StreamSummary};
 
 use super::advice;
 use super::exit::{self, Finished};
 use super::flags::BatchFlags;
 use super::input::Sources;
 use super::output::{Outputs, Wanted};
-use super::progress::{Progress, counted};
+use super::progress::{Progress, counted, guarded_cells};
 
-/// Runs a job that has only answers, which are in `form` if that is given.
+/// What a run writes, and where.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Printing<'a> {
+    /// `None` if only the CSV is wanted.
+    pub answers: Option<&'a Path>,
+    pub csv: Option<&'a Path>,
+    /// The form that the name of the answers' file, or a flag, insists on.
+    pub form: Option<OutputFormat>,
+    /// How grids are written in plain text.
+    pub format: Option<OutputFormat>,
+    pub appends: bool,
+}
+
+impl<'a> Printing<'a> {
+    /// Only answers, in `form` if that is given.
+    pub fn answers(flags: &'a BatchFlags, form: Option<OutputFormat>) -> Self {
+        Self { answers: Some(flags.run.output_path()), form, ..Self::default() }
+    }
+
+    pub fn appending(self, appends: bool) -> Self {
+        Self { appends, ..self }
+    }
+
+    fn applied_to<'s>(&self, sink: Sink<'s>) -> Sink<'s> {
+        let sink =
+            sink.form(self.form.or(self.format)).append(self.appends).report(self.csv.is_some());
+        match self.answers {
+            Some(path) => sink.prefer_text(super::output::is_terminal(path)),
+            None => sink.without_answers(),
+        }
+    }
+}
+
+/// Runs a job whose summary says nothing of its own.
 pub(super) fn run_plain(
     job: &impl Job,
     flags: &BatchFlags,
     hints: Hints,
-    form: Option<OutputFormat>,
+    printing: Printing<'_>,
 ) -> Result<Finished> {
-    run(job, flags, hints, ([Some(flags.run.output_path()), None], form), |_| Vec::new())
+    run(job, flags, hints, printing, |_| Vec::new())
 }
 
-/// `paths` are for the answers and the CSV. `setting` is what the summary says beside the threads.
+/// `setting` is what the summary says beside the threads.
 pub(super) fn run(
     job: &impl Job,
     flags: &BatchFlags,
     hints: Hints,
-    ([answers, csv], form): ([Option<&Path>; 2], Option<OutputFormat>),
-    setting: impl FnOnce(&Counts) -> Vec<String>,
+    printing: Printing<'_>,
+    setting: impl FnOnce(&StreamSummary) -> Vec<String>,
 ) -> Result<Finished> {
     let mut run = Run::new(flags, hints)?;
-    let wanted = [Wanted::new("the answers", answers, form), Wanted::csv(csv)];
+    let wanted =
+        [Wanted::new("the answers", printing.answers, printing.form), Wanted::csv(printing.csv)];
     let mut outputs = run.open(wanted, &Sources::default())?;
-    let counts = run.stream(job, &mut outputs)?;
+    let summary = run.stream(|reader, sink| job.run(reader, sink), printing, &mut outputs)?;
     outputs.commit()?;
-    Ok(run.finish(&counts, setting(&counts)))
+    Ok(run.finish(&summary, setting(&summary)))
 }
 
 /// The steps of a run, for a command that does more between them.
@@ -50,9 +83,12 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(flags: &'a BatchFlags, hints: Hints) -> Result<Self> {
-        let mut inputs = Sources::new(&flags.files)?;
-        flags.shard.map_or(Ok(()), |shard| inputs.narrow_to(shard, &hints))?;
-        Ok(Self { flags, hints, inputs, progress: Progress::up_to(None, true) })
+        Ok(Self {
+            flags,
+            hints,
+            inputs: Sources::new(&flags.files)?,
+            progress: Progress::up_to(None, true),
+        })
     }
 
     /// Opens outputs that replace none of the run's inputs, and none of the `other_inputs`.
@@ -68,70 +104,58 @@ impl<'a> Run<'a> {
         Ok(outputs)
     }
 
-    /// The first two of `outputs` take the answers and the CSV.
-    pub fn stream<const N: usize>(
+    /// Has `work` go through the inputs. The first two of `outputs` take the answers and the CSV.
+    pub fn stream<T, const N: usize>(
         &mut self,
-        job: &impl Job,
-        outputs: &mut Outputs<N>,
-    ) -> Result<Counts> {
-        self.stream_with(|batch, sink| job.run(batch, sink), outputs)
-    }
-
-    /// The same for work that is no [`Job`].
-    pub fn stream_with<T, const N: usize>(
-        &mut self,
-        work: impl FnOnce(Batch<'_>, Outlet<'_>) -> Result<T, BatchError>,
+        work: impl FnOnce(Reader<'_>, Sink<'_>) -> Result<T, StreamError>,
+        printing: Printing<'_>,
         outputs: &mut Outputs<N>,
     ) -> Result<T> {
         self.progress = self.inputs.progress(self.flags.run.quiet);
-        let Self { inputs, progress, .. } = &*self;
-        let batch = Batch::on_threads(inputs.open(progress), self.flags.run.threads());
-        let inspector = Some(advice::on_other_rules(progress));
-        let result = work(Batch { hints: self.hints.clone(), inspector, ..batch }, &mut |output| {
-            progress.set_done(output.counts.total());
+        let Self { inputs, progress, flags, hints } = &*self;
+        let mut reader =
+            advice::on_other_rules(inputs.reader(hints.clone(), flags.run.threads()), progress);
+        if let Some(shard) = flags.shard {
+            reader = reader.shard(shard.number, shard.count);
+            progress.set_length(shard.of(inputs.size().unwrap_or(0)).end);
+        }
+        let sink = Sink::new(|output| {
+            progress.follow(&output);
             let parts = std::array::from_fn(|index| {
-                *[output.answers, output.csv].get(index).unwrap_or(&&[][..])
+                *[output.answers, output.report].get(index).unwrap_or(&&[][..])
             });
             outputs.write(progress, parts, output.messages);
             if outputs.are_all_closed() || (outputs.is_any_closed() && inputs.may_never_end()) {
-                outputs.end_early(progress, Finished::clean_if(output.counts.all_answered()));
+                outputs.end_early(progress, Finished::clean_if(output.summary.all_answered()));
             }
             Ok(())
         });
+        let result = work(reader, printing.applied_to(sink));
         progress.clear();
         Ok(result?)
     }
 
-    pub fn finish(self, counts: &Counts, mut setting: Vec<String>) -> Finished {
+    pub fn finish(self, summary: &StreamSummary, mut setting: Vec<String>) -> Finished {
         if !self.flags.run.quiet {
             setting.retain(|part| !part.is_empty());
             setting.push(counted(self.flags.run.threads() as u64, "thread"));
             exit::tell(&format!(
                 "{} ({})\n{}{}{}",
-                self.progress.summary(counts.total()),
+                self.progress.summary(summary.records),
                 setting.join(", "),
-                by_status(counts),
-                counts.skipped,
-                guarded_cells(counts.guarded)
+                by_status(summary),
+                summary.note_on_skipped(),
+                guarded_cells(summary.guarded)
             ));
         }
-        Finished::clean_if(counts.all_answered())
+        Finished::clean_if(summary.all_answered())
     }
 }
 
-/// The summary's line on the cells that got an apostrophe, if any did.
-pub(super) fn guarded_cells(count: u64) -> String {
-    match count {
-        0 => String::new(),
-        _ => format!(
-            "Guarded {} with an apostrophe, so that no spreadsheet runs it\n",
-            counted(count, "cell")
-        ),
-    }
-}
-
-fn by_status(counts: &Counts) -> String {
-    let present = counts.by_name().filter(|&(_, count)| count > 0);
+fn by_status(summary: &StreamSummary) -> String {
+    let statuses = summary.by_status().map(|(status, count)| (status.to_string(), count));
+    let present =
+        statuses.chain([("invalid".into(), summary.invalid)]).filter(|&(_, count)| count > 0);
     let parts: Vec<String> =
         present.map(|(status, count)| format!("{} {status}", HumanCount(count))).collect();
     if parts.is_empty() { String::new() } else { parts.join(", ") + "\n" }

@@ -1,10 +1,9 @@
 //! `ninefold canon`.
 
 use anyhow::{Result, ensure};
-use ninefold::OutputFormat;
-use ninefold::internal::CanonJob;
+use ninefold::jobs::Canon;
 
-use super::batch;
+use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, InputFlags};
 
@@ -43,7 +42,9 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         "--unique compares all records, so it cannot be split; run the shards without it, and then --unique on their outputs"
     );
     let form = args.batch.run.form().filter(|form| form.has_columns() || !args.append);
-    let appends = args.append || form.is_some_and(OutputFormat::has_columns);
-    let job = CanonJob { is_of_pattern: args.pattern, is_unique: args.unique, appends, form };
-    batch::run_plain(&job, &args.batch, args.input.hints()?, form)
+    let mut job = Canon::default();
+    job.is_of_pattern = args.pattern;
+    job.is_unique = args.unique;
+    let printing = Printing::answers(&args.batch, form).appending(args.append);
+    batch::run_plain(&job, &args.batch, args.input.hints()?, printing)
 }

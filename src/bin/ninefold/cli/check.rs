@@ -1,17 +1,15 @@
 //! `ninefold check`.
 
-use std::io;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use ninefold::Audit;
-use ninefold::internal::{self, Batch};
+use ninefold::{Audit, Sink, StreamSummary};
 
 use super::advice;
 use super::against::AgainstFlags;
-use super::clean::CleanRecords;
 use super::exit::{self, Finished};
-use super::findings::{Report, Streams};
+use super::findings::Report;
 use super::flags::{ForceFlag, LabelledInputFlags, RunFlags, SolverFlags};
 use super::input::{Sources, is_standard};
 use super::output::{Outputs, Wanted, named_form};
@@ -83,55 +81,47 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     if !args.force.is_set {
         outputs.guard(&inputs, &hints)?;
     }
-    let [csv, json] = [csv, json].map(|path| path.map(|_| Vec::new()));
-    let clean = clean.map(|_| CleanRecords::new(form));
-    let mut report = Report::new(Streams { csv, json, clean }, !args.against.files.is_empty());
-    let of_others = args.against.learn(&mut audit, &others, &hints, &args.run)?;
-    of_others.iter().for_each(|finding| report.add_finding(finding));
+    let mut report = Report::new(csv.is_some(), json.is_some(), !args.against.files.is_empty());
+    report.add(args.against.learn(&mut audit, &others, &hints, &args.run)?);
+    let report = Mutex::new(report);
+    let report = || report.lock().unwrap_or_else(PoisonError::into_inner);
 
     let progress = inputs.progress(args.run.quiet);
-    let write = |outputs: &mut Outputs<4>, report: &mut Report, summary: &str| {
-        let Streams { csv, json, clean } = &mut report.streams;
-        let [clean, csv, json] =
-            [clean.as_mut().map(|it| &mut it.out), csv.as_mut(), json.as_mut()]
-                .map(|text| text.map(std::mem::take).unwrap_or_default());
-        outputs.write(&progress, [&clean, &csv, &json, summary.as_bytes()], "");
-    };
     // It returns the summary.
-    let finish = |outputs: &mut Outputs<4>, report: &mut Report| {
-        let emit = &mut |bytes: &[u8]| {
-            outputs.write(&progress, [bytes, b"", b"", b""], "");
-            Ok(())
-        };
-        report.streams.clean.as_mut().map_or(Ok(()), |clean| clean.finish(emit))?;
-        report.finish();
-        let summary = report.to_string();
-        write(outputs, report, &summary);
-        io::Result::Ok(summary)
+    let finish = |outputs: &mut Outputs<4>, report: &mut Report, read: &StreamSummary| {
+        report.finish(read);
+        let ([csv, json], summary) = (report.take_texts(), report.to_string());
+        outputs.write(&progress, [b"", &csv, &json, summary.as_bytes()], "");
+        summary
     };
-    let batch = Batch::on_threads(inputs.open(&progress), threads);
-    let batch = Batch { hints, inspector: Some(advice::on_other_rules(&progress)), ..batch };
-    let checked = internal::check(&mut audit, batch, &mut |records| {
-        records.iter().try_for_each(|record| report.add(record))?;
-        progress.set_done(report.records);
-        write(&mut outputs, &mut report, "");
+    let sink = Sink::new(|output| {
+        progress.follow(&output);
+        let [csv, json] = report().take_texts();
+        outputs.write(&progress, [output.answers, &csv, &json, b""], "");
         // On files it goes on even without an output, since its exit status is its verdict.
         if outputs.is_any_closed() && inputs.may_never_end() {
-            finish(&mut outputs, &mut report)?;
+            let report = &mut *report();
+            finish(&mut outputs, report, output.summary);
             outputs.end_early(&progress, Finished::clean_if(report.findings == 0));
         }
         Ok(())
     });
+    let sink = if clean.is_some() { sink.form(form) } else { sink.without_answers() };
+    let reader = advice::on_other_rules(inputs.reader(hints, threads), &progress);
+    let read = audit.run(reader, sink, |findings, seen| {
+        let mut report = report();
+        report.add(findings);
+        report.seen.clone_from(seen);
+    });
     progress.clear();
-    report.skipped = checked?;
-    report.same_solutions_by_chance = audit.same_solutions_by_chance();
-    let summary = finish(&mut outputs, &mut report)?;
+    let (read, report) = (read?, &mut *report());
+    let summary = finish(&mut outputs, report, &read);
     outputs.commit()?;
     if !args.run.quiet {
         exit::tell(&format!(
             "{}{}\n",
             if has_summary { "" } else { &summary },
-            progress.summary(report.records)
+            progress.summary(read.records)
         ));
     }
     Ok(Finished::clean_if(report.findings == 0))

@@ -1,16 +1,12 @@
 //! `ninefold convert`.
 
-use std::io::{self, IsTerminal};
-
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use ninefold::internal::{ConvertJob, Counts};
-use ninefold::{Computed, Conversion, Filter, OutputFormat};
+use ninefold::{Computed, Conversion, Filter, OutputFormat, StreamSummary};
 
-use super::batch;
+use super::batch::{self, Printing};
 use super::exit::Finished;
-use super::flags::{BatchFlags, InputFlags, RunFlags, one_of};
-use super::input::is_standard;
+use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 
 /// Write the puzzles in another form, add columns, filter or sample
 ///
@@ -63,6 +59,7 @@ pub(super) struct FormFlags {
         ("json", "One JSON array of objects", OutputFormat::Json),
         ("npy", "A NumPy array of uint8, with a row for each puzzle", OutputFormat::Npy),
         ("parquet", "A Parquet file", OutputFormat::Parquet),
+        ("arrow", "An Arrow IPC file, also known as Feather", OutputFormat::Arrow),
     ]))]
     to: Option<OutputFormat>,
 
@@ -74,6 +71,9 @@ pub(super) struct FormFlags {
     /// Write the puzzles' blank cells as CHAR, such as 0
     #[arg(long, value_name = "CHAR", allow_hyphen_values = true)]
     blank: Option<char>,
+
+    #[command(flatten)]
+    budget: BudgetFlags,
 }
 
 impl FormFlags {
@@ -87,16 +87,10 @@ impl FormFlags {
         conversion.to = self.to.or(by_name);
         conversion.add.clone_from(&self.add);
         conversion.blank = self.blank;
+        conversion.timeout = self.budget.timeout;
+        conversion.max_nodes = self.budget.max_nodes;
         conversion
     }
-}
-
-/// The job that does `conversion`, if that makes sense.
-pub(super) fn job(conversion: Conversion, run: &RunFlags) -> Result<ConvertJob> {
-    let mut job = ConvertJob::new(conversion);
-    job.prefers_text = is_standard(run.output_path()) && io::stdout().is_terminal();
-    job.check().map_err(anyhow::Error::msg)?;
-    Ok(job)
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
@@ -111,17 +105,23 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     conversion.by = args.by;
     conversion.seed = args.seed;
     let (form, keeps_all) = (conversion.to, conversion.filters.is_empty() && args.sample.is_none());
-    let kept = |counts: &Counts| match args.sample {
+    let kept = |summary: &StreamSummary| match args.sample {
         _ if keeps_all => Vec::new(),
-        Some(wanted) if counts.kept < wanted => {
+        Some(wanted) if summary.kept < wanted => {
             vec![format!(
                 "only {} kept of the {} asked for",
-                HumanCount(counts.kept),
+                HumanCount(summary.kept),
                 HumanCount(wanted)
             )]
         }
-        _ => vec![format!("{} kept", HumanCount(counts.kept))],
+        _ => vec![format!("{} kept", HumanCount(summary.kept))],
     };
-    let job = job(conversion, &args.batch.run)?;
-    batch::run(&job, &args.batch, args.input.hints()?, ([Some(output), None], form), kept)
+    conversion.check()?;
+    batch::run(
+        &conversion,
+        &args.batch,
+        args.input.hints()?,
+        Printing::answers(&args.batch, form),
+        kept,
+    )
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ninefold::internal::lab::diff::{Diff, Gate, Side};
-use ninefold::internal::lab::report::changes;
-use ninefold::internal::lab::run::{ContestantInfo, Kind, Run};
-use ninefold::internal::lab::store;
-use ninefold::internal::lab::verdict::{Tally, Verdict};
+use ninefold::lab::diff::{Diff, Gate, Side};
+use ninefold::lab::report::changes;
+use ninefold::lab::run::{ContestantInfo, Kind, Run};
+use ninefold::lab::store;
+use ninefold::lab::verdict::{Tally, Verdict};
 
 use super::exit::{self, Finished};
 use super::flags::percentage;

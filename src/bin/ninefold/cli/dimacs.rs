@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ninefold::internal::{Content, write_dimacs};
+use ninefold::{Content, write_dimacs};
 
 use super::exit::Finished;
 use super::flags::InputFlags;

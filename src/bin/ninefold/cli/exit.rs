@@ -1,9 +1,10 @@
 //! The ways in which the process ends, none of which leaves an unfinished file or a child behind.
 
 use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
 use ninefold::Cancel;
 
@@ -88,6 +89,19 @@ impl Interrupt {
     }
 }
 
+/// Runs `work`, and only tells of a panic that ends it. The decoders of Parquet and Arrow panic on some damaged
+/// files, which the library catches and reports as such.
+pub(super) fn with_panics_as_errors<T>(
+    work: impl FnOnce() -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    static FIRST: OnceLock<String> = OnceLock::new();
+
+    panic::set_hook(Box::new(|panic| drop(FIRST.set(panic.to_string()))));
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(anyhow::anyhow!("this is a bug: it {}", FIRST.get_or_init(|| "panicked".into())))
+    })
+}
+
 /// Reports `error`, and ends the process from any thread. It does not wait for the others, which
 /// may be deep in a search or blocked on their input.
 pub(super) fn fail(error: &anyhow::Error) -> ! {
@@ -103,7 +117,7 @@ pub(super) fn now(status: i32) -> ! {
         let _ = std::fs::remove_file(path);
     }
     #[cfg(unix)]
-    ninefold::internal::lab::measure::kill_all_children();
+    ninefold::lab::measure::kill_all_children();
     std::process::exit(status)
 }
 

@@ -7,9 +7,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use ninefold::internal::{SIMD_LEVELS, summaries};
 use ninefold::{
     Gaps, Hints, InputFormat, Options, OutputFormat, Shape, SimdLevel, Symbols, TextEncoding,
+    strategy_summaries,
 };
 
 use super::output::named_form;
@@ -51,10 +51,10 @@ impl RunFlags {
     }
 }
 
-/// The same for a command that answers each record of its inputs.
+/// The files of a command that answers each record of its inputs.
 #[derive(clap::Args)]
 pub(super) struct BatchFlags {
-    /// Files of puzzles. None, or `-`, reads standard input
+    /// Files of puzzles, or folders of Parquet or Arrow parts. None, or `-`, reads standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -80,8 +80,8 @@ pub(super) struct ForceFlag {
 /// One of several equal parts of a job.
 #[derive(Clone, Copy)]
 pub(super) struct Shard {
-    number: u64,
-    count: u64,
+    pub number: u64,
+    pub count: u64,
 }
 
 impl Shard {
@@ -136,6 +136,10 @@ struct LayoutFlags {
     #[arg(long, value_name = "NAME|NUMBER")]
     column: Option<String>,
 
+    /// In a table or JSON: the column with each puzzle's own jigsaw map
+    #[arg(long, value_name = "NAME|NUMBER", conflicts_with_all = ["regions", "boxes"])]
+    regions_column: Option<String>,
+
     /// In a spreadsheet of grids: the empty rows above the first grid, and between two grids
     #[arg(long, value_name = "ABOVE,BETWEEN", value_parser = gaps)]
     gaps: Option<Gaps>,
@@ -153,6 +157,7 @@ impl LayoutFlags {
     pub fn added_to(&self, mut hints: Hints) -> Hints {
         hints.format = self.input_format;
         hints.column.clone_from(&self.column);
+        hints.regions_column.clone_from(&self.regions_column);
         hints.gaps = self.gaps;
         hints.encoding = self.encoding;
         hints.is_strict = self.strict;
@@ -166,7 +171,7 @@ fn gaps(text: &str) -> Result<Gaps, &'static str> {
     both.map(|(above, between)| Gaps { above, between }).ok_or("expected two numbers, such as 0,1")
 }
 
-/// The same for a command that also reads solutions.
+/// The input flags of a command that also reads solutions.
 #[derive(clap::Args)]
 pub(super) struct LabelledInputFlags {
     #[command(flatten)]
@@ -266,11 +271,11 @@ impl SolverFlags {
 pub(super) struct BudgetFlags {
     /// Give up on a puzzle after this long, such as 500ms or 2s
     #[arg(long, value_name = "TIME", value_parser = positive_duration)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
 
     /// Give up on a puzzle that needs more than N search nodes
     #[arg(long, value_name = "N", value_parser = at_least_one)]
-    max_nodes: Option<u64>,
+    pub max_nodes: Option<u64>,
 }
 
 impl BudgetFlags {
@@ -288,12 +293,12 @@ pub(super) struct SimdFlag {
 
 impl SimdFlag {
     pub fn level(&self) -> Option<SimdLevel> {
-        SIMD_LEVELS.into_iter().find(|level| level.name() == self.simd)
+        SimdLevel::ALL.into_iter().find(|level| level.name() == self.simd)
     }
 }
 
 pub(super) fn strategy_names() -> impl TypedValueParser<Value = String> {
-    let named = summaries().map(|[name, summary]| PossibleValue::new(name).help(summary));
+    let named = strategy_summaries().map(|[name, summary]| PossibleValue::new(name).help(summary));
     // A build without it still takes the name, to say how to get it.
     PossibleValuesParser::new(named.chain([PossibleValue::new("glucose").hide(true)]))
 }
@@ -323,11 +328,12 @@ pub(super) fn layout_names() -> impl TypedValueParser<Value = InputFormat> {
         ("json", "A JSON document", InputFormat::Json),
         ("npy", "A NumPy array", InputFormat::Npy),
         ("parquet", "A Parquet file", InputFormat::Parquet),
+        ("arrow", "An Arrow IPC or Feather file or stream", InputFormat::Arrow),
     ])
 }
 
 fn simd_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(["auto"].into_iter().chain(SIMD_LEVELS.map(SimdLevel::name)))
+    PossibleValuesParser::new(["auto"].into_iter().chain(SimdLevel::ALL.map(SimdLevel::name)))
 }
 
 pub(super) fn at_least_one(text: &str) -> Result<u64, &'static str> {

@@ -7,13 +7,13 @@ use std::{io, thread};
 
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use ninefold::internal::{self, Batch, ConvertJob, Input, Job, push_line, shape_of};
 use ninefold::{
-    Audit, Generator, Grid, Hints, InputFormat, Options, OutputFormat, Pattern, Solver, Symmetry,
+    Audit, Conversion, GenerateError, Generator, Grid, Job, Options, OutputFormat, Pattern, Reader,
+    Sink, Solver, StreamSummary, Symmetry,
 };
 
 use super::against::AgainstFlags;
-use super::convert::{self, FormFlags};
+use super::convert::FormFlags;
 use super::exit::{self, Finished};
 use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
 use super::output::{Outputs, Wanted, named_form};
@@ -106,23 +106,28 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     generator = args.pattern.into_iter().fold(generator, Generator::pattern);
     generator = args.difficulty.into_iter().fold(generator, Generator::difficulties);
 
-    let mut hints = args.shape.hints()?;
-    let size = hints.symbols.as_ref().map_or(9, |symbols| symbols.iter().len());
-    let shape = shape_of(size, &hints).map_err(|_| {
+    let hints = args.shape.hints()?;
+    let size = hints.size().unwrap_or(9);
+    let shape = hints.shape_of(size).map_err(|_| {
         anyhow::anyhow!("{size} symbols make no square boxes; give --box or --regions")
     })?;
-    let symbols =
-        hints.symbols.clone().unwrap_or_else(|| Grid::new(shape.clone()).symbols().clone());
+    let like =
+        hints.symbols.iter().cloned().try_fold(Grid::new(shape.clone()), Grid::with_symbols)?;
     let solver = Solver::new(&Options::new().simd(args.simd.level()))?;
     let numbers = args.shard.map_or(0..args.count, |shard| shard.of(args.count));
 
     let (output, others) = (args.run.output_path(), args.against.sources()?);
     let by_name =
         if args.form.adds_columns() { OutputFormat::of_name(output) } else { named_form(output) };
-    let conversion = args.form.conversion(by_name);
-    let (form, is_plain) = (conversion.to, conversion.add.is_empty() && conversion.blank.is_none());
-    let job =
-        (form.is_some() || !is_plain).then(|| convert::job(conversion, &args.run)).transpose()?;
+    let mut conversion = args.form.conversion(by_name);
+    conversion.check()?;
+    let form = conversion.to;
+    let is_plain = form.is_none() && conversion.add.is_empty() && conversion.blank.is_none();
+    conversion.to.get_or_insert(if conversion.add.is_empty() {
+        OutputFormat::Line
+    } else {
+        OutputFormat::Csv
+    });
     let mut outputs = Outputs::open([Wanted::new("the puzzles", Some(output), form)], &[&others])?;
     let mut audit = Audit::new();
     let unread = args.against.learn(&mut audit, &others, &hints, &args.run)?;
@@ -136,38 +141,29 @@ pub(super) fn run(args: Args) -> Result<Finished> {
             outputs.end_early(&progress, Finished::Clean);
         }
     };
-    let (mut made, mut text) = (0, Vec::new());
-    let make = |write: Write<'_>| {
+    let (mut made, cells) = (0, size * size);
+    let mut make = |write: Write<'_>| {
         let take = &mut |values: &[u8]| {
-            text.clear();
-            values
-                .chunks(shape.size().pow(2))
-                .for_each(|puzzle| push_line(&mut text, &symbols, puzzle));
-            made += (values.len() / shape.size().pow(2)) as u64;
+            made += (values.len() / cells) as u64;
             progress.set_made(made);
-            write(&text);
+            write(values);
         };
-        Ok(match is_distinct {
-            true => internal::generate_new(
-                &generator,
-                &shape,
-                (wanted, &mut audit),
-                &solver,
-                threads,
-                take,
-            ),
-            false => internal::generate(&generator, &shape, numbers, &solver, threads, take),
-        }?)
+        match is_distinct {
+            true => generator.stream_new(&shape, (wanted, &mut audit), &solver, threads, take),
+            false => generator.stream(&shape, numbers.clone(), &solver, threads, take),
+        }
     };
-    hints.format = Some(InputFormat::Lines);
-    hints.shape = Some(shape.clone());
-    hints.symbols = Some(symbols.clone());
-    let result = match job {
-        Some(job) => converted(make, &job, (hints, threads), &mut write, &progress),
-        None => make(&mut write),
+    let result = if is_plain {
+        let line = |values: &[u8]| like.refilled(values).map(|puzzle| format!("{puzzle}\n"));
+        let mut write_lines = |values: &[u8]| {
+            write(values.chunks(cells).flat_map(line).collect::<String>().as_bytes())
+        };
+        make(&mut write_lines).map(|()| StreamSummary::default()).map_err(Into::into)
+    } else {
+        converted(make, &conversion, (&like, threads), &mut write, &progress)
     };
     progress.clear();
-    result?;
+    let converted = result?;
     outputs.commit()?;
     if made < wanted {
         let [made, wanted] = [made, wanted].map(HumanCount);
@@ -182,34 +178,36 @@ pub(super) fn run(args: Args) -> Result<Finished> {
             counted(threads as u64, "thread")
         ));
     }
-    Ok(Finished::clean_if(made == wanted && unread.is_empty()))
+    Ok(Finished::clean_if(made == wanted && unread.is_empty() && converted.all_answered()))
 }
 
 type Write<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
 
-/// Passes the lines that `make` writes through `job`, as `generate | convert` would.
+/// Passes the values that `make` writes through `conversion`, as `generate | convert` would.
 fn converted(
-    make: impl FnOnce(Write<'_>) -> Result<()>,
-    job: &ConvertJob,
-    (hints, threads): (Hints, usize),
+    make: impl FnOnce(Write<'_>) -> Result<(), GenerateError>,
+    conversion: &Conversion,
+    (like, threads): (&Grid, usize),
     write: Write<'_>,
     progress: &Progress,
-) -> Result<()> {
-    let (reader, mut writer) = io::pipe()?;
+) -> Result<StreamSummary> {
+    let (values, mut writer) = io::pipe()?;
+    let convert = || {
+        let reader =
+            Reader::of_values("the puzzles", values, like, like.size().pow(2)).threads(threads);
+        let sink = Sink::new(|output| {
+            write(output.answers);
+            Ok(())
+        });
+        conversion.run(reader, sink).unwrap_or_else(|error| {
+            progress.clear();
+            exit::fail(&error.into())
+        })
+    };
     thread::scope(|scope| {
-        thread::Builder::new().spawn_scoped(scope, || {
-            let batch =
-                Batch::on_threads([Ok(Input::new("the puzzles", reader))].into_iter(), threads);
-            let result = job.run(Batch { hints, ..batch }, &mut |output| {
-                write(output.answers);
-                Ok(())
-            });
-            if let Err(error) = result {
-                progress.clear();
-                exit::fail(&error.into());
-            }
-        })?;
+        let converter = thread::Builder::new().spawn_scoped(scope, convert)?;
         // The reader only goes when the process is about to end.
-        make(&mut move |text| drop(io::Write::write_all(&mut writer, text)))
+        make(&mut move |values| drop(io::Write::write_all(&mut writer, values)))?;
+        Ok(converter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

@@ -1,20 +1,18 @@
 //! `ninefold grade`.
 
 use std::path::PathBuf;
-use std::sync::PoisonError;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use ninefold::internal::lab::report::table::Table;
-use ninefold::internal::{GradeJob, Graded, Predictions};
-use ninefold::{GradeResult, Score};
+use ninefold::jobs::{Grading, Predictions, Scores};
+use ninefold::lab::report::table::Table;
+use ninefold::{GradeResult, Job, Score};
 
-use super::batch::Run;
+use super::batch::{Printing, Run};
 use super::exit::{self, Finished};
-use super::flags::{BatchFlags, LabelledInputFlags};
+use super::flags::{BatchFlags, BudgetFlags, LabelledInputFlags};
 use super::input::{Sources, is_standard};
 use super::output::Wanted;
-use super::progress::Progress;
 
 /// Score a model's predictions against their puzzles
 ///
@@ -52,13 +50,16 @@ pub(super) struct Args {
     append: bool,
 
     #[command(flatten)]
+    budget: BudgetFlags,
+
+    #[command(flatten)]
     input: LabelledInputFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let (hints, flags, csv) = (args.input.hints()?, &args.batch.run, args.csv.as_deref());
     let mut run = Run::new(&args.batch, hints.clone())?;
-    let file = args.predictions.map(|path| Sources::new(&[path])).transpose()?.unwrap_or_default();
+    let file = Sources::only(args.predictions.as_slice())?;
     ensure!(
         !(run.inputs.has_standard() && file.has_standard()),
         "standard input cannot be both the puzzles and --predictions"
@@ -71,18 +72,15 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let totals = Wanted::text("the summary", output_if(has_summary));
     let mut outputs = run.open([rows, Wanted::csv(csv), totals], &file)?;
 
-    let unseen = Progress::up_to(None, true);
     let predictions = match &args.prediction {
         Some(column) => Predictions::in_column(column),
-        None => {
-            Predictions::in_file(file.open(&unseen).next().context("no predictions")??, &hints)?
-        }
+        None => Predictions::in_file(file.reader(hints, 1))?,
     };
-    let (by, graded) = (args.by.clone(), Default::default());
-    let job = GradeJob { predictions, by, csv: csv.is_some(), appends, form, graded };
-    let counts = run.stream(&job, &mut outputs)?;
-    let graded = job.graded.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let summary = summary(&graded, args.by.as_deref());
+    let mut job = Grading::new(predictions, &args.budget.options())?;
+    job.by.clone_from(&args.by);
+    let printing = Printing { answers: output_if(appends), csv, form, format: None, appends };
+    let counts = run.stream(|reader, sink| job.run(reader, sink), printing, &mut outputs)?;
+    let summary = summary(&job.into_scores(), args.by.as_deref());
     outputs.write(&run.progress, [b"", b"", summary.as_bytes()], "");
     outputs.commit()?;
     if !has_summary && !flags.quiet {
@@ -91,7 +89,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     Ok(run.finish(&counts, Vec::new()))
 }
 
-fn summary(Graded { all, groups }: &Graded, by: Option<&str>) -> String {
+fn summary(Scores { all, groups, .. }: &Scores, by: Option<&str>) -> String {
     use GradeResult::{Correct, Invalid, Unreadable, Wrong};
 
     let results = [Correct, Wrong, Unreadable, Invalid]

@@ -1,8 +1,8 @@
 //! `ninefold hooks`.
 
 use anyhow::Result;
-use ninefold::Hints;
-use ninefold::internal::HooksJob;
+use ninefold::jobs::SolveHooks;
+use ninefold::{Hints, OutputFormat};
 
 use super::batch;
 use super::exit::Finished;
@@ -34,8 +34,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
-    let form = batch.run.form().filter(|form| !form.is_binary());
-    let (mode, printing) = question.mode(batch, form)?;
-    let job = HooksJob::new(&args.budget.options().mode(mode), args.free, printing)?;
-    batch::run(&job, batch, Hints::default(), (question.paths(batch), form), |_| Vec::new())
+    let form = batch.run.form().filter(|&form| form != OutputFormat::Npy);
+    let (mode, answer) = question.mode(form)?;
+    let mut job = SolveHooks::new(&args.budget.options().mode(mode))?;
+    job.has_free_nesting = args.free;
+    job.answer = answer;
+    batch::run_plain(&job, batch, Hints::default(), question.printing(batch, form))
 }

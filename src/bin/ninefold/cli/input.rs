@@ -1,17 +1,16 @@
 //! The files and standard input that a command reads.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, IsTerminal};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
-use ninefold::Hints;
-use ninefold::internal::{Input, ReadError, read_at, text_length};
+use anyhow::{Context, Result};
+use ninefold::{Grid, Hints, Reader};
 use same_file::Handle;
 
-use super::flags::Shard;
 use super::progress::Progress;
+
+const STANDARD_INPUT: &str = "<stdin>";
 
 /// Whether `path` stands for standard input or standard output.
 pub(super) fn is_standard(path: &Path) -> bool {
@@ -21,35 +20,69 @@ pub(super) fn is_standard(path: &Path) -> bool {
 struct Source {
     /// `None` is standard input.
     path: Option<PathBuf>,
-    /// Known for a regular file.
+    /// The file itself, or the parts of a folder.
+    files: Vec<PathBuf>,
+    /// Known for regular files.
     size: Option<u64>,
-    /// The bytes of its text that are wanted.
-    part: Range<u64>,
 }
 
 impl Source {
+    fn standard() -> Self {
+        let metadata = Handle::stdin().and_then(|stdin| stdin.as_file().metadata()).ok();
+        let size = metadata.filter(|it| it.is_file()).map(|it| it.len());
+        Self { path: None, files: Vec::new(), size }
+    }
+
+    fn at(path: &Path) -> Result<Self> {
+        let (files, mut size) = (Reader::files_at(path)?, Some(0));
+        for file in &files {
+            let own = size_of(file).map_err(|cause| explained(cause, file));
+            let own = own.with_context(|| format!("cannot read {}", file.display()))?;
+            size = size.zip(own).map(|(sum, own)| sum + own);
+        }
+        Ok(Self { path: Some(path.to_owned()), files, size })
+    }
+
     fn name(&self) -> String {
-        self.path.as_ref().map_or("<stdin>".into(), |path| path.display().to_string())
+        self.path.as_ref().map_or(STANDARD_INPUT.into(), |path| path.display().to_string())
     }
 
-    fn failed(&self, cause: io::Error) -> ReadError {
-        ReadError::Io { name: self.name(), cause }
+    fn reader<'a>(&self) -> Reader<'a> {
+        match (&self.path, self.size) {
+            (Some(path), _) => Reader::open(path),
+            (None, Some(_)) => Reader::new(STANDARD_INPUT, io::stdin()),
+            (None, None) => Reader::live(STANDARD_INPUT, io::stdin()),
+        }
     }
 
-    /// Checks what can be checked without opening a pipe, which would block.
-    fn metadata(&self) -> io::Result<Option<Metadata>> {
-        let Some(path) = &self.path else {
-            return Ok(Handle::stdin().and_then(|stdin| stdin.as_file().metadata()).ok());
-        };
-        let metadata = fs::metadata(path)?;
-        if metadata.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        if metadata.is_file() {
-            File::open(path)?;
-        }
-        Ok(Some(metadata))
+    fn is(&self, file: &Handle) -> bool {
+        let standard = self.path.is_none().then(Handle::stdin);
+        let mut handles = self.files.iter().map(Handle::from_path).chain(standard);
+        self.size.is_some() && handles.any(|ours| ours.is_ok_and(|ours| ours == *file))
     }
+}
+
+/// The size of a regular file that may be read. A pipe is not opened, which would block.
+fn size_of(path: &Path) -> io::Result<Option<u64>> {
+    let metadata = fs::metadata(path)?;
+    metadata.is_file().then(|| File::open(path).map(|_| metadata.len())).transpose()
+}
+
+/// Adds advice to `cause` if `path` is no name, but a puzzle.
+fn explained(cause: io::Error, path: &Path) -> anyhow::Error {
+    const FEWEST_CELLS: usize = 16;
+
+    let name = path.to_string_lossy();
+    let is_cells =
+        name.len() >= FEWEST_CELLS && name.bytes().all(|it| it == b'.' || it.is_ascii_digit());
+    let is_missing =
+        matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename);
+    if is_missing && (is_cells || name.parse::<Grid>().is_ok()) {
+        return anyhow::anyhow!(
+            "{cause}; to give a puzzle in place of a file, pipe it in: echo PUZZLE | ninefold solve"
+        );
+    }
+    cause.into()
 }
 
 /// A command's inputs, checked before any work starts and opened one at a time.
@@ -57,54 +90,27 @@ impl Source {
 pub(super) struct Sources(Vec<Source>);
 
 impl Sources {
-    pub fn new(paths: &[PathBuf]) -> Result<Self, ReadError> {
-        let paths = paths
-            .iter()
-            .map(|path| (!is_standard(path)).then(|| path.clone()))
-            .chain(paths.is_empty().then_some(None));
-        let checked = paths.map(|path| {
-            let source = Source { path, size: None, part: 0..u64::MAX };
-            let metadata = source.metadata().map_err(|cause| source.failed(cause))?;
-            Ok(Source { size: metadata.filter(Metadata::is_file).map(|file| file.len()), ..source })
-        });
-        checked.collect::<Result<_, _>>().map(Self)
+    /// Without `paths`, it is standard input.
+    pub fn new(paths: &[PathBuf]) -> Result<Self> {
+        if paths.is_empty() { Ok(Self(vec![Source::standard()])) } else { Self::only(paths) }
     }
 
-    /// Narrows the inputs to one shard of their text, taken end to end.
-    pub fn narrow_to(&mut self, shard: Shard, hints: &Hints) -> anyhow::Result<()> {
-        let mut lengths = Vec::new();
-        for source in &self.0 {
-            let Some((path, size)) = source.path.as_ref().zip(source.size) else {
-                bail!(
-                    "--shard cannot split {}, whose length is unknown; name a regular file",
-                    source.name()
-                );
-            };
-            lengths.push(
-                File::open(path)
-                    .and_then(|file| text_length(file, size, hints))
-                    .map_err(|cause| source.failed(cause))?,
-            );
-        }
-        let (wanted, mut start) = (shard.of(lengths.iter().sum()), 0);
-        for (source, length) in self.0.iter_mut().zip(lengths) {
-            let within = |bound: u64| {
-                Some(bound.saturating_sub(start)).filter(|&at| at < length).unwrap_or(u64::MAX)
-            };
-            source.part = within(wanted.start)..within(wanted.end);
-            start += length;
-        }
-        Ok(())
+    /// Without `paths`, there is none.
+    pub fn only(paths: &[PathBuf]) -> Result<Self> {
+        let source = |path: &PathBuf| {
+            if is_standard(path) { Ok(Source::standard()) } else { Source::at(path) }
+        };
+        paths.iter().map(source).collect::<Result<_>>().map(Self)
     }
 
     /// The bytes to be read, unless an input is a pipe or a device.
     pub fn size(&self) -> Option<u64> {
-        self.0.iter().map(|source| Some(source.size?.min(source.part.end))).sum()
+        self.0.iter().map(|source| source.size).sum()
     }
 
     /// The progress through them.
     pub fn progress(&self, quiet: bool) -> Progress {
-        Progress::up_to(self.size(), quiet || self.is_typed())
+        Progress::up_to(self.size(), quiet || self.is_typed() || self.0.is_empty())
     }
 
     /// Whether one is a pipe or a device.
@@ -125,39 +131,19 @@ impl Sources {
         self.has_standard() && io::stdin().is_terminal()
     }
 
-    /// The name of the input that is the same regular file as `file`, by any link.
+    /// The name of the input that is the same regular file as `file`, by any link, or that has it as a part.
     pub fn name_of(&self, file: &Handle) -> Option<String> {
-        let is_same = |source: &&Source| {
-            source
-                .path
-                .as_ref()
-                .map_or_else(Handle::stdin, Handle::from_path)
-                .is_ok_and(|ours| ours == *file)
-        };
-        self.0.iter().filter(|source| source.size.is_some()).find(is_same).map(Source::name)
+        self.0.iter().find(|source| source.is(file)).map(Source::name)
     }
 
-    pub fn open<'a>(
-        &'a self,
-        progress: &'a Progress,
-    ) -> impl Iterator<Item = Result<Input<'a>, ReadError>> + Send {
-        self.0.iter().map(|source| {
-            let (reader, read_at) = match &source.path {
-                Some(path) => {
-                    let file = File::open(path).map_err(|cause| source.failed(cause))?;
-                    let read_at = read_at(&file).filter(|_| source.size.is_some());
-                    (progress.track(file), read_at.map(|it| progress.track_at(it)))
-                }
-                None => (progress.track(io::stdin()), None),
-            };
-            Ok(Input {
-                name: source.name(),
-                reader,
-                read_at,
-                size: source.size.filter(|_| source.path.is_some()),
-                is_live: source.size.is_none(),
-                part: source.part.clone(),
-            })
-        })
+    /// The name of each, and a reader for it alone.
+    pub fn each<'a>(&self) -> impl Iterator<Item = (String, Reader<'a>)> {
+        self.0.iter().map(|source| (source.name(), source.reader()))
+    }
+
+    /// One reader for all.
+    pub fn reader<'a>(&self, hints: Hints, threads: usize) -> Reader<'a> {
+        let settings = Reader::default().hints(hints).threads(threads);
+        self.each().fold(settings, |all, (_, next)| all.chain(next))
     }
 }

@@ -6,7 +6,6 @@ mod batch;
 mod bench;
 mod canon;
 mod check;
-mod clean;
 mod completions;
 mod convert;
 mod diff;
@@ -67,16 +66,30 @@ enum Command {
     Serve(serve::Args),
     Completions(completions::Args),
     #[cfg(unix)]
-    #[command(name = ninefold::internal::lab::measure::host::SUBCOMMAND, hide = true)]
+    #[command(name = ninefold::lab::measure::host::SUBCOMMAND, hide = true)]
     LibraryHost(bench::hosts::LibraryArgs),
     #[cfg(unix)]
-    #[command(name = ninefold::internal::lab::measure::STRATEGY_HOST, hide = true)]
+    #[command(name = ninefold::lab::measure::STRATEGY_HOST, hide = true)]
     StrategyHost(bench::hosts::StrategyArgs),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let result = match command {
+        // A server outlives a panic, and its log needs the message.
+        #[cfg(feature = "serve")]
+        Command::Serve(_) => run(command),
+        _ => exit::with_panics_as_errors(|| run(command)),
+    };
+    match result {
+        Ok(finished) => ExitCode::from(finished.status()),
+        Err(error) => exit::fail(&error),
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<exit::Finished> {
+    match command {
         Command::Solve(args) => solve::run(args),
         Command::Bench(args) => bench::run(*args),
         Command::Report(args) => report::run(args),
@@ -100,9 +113,5 @@ pub fn main() -> ExitCode {
         Command::LibraryHost(args) => bench::hosts::library(args),
         #[cfg(unix)]
         Command::StrategyHost(args) => bench::hosts::strategy(args),
-    };
-    match result {
-        Ok(finished) => ExitCode::from(finished.status()),
-        Err(error) => exit::fail(&error),
     }
 }

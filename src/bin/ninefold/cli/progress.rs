@@ -1,11 +1,10 @@
 //! The progress bar, and the wording of rates.
 
-use std::io::{self, IsTerminal, Read};
-use std::sync::Arc;
+use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use ninefold::internal::ReadAt;
+use ninefold::Output;
 
 /// Progress through the inputs, shown on standard error if that is a terminal.
 pub(super) struct Progress {
@@ -30,21 +29,14 @@ impl Progress {
         Self { bar, started: Instant::now() }
     }
 
-    /// Moves the bar as `reader` is read.
-    pub fn track<'a>(&self, reader: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
-        match &self.bar {
-            Some(bar) => Box::new(bar.wrap_read(reader)),
-            None => Box::new(reader),
-        }
+    pub fn set_length(&self, length: u64) {
+        self.bar.iter().for_each(|bar| bar.set_length(length));
     }
 
-    /// Likewise for a file that is about to be read.
-    pub fn track_at(&self, read_at: ReadAt) -> ReadAt {
-        let Some(bar) = self.bar.clone() else { return read_at };
-        let before = bar.position();
-        Arc::new(move |buffer, at| {
-            read_at(buffer, at).inspect(|&count| bar.set_position(before + at + count as u64))
-        })
+    /// Moves the bar to where a job has come in its inputs.
+    pub fn follow(&self, output: &Output<'_>) {
+        self.bar.iter().for_each(|bar| bar.set_position(output.bytes_read));
+        self.set_done(output.summary.records);
     }
 
     /// For a job without inputs, whose length is in records.
@@ -61,7 +53,7 @@ impl Progress {
         }
     }
 
-    pub fn set_done(&self, records: u64) {
+    fn set_done(&self, records: u64) {
         if let Some(bar) = &self.bar {
             bar.set_message(format!(
                 "{}, {}",
@@ -119,6 +111,17 @@ fn style(template: &str) -> ProgressStyle {
 /// Such as `1 thread` or `2,048 threads`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// The summary's line on the cells that got an apostrophe, if any did.
+pub(super) fn guarded_cells(count: u64) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(
+            "Guarded {} with an apostrophe, so that no spreadsheet runs it\n",
+            counted(count, "cell")
+        ),
+    }
 }
 
 fn rate(records: u64, elapsed: Duration) -> String {

@@ -1,11 +1,12 @@
 //! The flags that say what to find out about each puzzle, and how to print it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use ninefold::internal::{Answer, Format, Printing};
+use ninefold::jobs::Answer;
 use ninefold::{Mode, OutputFormat};
 
+use super::batch::Printing;
 use super::flags::{BatchFlags, at_least_one, one_of};
 use super::input::is_standard;
 
@@ -21,11 +22,11 @@ pub(super) struct Question {
 
     /// How to print a solution [default: as its puzzle was written]
     #[arg(long, value_parser = one_of([
-        ("line", "All cells on one line", Format::Line),
-        ("grid", "Bare rows", Format::Grid),
-        ("pretty", "Rows with the boxes drawn, for people", Format::Pretty),
+        ("line", "All cells on one line", OutputFormat::Line),
+        ("grid", "Bare rows", OutputFormat::Grid),
+        ("pretty", "Rows with the boxes drawn, for people", OutputFormat::Pretty),
     ]))]
-    format: Option<Format>,
+    format: Option<OutputFormat>,
 
     /// In place of the answers, write the input's own columns with the results after them
     #[arg(long, conflicts_with = "format")]
@@ -52,11 +53,11 @@ enum ModeFlag {
 
 impl Question {
     /// How far each search goes, and what is printed for it. A form with columns has the input's too.
-    pub fn mode(&self, batch: &BatchFlags, form: Option<OutputFormat>) -> Result<(Mode, Printing)> {
+    pub fn mode(&self, form: Option<OutputFormat>) -> Result<(Mode, Answer)> {
         let counting = self.limit.map_or(Mode::Count, Mode::CountUpTo);
         let appends = self.append || form.is_some_and(OutputFormat::has_columns);
         let is_array = form == Some(OutputFormat::Npy);
-        let (mode, answer) = match (self.mode, self.limit) {
+        Ok(match (self.mode, self.limit) {
             (ModeFlag::All, _) if appends || is_array => {
                 let cause = form.map_or("--append".into(), |form| format!("the form {form}"));
                 bail!("{cause} writes one row for each record, so it cannot list all solutions")
@@ -73,24 +74,19 @@ impl Question {
             ),
             (ModeFlag::Unique, None) => (Mode::Unique, Answer::Verdict),
             (ModeFlag::First, None) => (Mode::First, Answer::Verdict),
-        };
-        let answer = self.paths(batch)[0].map(|_| if appends { Answer::Appended } else { answer });
-        Ok((
-            mode,
-            Printing {
-                answer,
-                format: form.map(|_| Format::Line).or(self.format),
-                form,
-                csv: self.csv.is_some(),
-            },
-        ))
+        })
     }
 
     /// Where the answers go and where the CSV goes, if anywhere.
-    pub fn paths<'a>(&'a self, batch: &'a BatchFlags) -> [Option<&'a Path>; 2] {
+    pub fn printing<'a>(
+        &'a self,
+        batch: &'a BatchFlags,
+        form: Option<OutputFormat>,
+    ) -> Printing<'a> {
         let csv = self.csv.as_deref();
         let has_answers =
             batch.run.output.is_some() || self.append || !csv.is_some_and(is_standard);
-        [has_answers.then(|| batch.run.output_path()), csv]
+        let answers = has_answers.then(|| batch.run.output_path());
+        Printing { answers, csv, form, format: self.format, appends: self.append }
     }
 }

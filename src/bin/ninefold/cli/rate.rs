@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::builder::TypedValueParser;
 use ninefold::Computed;
-use ninefold::internal::RateJob;
+use ninefold::jobs::Rate;
 
-use super::batch;
+use super::batch::{self, Printing};
 use super::exit::Finished;
-use super::flags::{BatchFlags, InputFlags, one_of};
+use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 
 /// Grade puzzles by the hardest human technique that each needs, or on another scale
 ///
@@ -32,6 +32,9 @@ pub(super) struct Args {
     append: bool,
 
     #[command(flatten)]
+    budget: BudgetFlags,
+
+    #[command(flatten)]
     input: InputFlags,
 }
 
@@ -48,7 +51,7 @@ fn scale_names() -> impl TypedValueParser<Value = Scale> {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let form = args.batch.run.form_with_columns();
-    let job = RateJob { scale: args.scale, appends: args.append || form.is_some(), form };
-    batch::run_plain(&job, &args.batch, args.input.hints()?, form)
+    let job = Rate::new(args.scale, &args.budget.options())?;
+    let printing = Printing::answers(&args.batch, args.batch.run.form_with_columns());
+    batch::run_plain(&job, &args.batch, args.input.hints()?, printing.appending(args.append))
 }

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use ninefold::internal::Content;
-use ninefold::internal::lab::history::History;
-use ninefold::internal::lab::report::table::{Table, markdown_text, terminal_text};
-use ninefold::internal::lab::report::{self, View, charts, history, story, tables};
-use ninefold::internal::lab::run::Run;
-use ninefold::internal::lab::store;
-use ninefold::internal::lab::summary::Summary;
+use ninefold::Content;
+use ninefold::lab::history::History;
+use ninefold::lab::report::table::{Table, markdown_text, terminal_text};
+use ninefold::lab::report::{self, View, charts, history, story, tables};
+use ninefold::lab::run::Run;
+use ninefold::lab::store;
+use ninefold::lab::summary::Summary;
 
 use super::exit::{self, Finished};
 use super::input::Sources;
@@ -114,7 +114,7 @@ pub(super) fn stored_files(folders: &[&Path]) -> Result<Sources> {
     let files = folders.iter().flat_map(|folder| {
         [store::META, store::SAMPLES, store::PUZZLES].map(|name| folder.join(name))
     });
-    Ok(Sources::new(&files.collect::<Vec<_>>())?)
+    Sources::new(&files.collect::<Vec<_>>())
 }
 
 pub(super) fn warn(warnings: &[String]) {

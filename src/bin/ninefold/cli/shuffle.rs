@@ -1,9 +1,9 @@
 //! `ninefold shuffle`.
 
 use anyhow::Result;
-use ninefold::internal::{ColumnChoices, ShuffleJob};
+use ninefold::jobs::Shuffle;
 
-use super::batch;
+use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, LabelledInputFlags, at_least_one};
 
@@ -41,7 +41,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let (form, columns) = (args.batch.run.form(), ColumnChoices::new(args.keep, args.drop));
-    let job = ShuffleJob { seed: args.seed, copies: args.copies, form, columns };
-    batch::run_plain(&job, &args.batch, args.input.hints()?, form)
+    let mut job = Shuffle::new(args.seed);
+    job.copies = args.copies;
+    job.keep = args.keep;
+    job.drop = args.drop;
+    let printing = Printing::answers(&args.batch, args.batch.run.form());
+    batch::run_plain(&job, &args.batch, args.input.hints()?, printing)
 }

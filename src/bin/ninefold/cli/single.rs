@@ -1,10 +1,10 @@
 //! The input of a command that takes one puzzle.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use ninefold::Grid;
-use ninefold::internal::{Chunk, Chunker, Content, Records};
+use ninefold::{Content, Grid, GridRef, ParseError, StreamErrorKind};
 
 use super::exit;
 use super::flags::{ForceFlag, InputFlags, at_least_one};
@@ -54,24 +54,24 @@ impl SingleFlags {
     /// `None` if the record is invalid, which has then been reported.
     pub fn read(&self, flags: &InputFlags) -> Result<Option<Chosen>> {
         let inputs = Sources::new(self.file.as_slice())?;
-        let (mut chunk, mut records, mut seen, mut chosen) =
-            (Chunk::default(), Records::default(), 0, None);
         let enough = self.record.unwrap_or(if inputs.is_typed() { 1 } else { 2 });
-        for input in inputs.open(&inputs.progress(true)) {
-            let mut chunker = Chunker::new(input?, flags.hints()?);
-            while seen < enough && chunker.next(1024, &mut chunk)? {
-                chunk.parse(&mut records);
-                for (record, content) in records.iter_grids() {
-                    seen += 1;
-                    if seen == self.record.unwrap_or(1) {
-                        let place = format!("{}:{}", chunk.input_name, record.line);
-                        chosen = Some((
-                            place,
-                            content.map_err(|fault| fault.message(&chunk.input_name)),
-                        ));
-                    }
-                }
+        let (mut seen, mut chosen) = (0, None);
+        let read = inputs.reader(flags.hints()?, 1).for_each(|record| {
+            seen += 1;
+            if seen == self.record.unwrap_or(1) {
+                let (file, line) = (record.file(), record.line());
+                let message = |fault: ParseError| {
+                    format!("{file}:{}: {fault}\n", fault.line().unwrap_or(line))
+                };
+                chosen = Some((
+                    format!("{file}:{line}"),
+                    record.puzzle().map(GridRef::to_grid).map_err(message),
+                ));
             }
+            if seen < enough { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
+        });
+        if let Some(error) = read.err().filter(|error| error.kind() != StreamErrorKind::Sink) {
+            return Err(error.into());
         }
         match chosen {
             None => bail!("the input has only {}", counted(seen, "record")),

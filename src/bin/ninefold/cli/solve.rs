@@ -1,8 +1,8 @@
 //! `ninefold solve`.
 
 use anyhow::{Result, ensure};
-use ninefold::Solver;
-use ninefold::internal::{Answer, Counts, SolveJob};
+use ninefold::jobs::{Answer, Solve};
+use ninefold::{Solver, StreamSummary};
 
 use super::batch;
 use super::exit::Finished;
@@ -11,8 +11,8 @@ use super::question::Question;
 
 /// Solve puzzles, one answer for each, in input order
 ///
-/// It reads puzzles on single lines or as grids, CSV tables, JSON and JSON Lines, from 4x4 to 64x64, and
-/// gzip or zstd archives of them. Layout, size and symbols are recognised for each file.
+/// It reads puzzles on single lines or as grids, CSV tables, JSON, JSON Lines, Parquet, Arrow and NumPy
+/// arrays, from 4x4 to 64x64, and gzip or zstd archives. Layout, size and symbols are recognised for each file.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,30 +36,27 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let Args { batch, question, .. } = &args;
-    let (mode, printing) = question.mode(batch, batch.run.form())?;
+    let (mode, answer) = question.mode(batch.run.form())?;
+    let printing = question.printing(batch, batch.run.form());
     let solvers = args.solver.all_options().map(|options| Solver::new(&options.mode(mode)));
-    let mut rivals: Vec<Solver> = solvers.collect::<Result<_, _>>()?;
-    let solver = rivals.remove(0);
-    ensure!(
-        rivals.is_empty() || printing.csv,
-        "several strategies only differ in the rows of --csv; give that too"
-    );
-    ensure!(
-        rivals.is_empty() || printing.answer != Some(Answer::All),
-        "--mode all takes one strategy"
-    );
-    let job = SolveJob { solver, rivals, printing };
-    let setting = |counts: &Counts| {
-        let strategies = counts.strategies().collect::<Vec<_>>().join(" and ");
-        vec![
-            strategies,
-            [&job.solver]
-                .into_iter()
-                .chain(&job.rivals)
-                .find_map(Solver::simd)
-                .map_or("no SIMD", |level| level.name())
-                .into(),
-        ]
+    let mut job = Solve::default();
+    job.rivals = solvers.collect::<Result<_, _>>()?;
+    job.solver = job.rivals.remove(0);
+    job.answer = answer;
+    if !job.rivals.is_empty() {
+        ensure!(
+            printing.csv.is_some(),
+            "several strategies only differ in the rows of --csv; give that too"
+        );
+        ensure!(
+            answer != Answer::All || printing.answers.is_none(),
+            "--mode all takes one strategy"
+        );
+    }
+    let setting = |summary: &StreamSummary| {
+        let strategies = summary.strategies().collect::<Vec<_>>().join(" and ");
+        let simd = [&job.solver].into_iter().chain(&job.rivals).find_map(Solver::simd);
+        vec![strategies, simd.map_or("no SIMD", |level| level.name()).into()]
     };
-    batch::run(&job, batch, args.input.hints()?, (question.paths(batch), printing.form), setting)
+    batch::run(&job, batch, args.input.hints()?, printing, setting)
 }

@@ -1,12 +1,12 @@
 //! `ninefold trace`.
 
 use anyhow::Result;
-use ninefold::internal::TraceJob;
+use ninefold::jobs::Tracing;
 use ninefold::{OutputFormat, Trace};
 
-use super::batch;
+use super::batch::{self, Printing};
 use super::exit::Finished;
-use super::flags::{BatchFlags, InputFlags, at_least_one};
+use super::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one};
 
 /// Write the steps by which a person could solve each puzzle, as JSON Lines
 ///
@@ -30,13 +30,22 @@ pub(super) struct Args {
     max_steps: u64,
 
     #[command(flatten)]
+    budget: BudgetFlags,
+
+    #[command(flatten)]
     input: InputFlags,
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let most_steps = args.max_steps.try_into().unwrap_or(usize::MAX);
+    let mut job = Tracing::new(&args.budget.options())?;
+    job.is_by_placement = args.placements;
+    job.most_steps = args.max_steps.try_into().unwrap_or(usize::MAX);
     let is_array = args.batch.run.form() == Some(OutputFormat::Json);
-    let job = TraceJob { is_by_placement: args.placements, most_steps, is_array };
     let form = if is_array { OutputFormat::Json } else { OutputFormat::Jsonl };
-    batch::run_plain(&job, &args.batch, args.input.hints()?, Some(form))
+    batch::run_plain(
+        &job,
+        &args.batch,
+        args.input.hints()?,
+        Printing::answers(&args.batch, Some(form)),
+    )
 }

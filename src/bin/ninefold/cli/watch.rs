@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use ninefold::Content;
 use ninefold::Sudoku;
-use ninefold::internal::Content;
 
 use super::exit::{self, Finished};
 use super::flags::InputFlags;

@@ -1,6 +1,6 @@
 //! What players are called.
 
-use ninefold::internal::Random;
+use ninefold::Random;
 
 use super::Refusal;
 

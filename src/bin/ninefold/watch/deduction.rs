@@ -1,9 +1,8 @@
 //! From a step of a [`Trace`](ninefold::Trace) to what the page draws for it.
 
 use ninefold::Unit;
-use ninefold::internal::{CELLS, cells_of_unit};
 
-use super::matrix::{Matrix, candidate_at, cell_at};
+use super::matrix::{CELLS, Matrix, candidate_at, cell_at, cells_of_unit};
 use super::step::{Kind, Link, Step};
 use super::wording;
 

@@ -1,9 +1,9 @@
 //! The exact-cover matrix as the page draws it. A candidate is `9 cell + digit`, with digits from 0,
-//! and the constraints are numbered as in [`Event`](ninefold::internal::Event).
+//! and the constraints are numbered as in [`Event`](ninefold::Event).
 
 use ninefold::Pos;
-use ninefold::internal::{CELLS, cells_of_unit, units_of};
 
+pub(super) const CELLS: usize = 81;
 pub(super) const CONSTRAINTS: usize = 4 * CELLS;
 
 pub(super) fn cell_at(pos: Pos) -> usize {
@@ -13,6 +13,25 @@ pub(super) fn cell_at(pos: Pos) -> usize {
 /// `value` counts from 1.
 pub(super) fn candidate_at(pos: Pos, value: u8) -> usize {
     cell_at(pos) * 9 + usize::from(value) - 1
+}
+
+/// A cell's row (0 to 8), column (9 to 17) and box.
+fn units_of(cell: usize) -> [usize; 3] {
+    let (row, column) = (cell / 9, cell % 9);
+    [row, 9 + column, 18 + row / 3 * 3 + column / 3]
+}
+
+pub(super) fn cells_of_unit(unit: usize) -> impl Iterator<Item = usize> {
+    (0..9).map(move |place| match (unit / 9, unit % 9) {
+        (0, row) => row * 9 + place,
+        (1, column) => place * 9 + column,
+        (_, square) => (square / 3 * 3 + place / 3) * 9 + square % 3 * 3 + place % 3,
+    })
+}
+
+/// Such as `row 1`.
+pub(super) fn unit_name(unit: usize) -> String {
+    format!("{} {}", ["row", "column", "box"][unit / 9], unit % 9 + 1)
 }
 
 pub(super) fn constraints_of(candidate: usize) -> [usize; 4] {

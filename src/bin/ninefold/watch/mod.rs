@@ -13,7 +13,6 @@ mod step;
 mod tests;
 mod wording;
 
-use ninefold::internal;
 use ninefold::{Grid, Solver, Sudoku, Trace};
 
 use self::recorder::Recorder;
@@ -28,7 +27,6 @@ pub(crate) enum Follow {
     /// Singles, then dancing links on what is left
     Bitboard,
     /// The steps of `trace`, then dancing links if they get no further
-    #[value(alias = "rate")]
     Human,
 }
 
@@ -53,11 +51,11 @@ impl Recording {
         }
         if recorder.may_search() {
             // Each node but the root is a step, so this budget only ends a run that is cut anyway.
-            internal::follow(
+            ninefold::follow(
                 &rest,
                 follow == Follow::Bitboard,
                 max_steps as u64 + 2,
-                &mut recorder,
+                &mut |event| recorder.note(event),
             );
         }
         Self {

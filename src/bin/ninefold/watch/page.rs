@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use ninefold::internal::CELLS;
 
 use super::legend::legend;
-use super::matrix::candidates_of;
+use super::matrix::{CELLS, candidates_of};
 use super::step::Kind;
 use super::{Follow, Recording};
 

@@ -2,10 +2,9 @@
 
 use std::iter::successors;
 
-use ninefold::internal::{CELLS, Event, Tracer, pencilmarks};
-use ninefold::{Candidate, Grid, Status, Sudoku};
+use ninefold::{Candidate, Event, Grid, Status, Sudoku};
 
-use super::matrix::{Matrix, candidate_at, cell_at, constraints_of};
+use super::matrix::{CELLS, Matrix, candidate_at, cell_at, constraints_of};
 use super::step::{Kind, Step, Verdict};
 use super::{deduction, wording};
 
@@ -69,11 +68,17 @@ impl Recorder {
 
     /// What is left of the puzzle, as pencilmarks.
     pub fn candidates(&self) -> Grid {
-        let mut masks = vec![0; CELLS];
+        let mut values = vec![Vec::new(); CELLS];
         let open = (0..9 * CELLS).filter(|&candidate| self.matrix.is_open[candidate]);
         let chosen = self.steps.iter().flat_map(|step| step.chosen.iter().copied());
-        open.chain(chosen).for_each(|candidate| masks[candidate / 9] |= 1 << (candidate % 9));
-        pencilmarks(masks)
+        open.chain(chosen)
+            .for_each(|candidate| values[candidate / 9].push((candidate % 9) as u8 + 1));
+        let mut grid = Grid::from(Sudoku::EMPTY);
+        for (pos, values) in grid.positions().zip(values) {
+            let set = grid.set_candidates(pos, values);
+            debug_assert!(set.is_ok(), "the cells and the values are those of a classic grid");
+        }
+        grid
     }
 
     /// Notes a step of a [`Trace`](ninefold::Trace).
@@ -214,9 +219,10 @@ impl Recorder {
     }
 }
 
-impl Tracer for Recorder {
-    fn note(&mut self, event: impl FnOnce() -> Event) {
-        match event() {
+impl Recorder {
+    /// Notes a move of the search.
+    pub fn note(&mut self, event: Event) {
+        match event {
             _ if self.is_cut => {}
             Event::Single { cell, digit } => {
                 let is_forced = |&constraint: &usize| self.matrix.options(constraint).len() == 1;

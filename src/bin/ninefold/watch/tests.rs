@@ -41,14 +41,14 @@ fn a_recording_is_the_real_run_and_ends_in_its_verdict() {
         }
         assert_eq!(
             of_kind(Kind::Solution).count() as u64,
-            outcome.solutions(),
+            outcome.solution_count(),
             "{follow:?} {puzzle}"
         );
         assert!(of_kind(Kind::Solution).all(|index| grid_at(&recording, index).solves(&puzzle)));
         assert!(of_kind(Kind::Backtrack).all(
             |index| grid_at(&recording, index).clues() < grid_at(&recording, index - 1).clues()
         ));
-        assert_eq!(grid_at(&recording, last).solves(&puzzle), outcome.solutions() > 0);
+        assert_eq!(grid_at(&recording, last).solves(&puzzle), outcome.solution_count() > 0);
         let (verdict, words) = match outcome.status() {
             Status::Unique => (Verdict::Unique, "exactly one solution"),
             Status::Multiple => (Verdict::Multiple, "multiple solutions"),
@@ -57,7 +57,7 @@ fn a_recording_is_the_real_run_and_ends_in_its_verdict() {
         assert_eq!(steps[last].verdict, Some(verdict));
         assert!(recording.ending().contains(words));
         assert!(
-            outcome.solutions() > 0 || steps[last - 1].kind == Kind::DeadEnd,
+            outcome.solution_count() > 0 || steps[last - 1].kind == Kind::DeadEnd,
             "{follow:?} {puzzle}"
         );
         seen.push(outcome.status());

@@ -1,9 +1,8 @@
 //! The sentence that explains each step.
 
-use ninefold::internal::{CELLS, unit_name};
 use ninefold::{Pos, Status, Step, Sudoku, Unit};
 
-use super::matrix::Matrix;
+use super::matrix::{CELLS, Matrix, unit_name};
 use super::step::Link;
 
 /// The most candidates that a sentence names in a row. More would not fit above the grid.

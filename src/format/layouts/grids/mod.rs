@@ -17,15 +17,16 @@ use self::rows::{STROKES, is_ruler, read_candidates, read_row};
 use crate::format::alphabet::Alphabet;
 use crate::format::cells::{self, Cells};
 use crate::format::error::{Cause, Refusal};
+use crate::format::grid_text::Format;
 use crate::format::layout::{Cutter, Extent, Found, Layout, Opening, Verdict};
 use crate::format::notation::Notation;
+use crate::format::origin::Origin;
 use crate::format::output_format::OutputFormat;
 use crate::format::records::Sink;
 use crate::format::sizes::{self, Fit};
 use crate::format::text::{
     Census, DELIMITERS, LARGEST_SIZE, characters, is_empty, lines, number, starts_with_date,
 };
-use crate::format::write::Format;
 
 pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     let Opening { hints, alphabet, .. } = *opening;
@@ -217,8 +218,8 @@ impl Layout for Grids {
         &self.notation
     }
 
-    fn form(&self) -> OutputFormat {
-        OutputFormat::Grid
+    fn origin(self: Arc<Self>) -> Origin {
+        Origin { form: OutputFormat::Grid, ..Origin::of_lines(&self.notation) }
     }
 
     fn cutter(self: Arc<Self>) -> Cutter {

@@ -14,25 +14,23 @@ use std::sync::Arc;
 use self::keyed::{key_of, with_key};
 use self::survey::{Survey, depth_of_records};
 use self::walker::{Step, Walker, keys};
-use super::json_lines::{JsonLines, is_grid, leaves};
-use crate::format::changes::Change;
+use super::json_lines::JsonLines;
 use crate::format::columns::{is_called, names_puzzles, names_solutions};
-use crate::format::csv_cell::Guarded;
 use crate::format::error::{InputFormat, Refusal};
-use crate::format::fields::{Added, Columns};
+use crate::format::grid_text::Format;
 use crate::format::hints::Hints;
+use crate::format::json_paths::{is_grid, leaves};
 use crate::format::json_text::is_sound;
 use crate::format::layout::{
     Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, SAMPLE_RECORDS, Stop, Verdict,
 };
 use crate::format::notation::Notation;
-use crate::format::output_format::OutputFormat;
+use crate::format::origin::Origin;
 use crate::format::records::Sink;
 use crate::format::text::{count_lines, is_record, lines, span_in, trimmed};
-use crate::format::write::Format;
 
 struct Document {
-    records: JsonLines,
+    records: Arc<JsonLines>,
     hints: Hints,
     depth: usize,
     /// The keys of the list that surely holds the records.
@@ -86,7 +84,7 @@ fn is_other_layout(opening: &Opening<'_>, first: &[u8], survey: &Survey) -> bool
         opening.content().filter(|line| opening.start_of(line) > opening.start_of(first));
     let line = String::from_utf8_lossy(trimmed(first));
     let is_whole = is_sound(&line);
-    let leaves = if is_whole { leaves(&line, opening.hints) } else { Vec::new() };
+    let leaves = if is_whole { leaves("", &line, opening.hints) } else { Vec::new() };
     if line.starts_with('{') {
         let is_column =
             |wanted: &String| leaves.iter().any(|(name, _)| name.eq_ignore_ascii_case(wanted));
@@ -160,7 +158,7 @@ impl Document {
             )),
         };
         Ok(Some(Self {
-            records,
+            records: records.into(),
             hints,
             depth,
             list: is_sure.then_some(list),
@@ -171,7 +169,7 @@ impl Document {
     }
 
     fn has_grid(&self, value: &str) -> bool {
-        leaves(value, &self.hints).iter().any(|(_, leaf)| is_grid(leaf, &self.hints))
+        leaves("", value, &self.hints).iter().any(|(_, leaf)| is_grid(leaf, &self.hints))
     }
 
     /// Whether the value at `path` is a record. Another list than the known one holds records if its
@@ -263,46 +261,10 @@ impl Layout for Document {
     fn parse_keyed(&self, key: &str, own: &[u8], sink: &mut Sink<'_>) {
         let record = with_key(key, own);
         let result = self.records.read(&record, &mut sink.cells);
-        sink.push_rewritten(own, record, result);
+        sink.push_rewritten(own, &record, result);
     }
 
-    fn form(&self) -> OutputFormat {
-        OutputFormat::Jsonl
-    }
-
-    fn named(&self) -> &dyn Columns {
-        &self.records
-    }
-
-    fn columns(&self) -> String {
-        self.records.columns()
-    }
-
-    fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
-        self.records.other_columns(own)
-    }
-
-    fn solution_column(&self) -> Option<String> {
-        self.records.solution_column()
-    }
-
-    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
-        self.records.solution(own)
-    }
-
-    fn written_form(&self, _: &[Added]) -> OutputFormat {
-        OutputFormat::Jsonl
-    }
-
-    fn push_header(&self, _: &mut Vec<u8>, _: &[Added]) -> Guarded {
-        0
-    }
-
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
-        self.records.push_record(out, own, added)
-    }
-
-    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
-        self.records.changed(own, change)
+    fn origin(self: Arc<Self>) -> Origin {
+        self.records.clone().origin()
     }
 }

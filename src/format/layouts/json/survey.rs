@@ -3,10 +3,10 @@
 use super::walker::{Next, Step, Walker, keys};
 use crate::format::columns::{names_puzzles, names_solutions};
 use crate::format::hints::Hints;
+use crate::format::json_paths::{DEEPEST, is_grid, leaves};
 use crate::format::json_scan::items;
 use crate::format::json_text::contents;
 use crate::format::layout::{More, SAMPLE_RECORDS, Stop};
-use crate::format::layouts::json_lines::{DEEPEST, is_grid, leaves};
 use crate::format::replies::speaker;
 use crate::format::sizes::fit_puzzles;
 
@@ -54,7 +54,7 @@ impl Survey {
             let json = String::from_utf8_lossy(value.unwrap_or_default());
             if items(&json).next().and_then(speaker).is_some() {
                 // The messages of a conversation are no records, so it counts as one grid under a key.
-                let messages = leaves(&json, hints);
+                let messages = leaves("", &json, hints);
                 if let Some((_, grid)) = messages.iter().find(|(_, leaf)| is_grid(leaf, hints)) {
                     let path = [&walker.path[..], &[Step::Key(String::new())]].concat();
                     self.note(grid, path, hints);

@@ -2,16 +2,19 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Table;
 use super::opening::{Body, puzzle_text};
 use crate::format::changes::{Change, Role};
 use crate::format::columns::Choice;
-use crate::format::csv_cell::{Guard, push_row};
+use crate::format::csv_cell::{Guard, fitted_cells, push_row};
 use crate::format::error::Refusal;
 use crate::format::fields::{
-    ColumnKey, Columns, Field, PUZZLE, Value, is_plain_number, position_of,
+    ColumnKey, Columns, Field, PUZZLE, Written, is_plain_number, position_of,
 };
+use crate::format::origin::{Origin, Style};
+use crate::format::output_format::OutputFormat;
 
 /// One column, or all those that hold the cells of one grid.
 pub(super) struct Named {
@@ -54,57 +57,60 @@ fn joined(cells: &[Cow<'_, [u8]>], columns: &Range<usize>) -> Vec<u8> {
     }
 }
 
-impl Columns for Table {
-    fn names(&self) -> Vec<String> {
-        self.named.iter().map(|column| column.name.clone()).collect()
-    }
-
-    fn written_names(&self) -> Vec<Vec<u8>> {
-        let header = self.header_cells();
-        let name_of = |column: &Named| match header.get(column.cells.start) {
-            Some(own) if str::from_utf8(own).is_err() => own.trim_ascii().into(),
-            _ => column.name.clone().into(),
+impl Table {
+    pub(super) fn describe(self: Arc<Self>) -> Origin {
+        let Choice { notation, puzzles, solutions, is_exact, .. } = &self.choice;
+        let header =
+            self.header.as_ref().map(|header| self.cells(header).cells).unwrap_or_default();
+        let raw_name = |(index, column): (usize, &Named)| {
+            let own = header.get(column.cells.start).filter(|own| str::from_utf8(own).is_err())?;
+            Some((index, own.trim_ascii().into()))
         };
-        self.named.iter().map(name_of).collect()
+        let solution = |cells: &Range<usize>| {
+            let quoted = |name: &Cow<'_, [u8]>| format!("{:?}", String::from_utf8_lossy(name));
+            let label = header.get(cells.start).map_or((cells.start + 1).to_string(), quoted);
+            (ColumnKey::of_cells(cells.clone()), label)
+        };
+        let bare = self.named.iter().find(|column| column.cells == *puzzles && *is_exact);
+        let results = self.named.iter().filter(|column| column.name.starts_with("ninefold_"));
+        let result_columns =
+            results.map(|column| (column.cells.start, column.name.clone())).collect();
+        let (delimiter, width) = (self.delimiter, self.width);
+        Origin {
+            form: if delimiter == b'\t' { OutputFormat::Tsv } else { OutputFormat::Csv },
+            style: Style::Table { delimiter, width, header: self.header.clone(), result_columns },
+            names: self.named.iter().map(|column| column.name.clone()).collect(),
+            raw_names: self.named.iter().enumerate().filter_map(raw_name).collect(),
+            puzzles: Some(ColumnKey::of_cells(puzzles.clone())),
+            bare_column: bare.map(|column| column.name.clone()),
+            solutions: solutions.first().map(solution),
+            columns: self.clone(),
+            ..Origin::of_lines(notation)
+        }
     }
+}
 
+impl Columns for Table {
     fn fields<'a>(&'a self, own: &'a [u8], fields: &mut Vec<Field<'a>>) {
-        let mut cells = self.fitted_cells(own);
+        let mut cells = fitted_cells(own, self.delimiter, self.width);
         for Named { name, cells: columns, has_numbers } in &self.named {
             let text = match columns.len() {
                 1 => std::mem::take(&mut cells[columns.start]),
                 _ => joined(&cells, columns).into(),
             };
-            let is_puzzle = *columns == self.choice.puzzles && self.choice.is_exact;
-            let value = Value::of_cell(text, *has_numbers);
-            fields.push(Field { name: name.into(), value, is_puzzle });
+            fields.push(Field { name: name.into(), value: Written::of_cell(text, *has_numbers) });
         }
     }
 
-    fn bare_puzzle_column(&self) -> Option<String> {
-        let column = self.named.iter().find(|column| column.cells == self.choice.puzzles);
-        column.filter(|_| self.choice.is_exact).map(|column| column.name.clone())
-    }
-
-    fn locate(&self, name: &str) -> Result<ColumnKey, Refusal> {
+    fn locate(&self, names: &[String], name: &str) -> Result<ColumnKey, Refusal> {
         let by_number = self.named.iter().position(|it| name.parse() == Ok(it.cells.start + 1));
-        let index = position_of(&self.names(), name).or_else(|why| by_number.ok_or(why))?;
-        Ok(ColumnKey { name: name.into(), cells: self.named[index].cells.clone() })
+        let index = position_of(names, name).or_else(|why| by_number.ok_or(why))?;
+        Ok(ColumnKey::of_cells(self.named[index].cells.clone()))
     }
 
-    fn column<'a>(&'a self, own: &'a [u8], key: &ColumnKey) -> Cow<'a, [u8]> {
-        self.text_of(own, &key.cells)
-    }
-}
-
-impl Table {
-    /// The row `own` with every grid in it changed. A dropped column is left for the writer to remove.
-    pub(super) fn with_grids_changed(
-        &self,
-        own: &[u8],
-        change: &Change<'_>,
-    ) -> Result<Vec<u8>, Refusal> {
-        let Choice { notation, puzzles, solutions, grids, .. } = &self.choice;
+    /// A dropped column is left for the writer to remove.
+    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
+        let Choice { puzzles, solutions, grids, .. } = &self.choice;
         let (mut cells, mut start) = (self.cells(own).cells, 0);
         while start < cells.len() {
             let mut known = solutions.iter().chain(grids);
@@ -120,7 +126,7 @@ impl Table {
                 None => format!("column_{}", start + 1).into(),
             };
             let text = puzzle_text(&cells, &columns).unwrap_or_default();
-            if let Some(changed) = change.of_field(notation, &name, role, &text)? {
+            if let Some(changed) = change.of_field(&name, role, &text)? {
                 let parts = changed.split(|&byte| columns.len() > 1 && byte == b',');
                 for (cell, part) in cells[columns.clone()].iter_mut().zip(parts) {
                     *cell = part.to_vec().into();
@@ -134,9 +140,9 @@ impl Table {
         Ok(row)
     }
 
-    /// The text of `columns` in a row.
     #[inline]
-    pub(super) fn text_of<'t>(&self, own: &'t [u8], columns: &Range<usize>) -> Cow<'t, [u8]> {
+    fn column<'a>(&'a self, own: &'a [u8], key: &ColumnKey) -> Cow<'a, [u8]> {
+        let columns = &key.cells;
         if columns.len() == 1 && self.delimiter != b' ' {
             let (mut start, mut index) = (0, 0);
             loop {

@@ -8,24 +8,24 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use self::fields::Named;
+#[cfg(feature = "parquet")]
+pub(in crate::format) use self::opening::cell_columns;
 use self::opening::{Body, next_row, puzzle_text, starts_with_id};
 use crate::format::cells::Cells;
-use crate::format::changes::Change;
 use crate::format::columns::{Choice, choose};
-use crate::format::csv_cell::{self, Guard, Guarded};
+use crate::format::csv_cell;
 use crate::format::error::{Cause, InputFormat, Refusal};
-use crate::format::fields::{Added, Columns};
+use crate::format::grid_text::Format;
 use crate::format::layout::{
     Cutter, Extent, Found, Layout, More, Opening, Piece, PieceKind, Verdict,
 };
 use crate::format::notation::{Notation, is_full, read_puzzle};
-use crate::format::output_format::OutputFormat;
+use crate::format::origin::Origin;
 use crate::format::records::Sink;
 use crate::format::text::{
     DELIMITERS, MAX_LINE, is_closing_line, is_empty, is_empty_cell, is_verdict, looks_like_puzzle,
     split_line, trimmed, whole_lines,
 };
-use crate::format::write::Format;
 use crate::grid::{CELLS, Sudoku};
 
 struct Table {
@@ -33,8 +33,6 @@ struct Table {
     width: usize,
     /// The line of column names, if there is one.
     header: Option<Vec<u8>>,
-    /// The columns of an earlier run's results, with their names.
-    result_columns: Vec<(usize, Vec<u8>)>,
     named: Vec<Named>,
     /// Each key is one column, or one column for each cell.
     choice: Choice<Range<usize>>,
@@ -53,6 +51,9 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     };
     // Commas come last, because a cell of another table may list a puzzle's cells with them.
     let mut bodies = split_at(b"\t;,");
+    if let Some(width) = bodies.iter().find_map(|body| body.width_over_limit) {
+        return Err(Refusal::TooManyColumns(width));
+    }
     let is_first = opening.extent == Extent::FirstRecord;
     let may_become_one =
         bodies.iter().any(|it| it.is_unfinished && (is_first || it.rows.is_empty()));
@@ -140,14 +141,10 @@ impl Body<'_> {
         let is_certain = choice.is_certain || self.header.is_some() || choice.puzzles.len() == 1;
         let header = self.header.map(<[u8]>::to_vec);
         let is_chosen = opening.hints.column.is_some();
-        let names =
-            self.names.iter().take(self.width).map(|name| name.as_bytes().to_vec()).enumerate();
-        let result_columns = names.filter(|(_, name)| name.starts_with(b"ninefold_")).collect();
         let table = Table {
             delimiter: self.delimiter,
             width: self.width,
             header,
-            result_columns,
             named: self.named_columns(&choice),
             choice,
             is_chosen,
@@ -256,41 +253,6 @@ impl Table {
             result => sink.push(own, Format::Line, result),
         }
     }
-
-    fn header_cells(&self) -> Vec<Cow<'_, [u8]>> {
-        self.header.as_ref().map(|header| self.cells(header).cells).unwrap_or_default()
-    }
-
-    /// Those of a row, padded or folded to the table's width.
-    fn fitted_cells<'t>(&self, own: &'t [u8]) -> Vec<Cow<'t, [u8]>> {
-        let mut cells = self.cells(own).cells;
-        if cells.len() > self.width {
-            let surplus = cells.split_off(self.width - 1).join(&self.delimiter);
-            cells.push(surplus.into());
-        }
-        cells.resize(self.width, Cow::Borrowed(b""));
-        cells
-    }
-
-    /// Appends a row with `added` columns. One that the header has already takes that column's place.
-    fn push_with(
-        &self,
-        out: &mut Vec<u8>,
-        own: &[u8],
-        added: &[Added],
-        text: fn(&Added) -> &str,
-    ) -> Guarded {
-        let mut cells = self.fitted_cells(own);
-        for added in added {
-            let cell = text(added).as_bytes().into();
-            match self.result_columns.iter().find(|(_, name)| name == added.name.as_bytes()) {
-                Some(&(column, _)) => cells[column] = cell,
-                None => cells.push(cell),
-            }
-        }
-        let delimiter = if DELIMITERS.contains(&self.delimiter) { self.delimiter } else { b',' };
-        self.notation().push_row(out, cells, delimiter, self.guard())
-    }
 }
 
 impl Layout for Table {
@@ -335,76 +297,7 @@ impl Layout for Table {
         }
     }
 
-    fn form(&self) -> OutputFormat {
-        if self.delimiter == b'\t' { OutputFormat::Tsv } else { OutputFormat::Csv }
-    }
-
-    fn named(&self) -> &dyn Columns {
-        self
-    }
-
-    fn columns(&self) -> String {
-        format!("{:?}", (self.delimiter, &self.choice.puzzles, self.width, self.header_cells()))
-    }
-
-    fn other_columns(&self, own: &[u8]) -> Vec<(String, String)> {
-        let (names, cells) = (self.header_cells(), self.cells(own).cells);
-        let text = |cell: &Cow<'_, [u8]>| String::from_utf8_lossy(cell).into_owned();
-        let others =
-            cells.iter().enumerate().filter(|(index, _)| !self.choice.puzzles.contains(index));
-        others
-            .map(|(index, cell)| {
-                (names.get(index).map_or((index + 1).to_string(), text), text(cell))
-            })
-            .collect()
-    }
-
-    fn solution_column(&self) -> Option<String> {
-        let column = self.choice.solutions.first()?.start;
-        let names = self.header_cells();
-        let quoted = |name: &Cow<'_, [u8]>| format!("{:?}", String::from_utf8_lossy(name));
-        Some(names.get(column).map_or((column + 1).to_string(), quoted))
-    }
-
-    /// A column that the opening left empty may yet hold solutions.
-    fn solution<'t>(&self, own: &'t [u8]) -> Option<Cow<'t, [u8]>> {
-        let Some(columns) = self.choice.solutions.first() else {
-            return self.notation().solution_beside(own).map(Cow::from);
-        };
-        Some(self.text_of(own, columns))
-    }
-
-    fn guard(&self) -> Guard {
-        if DELIMITERS.contains(&self.delimiter) { Guard::Calls } else { Guard::Formulas }
-    }
-
-    fn written_form(&self, added: &[Added]) -> OutputFormat {
-        let is_table = DELIMITERS.contains(&self.delimiter) || !added.is_empty();
-        if is_table { self.form() } else { OutputFormat::Line }
-    }
-
-    fn push_header(&self, out: &mut Vec<u8>, added: &[Added]) -> Guarded {
-        match (&self.header, added) {
-            (None, _) => 0,
-            (Some(header), []) => self.push_record(out, header, added),
-            (Some(header), _) => self.push_with(out, header, added, |added| added.name),
-        }
-    }
-
-    fn push_record(&self, out: &mut Vec<u8>, own: &[u8], added: &[Added]) -> Guarded {
-        if !added.is_empty() {
-            return self.push_with(out, own, added, |added| &added.value);
-        }
-        let cells = self.cells(own).cells;
-        if cells.iter().any(|cell| self.guard().applies_to(cell)) {
-            return self.notation().push_row(out, cells, self.delimiter, self.guard());
-        }
-        out.extend_from_slice(own);
-        out.push(b'\n');
-        0
-    }
-
-    fn changed(&self, own: &[u8], change: &Change<'_>) -> Result<Vec<u8>, Refusal> {
-        self.with_grids_changed(own, change)
+    fn origin(self: Arc<Self>) -> Origin {
+        self.describe()
     }
 }

@@ -8,7 +8,7 @@ use crate::format::csv_cell::split_row;
 use crate::format::error::Refusal;
 use crate::format::layout::{Extent, Opening, SAMPLE_RECORDS};
 use crate::format::text::{
-    FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, lines,
+    DELIMITERS, FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, lines,
     looks_like_puzzle, number, split_line, trimmed,
 };
 use crate::grid::CELLS;
@@ -70,8 +70,11 @@ fn has_swallowed_rows(row: &[u8], delimiter: u8) -> bool {
         let mut pairs = first.iter().zip(&later);
         let has_puzzles = pairs.any(|(a, b)| a.len() == b.len() && is_puzzle(a) && is_puzzle(b));
         let quoted_cells = first.iter().filter(|cell| cell.contains(&b'"')).count();
+        // A line break in the middle cell of a wide row also leaves two lines of one width.
+        let has_quote = |cell: Option<&&[u8]>| cell.is_some_and(|cell| cell.contains(&b'"'));
+        let is_one_cell = has_quote(first.last()) && has_quote(later.first());
         let has_cell_columns =
-            later.len() > CELLS && later.len() == first.len() && quoted_cells == 1;
+            later.len() > CELLS && later.len() == first.len() && quoted_cells == 1 && !is_one_cell;
         (has_puzzles && later.len() > 1) || has_cell_columns
     })
 }
@@ -131,7 +134,7 @@ impl<'t> Row<'t> {
             && !is_underline(own)
             && !matches!(trimmed(own), [b'/', b'/', ..] | [b'[' | b'(', ..])
             && (!trimmed(own).starts_with(b"# ") || starts_with_id(own, delimiter))
-            && row.cells.len() < MOST_COLUMNS;
+            && row.cells.len() <= MOST_COLUMNS;
         row
     }
 
@@ -170,6 +173,18 @@ impl<'t> Row<'t> {
     }
 }
 
+/// The runs of columns that could each hold a grid cell by cell, in a table that is no text.
+#[cfg(feature = "parquet")]
+pub(in crate::format) fn cell_columns(
+    names: Vec<String>,
+    rows: Vec<Vec<Cow<'_, [u8]>>>,
+    opening: &Opening<'_>,
+) -> Result<Vec<Range<usize>>, Refusal> {
+    let (width, row_count) = (names.len(), rows.len());
+    let rows = rows.into_iter().map(|cells| Row { own: b"", cells, is_data: true }).collect();
+    Body { width, names, rows, row_count, ..Body::default() }.cell_runs(opening)
+}
+
 /// The opening of an input, split at one delimiter.
 #[derive(Default)]
 pub(super) struct Body<'t> {
@@ -186,6 +201,8 @@ pub(super) struct Body<'t> {
     pub has_quotes: bool,
     /// Whether it has a header or a quoted cell, but no whole row yet.
     pub is_unfinished: bool,
+    /// The width of its first lines, if they have the same one and that is above the limit.
+    pub width_over_limit: Option<usize>,
 }
 
 impl<'t> Body<'t> {
@@ -200,6 +217,13 @@ impl<'t> Body<'t> {
                 && !looks_like_puzzle(line)
                 && !starts_with_id(line, delimiter)
         };
+        let width_of = |line| memchr::memchr_iter(delimiter, line).count() + 1;
+        if let [first, second] = opening.content().take(2).map(width_of).collect::<Vec<_>>()[..]
+            && first.min(second) > MOST_COLUMNS
+            && DELIMITERS.contains(&delimiter)
+        {
+            return Self { width_over_limit: Some(first), ..body };
+        }
         let mut samples = 0;
         while !text.is_empty() && samples < SAMPLE_RECORDS && rows.len() < MOST_ROWS {
             let Some(split) =

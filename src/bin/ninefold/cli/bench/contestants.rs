@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
-use ninefold::internal::lab::measure::{Contestant, Corpus};
-use ninefold::internal::lab::run::Task;
+use ninefold::lab::measure::{Contestant, Corpus};
+use ninefold::lab::run::Task;
 use ninefold::{Options, SimdLevel, Solver, strategies};
 
 /// Our strategies for the list that `-s` gives.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use ninefold::internal::lab::run::Run;
-use ninefold::internal::lab::store;
+use ninefold::lab::run::Run;
+use ninefold::lab::store;
 
 use crate::cli::input::Sources;
 use crate::cli::output::write_file;

@@ -4,9 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ninefold::internal::Input;
-use ninefold::internal::lab::measure::{Corpus, host, solve_for_counter};
-use ninefold::{Options, Solver};
+use ninefold::lab::measure::{Corpus, host, solve_for_counter};
+use ninefold::{Options, Reader, Solver};
 
 use crate::cli::exit::Finished;
 use crate::cli::flags::{InputFlags, SimdFlag};
@@ -45,8 +44,8 @@ pub(in crate::cli) fn strategy(args: StrategyArgs) -> Result<Finished> {
     // With the whole text at hand, reading takes the same instructions however a pipe has cut it.
     let text = std::io::read_to_string(std::io::stdin())?;
     let mut is_all_valid = true;
-    let input = Input::new("the corpus", text.as_bytes());
-    let corpus = Corpus::read(String::new(), input, args.input.hints()?, |_| is_all_valid = false)?;
+    let reader = Reader::new("the corpus", text.as_bytes()).hints(args.input.hints()?);
+    let corpus = Corpus::read(String::new(), reader, |_| is_all_valid = false)?;
     if !args.idle {
         solve_for_counter(&corpus, solver, args.limit);
     }

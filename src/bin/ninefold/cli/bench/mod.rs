@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ninefold::internal::lab::baseline::PairedGate;
-use ninefold::internal::lab::measure::{Contestant, Corpus, Overtime, Plan, measure};
-use ninefold::internal::lab::report::View;
-use ninefold::internal::lab::report::table::terminal_text;
-use ninefold::internal::lab::run::{Counter, Origin, Run, Settings, Task, nanoseconds};
-use ninefold::internal::lab::store;
+use ninefold::lab::baseline::PairedGate;
+use ninefold::lab::measure::{Contestant, Corpus, Overtime, Plan, measure};
+use ninefold::lab::report::View;
+use ninefold::lab::report::table::terminal_text;
+use ninefold::lab::run::{Counter, Origin, Run, Settings, Task, nanoseconds};
+use ninefold::lab::store;
 
 use self::outsiders::OutsiderFlags;
 use super::diff::tell_tally;
@@ -295,26 +295,21 @@ fn distinct<T: Copy + PartialEq>(items: &[T]) -> Vec<T> {
 /// by its path if two would share one.
 fn read_corpora(args: &Args, inputs: &Sources) -> Result<(Vec<Corpus>, bool)> {
     let (mut corpora, mut names, mut is_all_valid) = (Vec::new(), HashSet::new(), true);
-    for input in inputs.open(&inputs.progress(true)) {
-        let input = input?;
-        let stem = Path::new(&input.name).file_stem().unwrap_or_default();
+    let unseen = inputs.progress(true);
+    for (file, reader) in inputs.each() {
+        let stem = Path::new(&file).file_stem().unwrap_or_default();
         let is_shared = args.files.iter().filter(|file| file.file_stem() == Some(stem)).count() > 1;
-        let name = terminal_text(&if is_shared {
-            input.name.as_str().into()
-        } else {
-            stem.to_string_lossy()
-        });
+        let name =
+            terminal_text(&if is_shared { file.as_str().into() } else { stem.to_string_lossy() });
         ensure!(
             names.insert(name.trim_start_matches('\'').to_owned()),
             "the corpus {name} is given twice"
         );
-        let mut corpus = Corpus::read(name, input, args.input.hints()?, |message| {
+        let reader = super::advice::on_other_rules(reader.hints(args.input.hints()?), &unseen);
+        let mut corpus = Corpus::read(name, reader, |message| {
             is_all_valid = false;
             exit::tell(message);
         })?;
-        if let Some(rules) = corpus.other_rules() {
-            super::advice::tell_of_other_rules(&corpus.info().name, rules);
-        }
         corpus.draw(args.puzzles.map(|count| count as usize), !args.no_isomorphs, args.seed);
         corpora.push(corpus);
     }

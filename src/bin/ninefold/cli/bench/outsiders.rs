@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 #[cfg(unix)]
-use ninefold::internal::lab::measure::Library;
-use ninefold::internal::lab::measure::{Contestant, Takes};
+use ninefold::lab::measure::Library;
+use ninefold::lab::measure::{Contestant, Takes};
 
 /// The name of a contestant, and a value for it.
 type Named<T = String> = (String, T);
@@ -252,7 +252,7 @@ impl OutsiderFlags {
 
     #[cfg(unix)]
     fn engine(&self, name: &String, command: &str) -> Result<Contestant> {
-        use ninefold::internal::lab::measure::{Dialect, Engine};
+        use ninefold::lab::measure::{Dialect, Engine};
 
         let engine = Engine {
             command: command.into(),

@@ -5,11 +5,11 @@ mod outsider;
 mod search;
 
 use anyhow::Result;
-use ninefold::internal::HuntJob;
+use ninefold::jobs::{Hunt, HuntStep};
 
-use super::batch;
+use super::batch::{self, Printing};
 use super::exit::Finished;
-use super::flags::{BatchFlags, InputFlags, at_least_one};
+use super::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one};
 
 /// Look for the hardest or the sparsest 9x9 puzzles, among the neighbours of known ones
 #[derive(clap::Args)]
@@ -43,6 +43,9 @@ struct Records {
     batch: BatchFlags,
 
     #[command(flatten)]
+    budget: BudgetFlags,
+
+    #[command(flatten)]
     input: InputFlags,
 }
 
@@ -70,15 +73,16 @@ struct Minimize {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let (job, Records { batch, input }) = match args.command {
+    let (step, Records { batch, budget, input }) = match args.command {
         Command::Near(args) => return near::run(args),
         Command::Search(args) => return search::run(args),
-        Command::Redundant(records) => (HuntJob::Redundant, records),
-        Command::Expand(records) => (HuntJob::Expand, records),
+        Command::Redundant(records) => (HuntStep::Redundant, records),
+        Command::Expand(records) => (HuntStep::Expand, records),
         Command::Minimize(Minimize { all: true, limit, records, .. }) => {
-            (HuntJob::AllMinimal { limit }, records)
+            (HuntStep::AllMinimal { limit }, records)
         }
-        Command::Minimize(Minimize { seed, records, .. }) => (HuntJob::Minimize { seed }, records),
+        Command::Minimize(Minimize { seed, records, .. }) => (HuntStep::Minimize { seed }, records),
     };
-    batch::run_plain(&job, &batch, input.hints()?, None)
+    let job = Hunt::new(step, &budget.options())?;
+    batch::run_plain(&job, &batch, input.hints()?, Printing::answers(&batch, None))
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use ninefold::InputFormat;
 use ninefold::hunt::Vicinity;
-use ninefold::internal::{Batch, NearJob};
+use ninefold::jobs::Near;
+use ninefold::{Hints, InputFormat, Job, Sink};
 
 use crate::cli::advice::InOtherSet;
-use crate::cli::batch::Run;
+use crate::cli::batch::{Printing, Run};
 use crate::cli::exit::{self, Finished};
-use crate::cli::flags::{BatchFlags, InputFlags, at_least_one, layout_names};
+use crate::cli::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one, layout_names};
 use crate::cli::input::Sources;
 use crate::cli::output::Wanted;
 use crate::cli::progress::counted;
@@ -65,6 +65,9 @@ pub(super) struct Args {
     batch: BatchFlags,
 
     #[command(flatten)]
+    budget: BudgetFlags,
+
+    #[command(flatten)]
     input: InputFlags,
 }
 
@@ -78,7 +81,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         .any_seed(args.any_seed)
         .max_bases(args.max_bases);
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
-    let known = if args.known.is_empty() { Sources::default() } else { Sources::new(&args.known)? };
+    let known = Sources::only(&args.known)?;
     ensure!(
         !(known.has_standard() && run.inputs.has_standard()),
         "the puzzles and --known cannot both be standard input"
@@ -86,11 +89,12 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let path = Some(args.batch.run.output_path());
     let mut outputs = run.open([Wanted::text("the puzzles", path)], &known)?;
 
-    let mut job = NearJob::new(vicinity);
-    let is_known_sound = learn(&mut job, &known, &args)?;
-    let counts = run.stream_with(|batch, sink| job.run(batch, sink), &mut outputs)?;
+    let job = Near::new(vicinity, &args.budget.options())?;
+    let is_known_sound = learn(&job, &known, &args)?;
+    let printing = Printing::answers(&args.batch, None);
+    let counts = run.stream(|reader, sink| job.run(reader, sink), printing, &mut outputs)?;
     outputs.commit()?;
-    if counts.limited() > 0 {
+    if counts.limited() > 0 && args.budget.timeout.is_none() && args.budget.max_nodes.is_none() {
         exit::tell("ninefold: to search so large a neighbourhood, raise --max-bases\n");
     }
     let written = format!("{} written", counted(counts.kept, "neighbour"));
@@ -99,18 +103,17 @@ pub(super) fn run(args: Args) -> Result<Finished> {
 }
 
 /// Tells whether all records of the catalogues were valid.
-fn learn(job: &mut NearJob, known: &Sources, args: &Args) -> Result<bool> {
-    let progress = known.progress(args.batch.run.quiet || args.known.is_empty());
-    let mut hints = ninefold::Hints::default();
+fn learn(job: &Near, known: &Sources, args: &Args) -> Result<bool> {
+    let progress = known.progress(args.batch.run.quiet);
+    let mut hints = Hints::default();
     hints.format = args.known_format;
     hints.column.clone_from(&args.known_column);
-    let batch =
-        Batch { hints, ..Batch::on_threads(known.open(&progress), args.batch.run.threads()) };
-    let counts = job.learn(batch, &mut |output| {
-        progress.set_done(output.counts.total());
+    let sink = Sink::new(|output| {
+        progress.follow(&output);
         progress.around(!output.messages.is_empty(), || exit::tell(output.messages));
         Ok(())
     });
+    let counts = job.learn(known.reader(hints, args.batch.run.threads()), sink);
     progress.clear();
     Ok(counts.context(InOtherSet("--known"))?.all_answered())
 }

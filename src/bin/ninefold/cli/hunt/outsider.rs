@@ -11,9 +11,9 @@ mod unix {
 
     use anyhow::Result;
     use ninefold::hunt::Climb;
-    use ninefold::internal::lab::measure::LibraryScorer;
-    use ninefold::internal::lab::report::table::terminal_text;
-    use ninefold::internal::lab::report::units;
+    use ninefold::lab::measure::LibraryScorer;
+    use ninefold::lab::report::table::terminal_text;
+    use ninefold::lab::report::units;
 
     use crate::cli::bench::outsiders::library_at;
 

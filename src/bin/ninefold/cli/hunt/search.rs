@@ -4,13 +4,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use ninefold::hunt::{Ascent, Climb};
-use ninefold::internal::read_seeds;
+use ninefold::jobs::read_seeds;
 use ninefold::{Options, Solver};
 
 use super::outsider::Outsider;
-use crate::cli::batch::Run;
+use crate::cli::batch::{Printing, Run};
 use crate::cli::exit::{self, Finished};
-use crate::cli::flags::{BatchFlags, InputFlags, at_least_one, positive_duration, strategy_names};
+use crate::cli::flags::{
+    BatchFlags, BudgetFlags, InputFlags, at_least_one, positive_duration, strategy_names,
+};
 use crate::cli::input::Sources;
 use crate::cli::output::Wanted;
 use crate::cli::progress::{Progress, counted};
@@ -67,6 +69,9 @@ pub(super) struct Args {
     batch: BatchFlags,
 
     #[command(flatten)]
+    budget: BudgetFlags,
+
+    #[command(flatten)]
     input: InputFlags,
 }
 
@@ -94,7 +99,12 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let path = Some(args.batch.run.output_path());
     let mut outputs = run.open([Wanted::text("the puzzles", path)], &Sources::default())?;
-    let (start, counts) = run.stream_with(read_seeds, &mut outputs)?;
+    let options = args.budget.options();
+    let (start, counts) = run.stream(
+        |reader, sink| read_seeds(reader, sink, &options),
+        Printing::default(),
+        &mut outputs,
+    )?;
     ensure!(!start.is_empty(), "there is no puzzle with exactly one solution to start from");
 
     let (threads, quiet) = (args.batch.run.threads(), args.batch.run.quiet);
@@ -128,7 +138,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
             counted(ascent.best().len() as u64, "puzzle"),
             best(&ascent),
             in_words(ascent.best().next_back().map_or(0, |(_, score)| score)),
-            counts.skipped,
+            counts.note_on_skipped(),
         ));
     }
     if ascent.is_exhausted() {

@@ -9,8 +9,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use ninefold::internal::{Content, HAS_PARQUET, Packer};
-use ninefold::{Hints, OutputFormat};
+use ninefold::{Content, Hints, OutputFormat, Packer};
 use same_file::Handle;
 
 use self::guard::Guard;
@@ -24,6 +23,11 @@ pub(super) fn named_form(path: &Path) -> Option<OutputFormat> {
     OutputFormat::of_name(path).filter(|&form| form != OutputFormat::Line)
 }
 
+/// Whether what is written to `path` is shown to a person.
+pub(super) fn is_terminal(path: &Path) -> bool {
+    is_standard(path) && io::stdout().is_terminal()
+}
+
 /// Where results go. A regular file only appears on [`Destination::commit`].
 pub(super) struct Destination {
     name: String,
@@ -33,6 +37,8 @@ pub(super) struct Destination {
     guard: Option<Guard>,
     /// Whether it is a pipe whose reader has gone. What is written to it is then dropped.
     is_closed: bool,
+    /// Whether its bytes are of no use unless the run comes to its end.
+    needs_ending: bool,
 }
 
 impl Destination {
@@ -61,7 +67,7 @@ impl Destination {
             Content::Form(form) if form.is_binary() => Some(form),
             _ => None,
         };
-        if binary == Some(OutputFormat::Parquet) && !HAS_PARQUET {
+        if binary.is_some_and(|form| !form.is_supported()) {
             bail!("cannot write {name}: install ninefold with --features parquet");
         }
         let existing = match path {
@@ -77,7 +83,7 @@ impl Destination {
         let target = path
             .map_or(Ok(Target::Stdout), Target::at)
             .with_context(|| format!("cannot write {name}"))?;
-        let packer = path.map_or(Ok(None), Packer::for_name)?;
+        let packer = path.and_then(Packer::for_name);
         let destination = Self {
             name,
             path: path.map(Path::to_owned),
@@ -85,6 +91,7 @@ impl Destination {
             packer,
             guard: None,
             is_closed: false,
+            needs_ending: false,
         };
         if let Some(form) = binary.filter(|_| destination.is_terminal()) {
             bail!("a terminal cannot show {form}; name a file, such as -o puzzles.{form}");

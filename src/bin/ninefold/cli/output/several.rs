@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use ninefold::internal::Content;
+use ninefold::Content;
 use ninefold::{Hints, OutputFormat};
 
 use super::{Destination, commit_all};
@@ -19,12 +19,14 @@ pub(in crate::cli) struct Wanted<'a> {
     /// `None` if it is not wanted after all.
     path: Option<&'a Path>,
     content: Content,
+    needs_ending: bool,
 }
 
 impl<'a> Wanted<'a> {
     /// An output in `form`, or else in plain text.
     pub fn new(role: &'static str, path: Option<&'a Path>, form: Option<OutputFormat>) -> Self {
-        Self { role, path, content: form.map_or(Content::Text, Content::Form) }
+        let needs_ending = form.is_some_and(|form| form.is_binary() || form == OutputFormat::Json);
+        Self { role, path, content: form.map_or(Content::Text, Content::Form), needs_ending }
     }
 
     pub fn text(role: &'static str, path: Option<&'a Path>) -> Self {
@@ -35,8 +37,9 @@ impl<'a> Wanted<'a> {
         Self::new("--csv", path, Some(OutputFormat::Csv))
     }
 
+    /// An array that the command closes, however it ends.
     pub fn json(path: Option<&'a Path>) -> Self {
-        Self::new("--json", path, Some(OutputFormat::Json))
+        Self { needs_ending: false, ..Self::new("--json", path, Some(OutputFormat::Json)) }
     }
 }
 
@@ -47,9 +50,11 @@ impl<const N: usize> Outputs<N> {
     /// None may be one of `inputs`.
     pub fn open(wanted: [Wanted<'_>; N], inputs: &[&Sources]) -> Result<Self> {
         let mut all = [const { None }; N];
-        for (index, Wanted { role, path, content }) in wanted.into_iter().enumerate() {
+        for (index, Wanted { role, path, content, needs_ending }) in wanted.into_iter().enumerate()
+        {
             let Some(path) = path else { continue };
-            let own = Destination::open_for(content, Some(path), inputs)?;
+            let own =
+                Destination { needs_ending, ..Destination::open_for(content, Some(path), inputs)? };
             let collides = |other: &Option<Destination>| {
                 other.as_ref().is_some_and(|other| other.collides_with(&own))
             };
@@ -95,20 +100,31 @@ impl<const N: usize> Outputs<N> {
         commit_all(self.0.iter_mut().filter_map(Option::take).collect())
     }
 
-    /// Ends the process after a pipe has closed. The other outputs keep what they have, but then the
-    /// run has not finished. Without others, the status is that of the records `so_far`.
+    /// Ends the process after a pipe has closed. The other outputs keep what they have, if that can be
+    /// read, but then the run has not finished. Without others, the status is that of the records `so_far`.
     pub fn end_early(&mut self, progress: &Progress, so_far: Finished) -> ! {
         progress.clear();
-        let names = |are_closed: bool| {
-            let those = self.0.iter().flatten().filter(|it| it.is_closed == are_closed);
-            those.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" and ")
-        };
-        let (closed, kept) = (names(true), names(false));
-        if kept.is_empty() {
+        if self.are_all_closed() {
             exit::now(so_far.status().into());
         }
-        exit::fail(&self.commit().err().unwrap_or(anyhow!(
-            "{closed} was closed, and the input may never end, so the run stops here; the rows so far are kept in {kept}"
-        )))
+        let closed = self.names(|it| it.is_closed);
+        let lost = self.names(|it| !it.is_closed && it.needs_ending);
+        self.0.iter_mut().for_each(|output| drop(output.take_if(|it| it.needs_ending)));
+        let mut message =
+            format!("{closed} was closed, and the input may never end, so the run stops here");
+        for (names, fate) in [
+            (self.names(|it| !it.is_closed), "the rows so far are kept in"),
+            (lost, "nothing is written to"),
+        ] {
+            if !names.is_empty() {
+                message += &format!("; {fate} {names}");
+            }
+        }
+        exit::fail(&self.commit().err().unwrap_or(anyhow!(message)))
+    }
+
+    fn names(&self, is_wanted: impl Fn(&Destination) -> bool) -> String {
+        let wanted = self.0.iter().flatten().filter(|it| is_wanted(it));
+        wanted.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" and ")
     }
 }

@@ -1,18 +1,25 @@
 //! A regular file that is written under another name, and takes its own when it is whole.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
 use tempfile::NamedTempFile;
 
 use crate::cli::exit;
+
+/// Once so much is written, the disk starts on it, so that little is left to wait for at the end.
+const BYTES_PER_SYNC: usize = 16 << 20;
 
 pub(super) struct Staged {
     temporary: NamedTempFile,
     pub path: PathBuf,
     /// The file that it replaces, open for writing.
     older: Option<File>,
+    /// The bytes since the last sync began.
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl Staged {
@@ -37,11 +44,31 @@ impl Staged {
             (made, _) => made.map_err(|error| io::Error::from(error.kind()))?,
         };
         unfinished.push(temporary.path().to_owned());
-        Ok(Self { temporary, path, older })
+        Ok(Self { temporary, path, older, unsynced: 0, syncing: None })
     }
 
-    pub fn file(&self) -> &File {
-        self.temporary.as_file()
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.unsynced >= BYTES_PER_SYNC
+            && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        {
+            self.wait_for_sync()?;
+            let file = self.temporary.as_file().try_clone()?;
+            // Without a thread to spare, the last sync does it all.
+            self.syncing = thread::Builder::new().spawn(move || file.sync_data()).ok();
+            self.unsynced = 0;
+        }
+        self.temporary.as_file().write(bytes).inspect(|count| self.unsynced += count)
+    }
+
+    /// Waits until all of it is on its disk.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.wait_for_sync()?;
+        self.temporary.as_file().sync_all()
+    }
+
+    /// A system may report a failure to only one sync.
+    fn wait_for_sync(&mut self) -> io::Result<()> {
+        self.syncing.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
     }
 
     /// Gives it its name. It has been synced.

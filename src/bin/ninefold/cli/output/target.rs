@@ -60,9 +60,9 @@ impl Target {
     }
 
     /// Waits until a regular file is on its disk. Some systems report a full disk only now.
-    pub fn sync(&self) -> io::Result<()> {
+    pub fn sync(&mut self) -> io::Result<()> {
         match self {
-            Self::Staged(staged) => staged.file().sync_all(),
+            Self::Staged(staged) => staged.sync(),
             Self::Direct { file, .. } if file.metadata()?.is_file() => file.sync_all(),
             _ => Ok(()),
         }
@@ -75,7 +75,7 @@ impl Write for Target {
             Self::Stdout => io::stdout().write(bytes),
             Self::Stderr => io::stderr().write(bytes),
             Self::Direct { file, .. } => file.write(bytes),
-            Self::Staged(staged) => staged.file().write(bytes),
+            Self::Staged(staged) => staged.write(bytes),
         }
     }
 

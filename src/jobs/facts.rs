@@ -1,0 +1,262 @@
+//! Working out the computed columns of a batch.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::computed::Computed;
+use crate::corpus::Forms;
+use crate::format::{Batch, ColumnKey, Record, Records, StreamError, Value};
+use crate::grid::{Grid, Sudoku};
+use crate::human::{Rater, Rating};
+use crate::hunt::{Hunter, Scale};
+use crate::solver::{Outcome, Puzzle, Solver, Status};
+
+/// A column that the user has named.
+pub(super) enum Named {
+    Own(ColumnKey),
+    Computed(Computed),
+}
+
+impl Named {
+    /// The input's own column goes before a computed one.
+    pub fn in_batch(name: &str, batch: &Batch) -> Result<Self, StreamError> {
+        batch.locate(name).map(Self::Own).or_else(|why| {
+            let computed = name.strip_prefix("ninefold_").unwrap_or(name).parse();
+            computed.map(Self::Computed).map_err(|_| batch.origin.unsuited(why))
+        })
+    }
+}
+
+/// What is known of the puzzles of one batch, by their indices. It is only worked out for those that are still
+/// wanted.
+#[derive(Default)]
+pub(super) struct Facts {
+    solver: Solver,
+    rater: Rater,
+    forms: Forms,
+    hunter: Option<Hunter>,
+    /// `None` for a puzzle that has not been solved.
+    statuses: Vec<Option<Status>>,
+    /// Where each solution lies in `values`.
+    solutions: Vec<Range<usize>>,
+    values: Vec<u8>,
+    ratings: Vec<Option<Rating>>,
+    /// The level up to which the ratings are exact.
+    rated_level: u8,
+    measures: HashMap<(usize, Scale), f64>,
+    minlex_forms: HashMap<usize, String>,
+}
+
+impl Facts {
+    /// `solver` proves uniqueness, and has the budget for each puzzle.
+    pub fn new(solver: &Solver) -> Self {
+        Self { solver: solver.clone(), ..Self::default() }
+    }
+
+    /// Forgets the last batch.
+    pub fn begin(&mut self) {
+        self.statuses.clear();
+        self.values.clear();
+        self.measures.clear();
+        self.minlex_forms.clear();
+        self.rated_level = 0;
+    }
+
+    /// Prepares `columns` for `records`, which are among those of earlier calls for this batch. It fails if the
+    /// kind of a puzzle has no such column.
+    pub fn learn(
+        &mut self,
+        columns: &[Computed],
+        batch: &Batch,
+        records: &[Record<'_>],
+    ) -> Result<(), StreamError> {
+        let (all, indices) =
+            (&batch.records, records.iter().filter_map(Record::index).collect::<Vec<_>>());
+        let is_solved = |column: &Computed| !matches!(column, Computed::Clues | Computed::Canon);
+        if self.statuses.is_empty() && columns.iter().any(is_solved) {
+            let solved = if all.is_plain() {
+                self.solve(all.sudokus(), &indices)
+            } else {
+                self.solve(all.grids(), &indices)
+            };
+            solved.map_err(|why| batch.origin.unsuited(why))?;
+        }
+        let level_for = |column: &Computed| match column {
+            // Whatever is left unsolved at level 2 has level 3.
+            Computed::Level => 2,
+            Computed::Rating | Computed::Technique => 3,
+            _ => 0,
+        };
+        if let Some(level) =
+            columns.iter().map(level_for).max().filter(|&level| level > self.rated_level)
+        {
+            self.rated_level = level;
+            self.rate(all, &indices);
+        }
+        for &column in columns {
+            let learnt = indices.iter().try_for_each(|&index| match (column, scale_of(column)) {
+                (Computed::Canon, _) => self.learn_minlex_form(all, index),
+                (_, Some(scale)) => self.measure(scale, &all.grid(index), index),
+                (_, None) => Ok(()),
+            });
+            learnt.map_err(|why| batch.origin.unsuited(why))?;
+        }
+        Ok(())
+    }
+
+    fn solve<P: Puzzle<Solver = Solver> + Clone>(
+        &mut self,
+        puzzles: &[P],
+        indices: &[usize],
+    ) -> Result<(), String> {
+        let wanted: Cow<'_, [P]> = match indices.len() == puzzles.len() {
+            true => puzzles.into(),
+            false => indices.iter().map(|&index| puzzles[index].clone()).collect(),
+        };
+        wanted
+            .iter()
+            .try_for_each(|puzzle| puzzle.suits(&self.solver))
+            .map_err(|why| why.to_string())?;
+        let (goal, mut outcomes) = (self.solver.goal.clone(), Vec::<Outcome<_>>::new());
+        P::solve(&wanted, &mut self.solver, &goal, None, &mut outcomes);
+        self.statuses.resize(puzzles.len(), None);
+        self.solutions.resize(puzzles.len(), 0..0);
+        for (&index, outcome) in indices.iter().zip(&outcomes) {
+            let start = self.values.len();
+            self.values.extend_from_slice(outcome.solution().map_or(&[], AsRef::as_ref));
+            self.statuses[index] = Some(outcome.status());
+            self.solutions[index] = start..self.values.len();
+        }
+        Ok(())
+    }
+
+    fn rate(&mut self, records: &Records, indices: &[usize]) {
+        let is_unique = |index: &usize| self.statuses[*index] == Some(Status::Unique);
+        let unique: Vec<usize> = indices.iter().copied().filter(is_unique).collect();
+        let solution = |index: usize| &self.values[self.solutions[index].clone()];
+        let ratings = if records.is_plain() {
+            let pairs: Vec<(&Sudoku, &[u8])> =
+                unique.iter().map(|&index| (&records.sudokus()[index], solution(index))).collect();
+            self.rater.of_sudokus(&pairs, self.rated_level)
+        } else {
+            let rate = |&index: &usize| {
+                self.rater.of_grid(&records.grids()[index], solution(index), self.rated_level)
+            };
+            unique.iter().map(rate).collect()
+        };
+        self.ratings.clear();
+        self.ratings.resize(self.statuses.len(), None);
+        unique
+            .into_iter()
+            .zip(ratings)
+            .for_each(|(index, rating)| self.ratings[index] = Some(rating));
+    }
+
+    fn measure(&mut self, scale: Scale, puzzle: &Grid, index: usize) -> Result<(), String> {
+        let puzzle = puzzle.to_sudoku().ok_or_else(|| scale.refusal(&puzzle.kind()))?;
+        if let Ok(solution) = self.values[self.solutions[index].clone()].try_into() {
+            let hunter = self.hunter.get_or_insert_default();
+            self.measures
+                .entry((index, scale))
+                .or_insert_with(|| hunter.measure(scale, &puzzle, &Sudoku(solution)));
+        }
+        Ok(())
+    }
+
+    fn learn_minlex_form(&mut self, records: &Records, index: usize) -> Result<(), String> {
+        if !self.minlex_forms.contains_key(&index) {
+            self.minlex_forms
+                .insert(index, in_digits(&minlex_form(&mut self.forms, records, index)?));
+        }
+        Ok(())
+    }
+
+    /// `None` if `record` is invalid, or has not been solved.
+    pub fn status(&self, record: Record<'_>) -> Option<Status> {
+        *self.statuses.get(record.index()?)?
+    }
+
+    /// How many puzzles have met their budget.
+    pub fn limited(&self) -> usize {
+        self.statuses.iter().filter(|&&status| status == Some(Status::LimitReached)).count()
+    }
+
+    /// The value of a `column` that has been learnt for `record`.
+    pub fn value(&self, column: Computed, record: Record<'_>) -> Value<'_> {
+        let Some(index) = record.index() else {
+            return if column == Computed::Status {
+                Value::Text("invalid")
+            } else {
+                Value::Missing
+            };
+        };
+        let measure = || self.measures.get(&(index, scale_of(column)?)).copied();
+        let value = match column {
+            Computed::Status => self.status(record).map(|status| Value::Text(status.name())),
+            Computed::Solution => Some(&self.values[self.solutions[index].clone()])
+                .filter(|it| !it.is_empty())
+                .map(Value::Grid),
+            Computed::Clues => record.puzzle().ok().map(|puzzle| Value::count(puzzle.clues())),
+            Computed::Canon => self.minlex_forms.get(&index).map(|form| Value::Text(form)),
+            Computed::Rating => self.ratings[index].map(|it| Value::Decimal(it.score(), 1)),
+            Computed::Technique => self.ratings[index].map(|it| Value::Text(it.technique())),
+            Computed::Level => self.ratings[index].map(|it| Value::count(it.level())),
+            Computed::Depth | Computed::Backdoor => measure().map(|it| Value::Integer(it as i64)),
+            Computed::Guesses => measure().map(|it| Value::Decimal(it, 2)),
+        };
+        value.unwrap_or(Value::Missing)
+    }
+
+    /// Learns `column` for `records`, and gives `take` its text in each.
+    pub fn each_text(
+        &mut self,
+        column: &Named,
+        batch: &Batch,
+        records: &[Record<'_>],
+        mut take: impl FnMut(&[u8]),
+    ) -> Result<(), StreamError> {
+        match column {
+            Named::Own(key) => records.iter().for_each(|record| take(&record.text_of(key))),
+            &Named::Computed(column) => {
+                self.learn(&[column], batch, records)?;
+                let mut text = Vec::new();
+                for &record in records {
+                    text.clear();
+                    self.value(column, record).push_text(&mut text, &record.notation());
+                    take(&text);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn scale_of(column: Computed) -> Option<Scale> {
+    match column {
+        Computed::Depth => Some(Scale::Depth),
+        Computed::Backdoor => Some(Scale::Backdoor),
+        Computed::Guesses => Some(Scale::Guesses),
+        _ => None,
+    }
+}
+
+/// The minlex form of a puzzle, or why its kind has none.
+pub(super) fn minlex_form(
+    forms: &mut Forms,
+    records: &Records,
+    index: usize,
+) -> Result<Vec<u8>, String> {
+    let Some(grid) = records.grids().get(index) else {
+        return Ok(forms.of_sudoku(&records.sudokus()[index]).0.into());
+    };
+    forms.of_grid(grid).ok_or_else(|| {
+        let kind = grid.kind();
+        format!("only 4x4, 6x6 and 9x9 clues in plain boxes have a minlex form, not {kind} puzzles")
+    })
+}
+
+/// A minlex form is written in digits and dots, whatever the symbols of its puzzle.
+pub(super) fn in_digits(form: &[u8]) -> String {
+    form.iter().map(|&value| char::from(if value == 0 { b'.' } else { b'0' + value })).collect()
+}
