@@ -22,7 +22,9 @@ impl<K, V> Default for ByHash<K, V> {
 impl<K: Copy + Eq + Hash + Into<u128>, V> ByHash<K, V> {
     #[inline]
     pub fn entry(&mut self, key: K) -> Entry<'_, K, V> {
-        self.parts.resize_with(PARTS, HashMap::default);
+        if self.parts.is_empty() {
+            self.parts.resize_with(PARTS, HashMap::default);
+        }
         self.parts[part_of(key.into())].entry(key)
     }
 

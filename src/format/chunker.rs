@@ -109,7 +109,7 @@ impl Source for Chunker<'_> {
             } else {
                 records * Chunk::BYTES_PER_RECORD
             };
-            length = self.cut(wanted.max(2 * chunk.len), chunk)?;
+            length = self.cut(wanted, chunk)?;
         }
         // Grids are cut many at a time, and may be too slow to solve for one thread to take them all.
         let next = chunk

@@ -14,7 +14,7 @@ use super::json_text::contents;
 use super::notation::Notation;
 use super::origin::Style;
 use super::records::{Fault, Place, Text};
-use crate::grid::{Grid, Sudoku};
+use crate::grid::{Grid, Shape, Sudoku};
 
 /// A borrowed puzzle or solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,6 +170,12 @@ impl<'a> Record<'a> {
     #[inline]
     pub(crate) fn format(&self) -> Format {
         self.place().format
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> &'a Shape {
+        let own = self.index().and_then(|index| self.batch.records.grids().get(index));
+        own.map_or(&self.batch.origin.notation.shape, Grid::shape)
     }
 
     /// The shape and the symbols of its grids.

@@ -46,7 +46,7 @@ impl Shuffle {
                         let number = (batch.first_number + record.row as u64)
                             .wrapping_mul(self.copies)
                             .wrapping_add(copy);
-                        (record.row, Isomorphism::new(&record.notation().shape, self.seed, number))
+                        (record.row, Isomorphism::new(record.shape(), self.seed, number))
                     })
                     .unzip();
             out.all_rows_of(&batch.images(&rows, &isomorphisms, columns)?)?;

@@ -74,9 +74,7 @@ impl Keyer {
 
     fn class(&mut self, shape: &Shape, values: &[u8]) -> Result<u128, Unsettled> {
         match <[u8; CELLS]>::try_from(values) {
-            Ok(digits) if shape.is_classic() => {
-                Ok(xxh3_128(&self.minlex.any_form_of(&Sudoku(digits)).0))
-            }
+            Ok(digits) if shape.is_classic() => Ok(xxh3_128(&self.minlex.key_of(&Sudoku(digits)))),
             _ => self.classes.of(shape, values),
         }
     }

@@ -82,6 +82,22 @@ pub struct AuditSummary {
     pub same_solutions_by_chance: Option<f64>,
 }
 
+impl AuditSummary {
+    /// Counts `record`. The other sets have so many classes of `other_solutions`.
+    fn add(&mut self, record: Record<'_>, row: &Row, other_solutions: usize) {
+        self.records += 1;
+        self.clean += u64::from(row.faults.is_empty());
+        let Some(key) = row.key else { return };
+        let shape = record.shape();
+        self.with_solution += u64::from(row.has_solution);
+        self.only_relabelled += u64::from(shape.plain_boxes().is_none());
+        *self.by_clues.entry(row.clues).or_default() += 1;
+        if let Some(all) = key.solution.and_then(|_| different_solutions(shape)) {
+            *self.same_solutions_by_chance.get_or_insert(0.0) += other_solutions as f64 / all;
+        }
+    }
+}
+
 impl Audit {
     /// An audit that has seen no puzzle yet.
     pub fn new() -> Self {
@@ -207,11 +223,10 @@ impl Audit {
             let (known, mut findings) = (&mut audit.summary.solution_columns, Vec::new());
             let column = batch.origin.solutions.as_ref().map(|(_, name)| name);
             known.extend(column.filter(|name| !known.contains(name)).cloned());
+            audit.compare(batch, rows);
             for (record, row) in batch.iter().zip(rows) {
-                audit.compare(record, row);
-                findings.extend(row.findings(record, audit.summary.records - first));
-                audit.summary.records += 1;
-                audit.summary.clean += u64::from(row.faults.is_empty());
+                audit.summary.add(record, row, audit.other_solutions);
+                findings.extend(row.findings(record, audit.summary.records - first - 1));
             }
             found(findings, &audit.summary);
         })
@@ -246,25 +261,27 @@ impl Audit {
         })
     }
 
-    /// Notes `record`, and adds its findings against all that came before it to `row`.
-    fn compare(&mut self, record: Record<'_>, row: &mut Row) {
-        let Some(key) = row.key else { return };
-        let earlier = self.seen.insert(key, record.file_name(), record.line());
-        let is_duplicate = earlier.as_ref().is_some_and(|it| it.is_exact);
-        let kind = if is_duplicate { FindingKind::Duplicate } else { FindingKind::Isomorph };
-        row.faults.extend(earlier.map(|earlier| (kind, earlier.to_string())));
-        row.faults.extend(self.in_other_sets(key));
-
-        let (summary, shape) = (&mut self.summary, &record.notation().shape);
-        let shares_solution =
-            !is_duplicate && key.solution.is_some_and(|it| !self.solutions.insert(it.exact));
-        summary.sharing_solution += u64::from(shares_solution);
-        summary.with_solution += u64::from(row.has_solution);
-        summary.only_relabelled += u64::from(shape.plain_boxes().is_none());
-        *summary.by_clues.entry(row.clues).or_default() += 1;
-        if let Some(all) = key.solution.and_then(|_| different_solutions(shape)) {
-            *summary.same_solutions_by_chance.get_or_insert(0.0) +=
-                self.other_solutions as f64 / all;
+    /// Notes the records of `batch`, and adds their findings against all that came before to their `rows`. Each table
+    /// has a short loop of its own, in which the waits for memory overlap.
+    fn compare(&mut self, batch: &Batch, rows: &mut [Row]) {
+        for (record, row) in batch.iter().zip(&mut *rows) {
+            if let Some(earlier) =
+                row.key.and_then(|key| self.seen.insert(key, record.file_name(), record.line()))
+            {
+                let kind =
+                    if earlier.is_exact { FindingKind::Duplicate } else { FindingKind::Isomorph };
+                row.faults.push((kind, earlier.to_string()));
+            }
+        }
+        let is_duplicate =
+            |row: &Row| row.faults.last().is_some_and(|(kind, _)| *kind == FindingKind::Duplicate);
+        let solutions =
+            rows.iter().filter(|row| !is_duplicate(row)).filter_map(|row| row.key?.solution);
+        self.summary.sharing_solution +=
+            solutions.filter(|it| !self.solutions.insert(it.exact)).count() as u64;
+        if self.others.len() > 0 {
+            rows.iter_mut()
+                .for_each(|row| row.faults.extend(row.key.and_then(|key| self.in_other_sets(key))));
         }
     }
 

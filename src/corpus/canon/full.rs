@@ -10,7 +10,7 @@
 //!
 //! So once two lines and the order of one stack are chosen, the order of all columns follows.
 
-use super::rows::{Lines, ORDERS, Partial};
+use super::partial::{Lines, ORDERS, Partial};
 
 /// Appends the first rows that may lead to the form of a grid without a blank or a clash.
 pub(super) fn first_rows(lines: &Lines, partials: &mut Vec<Partial>) {

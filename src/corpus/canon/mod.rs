@@ -1,6 +1,7 @@
 //! The minlex form: the smallest string among a grid's isomorphs, with blanks lowest.
 
 mod full;
+mod partial;
 mod rows;
 mod sorted;
 #[cfg(test)]
@@ -8,7 +9,7 @@ mod tests;
 
 pub(crate) use self::rows::Minlex;
 use super::Pattern;
-use crate::grid::{Grid, GridError, Isomorphism, Shape, Sudoku};
+use crate::grid::{CELLS, Grid, GridError, Isomorphism, Shape, Sudoku};
 
 /// The minlex form of `grid`: the smallest of its isomorphs, read row by row with blanks lowest.
 /// Two grids are isomorphs exactly if their forms are equal. The grid need not have a solution.
@@ -35,9 +36,9 @@ pub fn canonical_grid(grid: &Grid) -> Result<Grid, GridError> {
 }
 
 impl Minlex {
-    /// One member of the class of `grid`, which is the same for all members. It is found far sooner than the least.
-    pub fn any_form_of(&mut self, grid: &Sudoku) -> Sudoku {
-        sorted::form_of(grid).unwrap_or_else(|| self.of(grid))
+    /// Bytes that exactly the isomorphs of `grid` share. They are mostly found far sooner than its form.
+    pub fn key_of(&mut self, grid: &Sudoku) -> [u8; CELLS] {
+        sorted::key_of(grid).unwrap_or_else(|| self.of(grid).0)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A quick form that all isomorphs of a puzzle share. It is not the least of them, and not every puzzle has one.
+//! A quick key that exactly the isomorphs of a puzzle share. Not every puzzle has one.
 //!
 //! Each row, column, box and digit gets a *colour*: a hash of the colours that meet it at its clues. No isomorphism
 //! changes a colour. After a few rounds the colours mostly tell all lines apart, and sorting by them leaves no choice.
@@ -8,10 +8,8 @@ use std::array::from_fn;
 
 use crate::grid::{CELLS, Sudoku};
 
-/// The first round only counts clues, so it tells too little to be worth a look.
-const FEWEST_ROUNDS: usize = 2;
-/// The lines that these leave alike mostly are so.
-const MOST_ROUNDS: usize = 5;
+/// The lines that so many rounds leave alike mostly are so.
+const MOST_ROUNDS: usize = 4;
 
 /// The colour of a line without a clue. Two of those may stand in either order.
 const EMPTY: u32 = 0;
@@ -33,14 +31,33 @@ struct Colours {
     digits: [u32; 16],
 }
 
+impl Clue {
+    /// Its row, column, box and digit.
+    #[inline(always)]
+    fn indices(self) -> [usize; 4] {
+        [self.row, self.column, self.square, self.digit].map(|it| usize::from(it % 16))
+    }
+}
+
 impl Colours {
+    /// At first, a colour is the number of clues.
+    #[inline]
+    fn counted(clues: &[Clue]) -> Self {
+        let mut counts = Self::default();
+        for [row, column, square, digit] in clues.iter().map(|clue| clue.indices()) {
+            counts.rows[row] += 1;
+            counts.columns[column] += 1;
+            counts.squares[square] += 1;
+            counts.digits[digit] += 1;
+        }
+        counts
+    }
+
     /// It treats rows and columns alike, so that a transposition merely swaps their colours.
     #[inline]
     fn refined(&self, clues: &[Clue]) -> Self {
         let mut next = Self::default();
-        for clue in clues {
-            let [row, column, square, digit] =
-                [clue.row, clue.column, clue.square, clue.digit].map(|it| usize::from(it % 16));
+        for [row, column, square, digit] in clues.iter().map(|clue| clue.indices()) {
             let (of_row, of_column) = (self.rows[row], self.columns[column]);
             let shared = mixed(
                 of_row.wrapping_add(of_column)
@@ -48,8 +65,8 @@ impl Colours {
                     ^ self.digits[digit].rotate_left(22),
             );
             let add = |colour: &mut u32, more: u32| *colour = colour.wrapping_add(more);
-            add(&mut next.rows[row], mixed(shared ^ of_row));
-            add(&mut next.columns[column], mixed(shared ^ of_column));
+            add(&mut next.rows[row], shared.wrapping_mul(of_row << 1 | 1));
+            add(&mut next.columns[column], shared.wrapping_mul(of_column << 1 | 1));
             add(&mut next.squares[square], shared);
             add(&mut next.digits[digit], shared);
         }
@@ -63,8 +80,9 @@ fn mixed(value: u32) -> u32 {
     (product >> 32) as u32 ^ product as u32
 }
 
-/// An isomorph of `grid` that is the same for all its isomorphs, or `None` for all of them.
-pub(super) fn form_of(grid: &Sudoku) -> Option<Sudoku> {
+/// The cells of an isomorph of `grid`, with the number of each digit's first cell for its label. It is the same for all
+/// isomorphs, or `None` for all of them.
+pub(super) fn key_of(grid: &Sudoku) -> Option<[u8; CELLS]> {
     const CLUES: [Clue; CELLS] = {
         let (mut table, mut cell) = ([Clue { row: 0, column: 0, square: 0, digit: 0 }; CELLS], 0);
         while cell < CELLS {
@@ -83,38 +101,27 @@ pub(super) fn form_of(grid: &Sudoku) -> Option<Sudoku> {
     }
     // In a solved grid, all lines look alike.
     let clues = Some(&clues[..count]).filter(|_| count < CELLS)?;
-    let mut colours = Colours::default();
-    (1..=MOST_ROUNDS).find_map(|round| {
+    let mut colours = Colours::counted(clues);
+    (0..MOST_ROUNDS).find_map(|_| {
         colours = colours.refined(clues);
-        (round >= FEWEST_ROUNDS).then(|| sorted(clues, &colours))?
+        sorted(clues, &colours)
     })
 }
 
 /// `None` if the colours leave a choice.
-fn sorted(clues: &[Clue], colours: &Colours) -> Option<Sudoku> {
+fn sorted(clues: &[Clue], colours: &Colours) -> Option<[u8; CELLS]> {
     let (of_rows, rows) = places_of(&colours.rows, clues, |clue| clue.row)?;
     let (of_columns, columns) = places_of(&colours.columns, clues, |clue| clue.column)?;
     let (down, across) = if of_rows < of_columns { (9, 1) } else { (1, 9) };
-    let (mut form, mut cells) = (Sudoku::EMPTY, 0u128);
-    for clue in clues {
-        let cell = usize::from(
-            rows[usize::from(clue.row % 16)] * down
-                + columns[usize::from(clue.column % 16)] * across,
-        );
-        form.0[cell] = clue.digit;
-        cells |= 1 << cell;
-    }
-    let (mut labels, mut count) = ([0; 16], 0);
-    while cells != 0 {
-        let digit = &mut form.0[cells.trailing_zeros() as usize];
-        let label = &mut labels[usize::from(*digit % 16)];
-        let is_new = u8::from(*label == 0);
-        count += is_new;
-        *label += count * is_new;
-        *digit = *label;
-        cells &= cells - 1;
-    }
-    (of_rows != of_columns).then_some(form)
+    let (rows, columns) = (rows.map(|place| place * down), columns.map(|place| place * across));
+    let placed = clues.iter().map(|clue| {
+        let [row, column, _, digit] = clue.indices();
+        (rows[row] + columns[column], digit)
+    });
+    let (mut key, mut labels) = ([0; CELLS], [u8::MAX; 16]);
+    placed.clone().for_each(|(cell, digit)| labels[digit] = labels[digit].min(cell + 1));
+    placed.for_each(|(cell, digit)| key[usize::from(cell)] = labels[digit]);
+    (of_rows != of_columns).then_some(key)
 }
 
 /// The colour of all nine `lines` together, and the place of each once they are sorted.

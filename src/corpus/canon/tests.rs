@@ -1,7 +1,8 @@
 use std::array::from_fn;
 use std::cmp::Ordering;
 
-use super::rows::{ORDERS, Values};
+use super::partial::ORDERS;
+use super::rows::Values;
 use super::*;
 use crate::corpus::{Generator, shuffle};
 use crate::grid::{Random, levels};
@@ -124,7 +125,7 @@ fn small_shapes_have_forms_too() {
 }
 
 #[test]
-fn the_quick_form_is_an_isomorph_that_all_isomorphs_share() {
+fn the_quick_key_is_of_an_isomorph_and_all_isomorphs_share_it() {
     let mut random = Random::new(3, 0);
     let minimal = Generator::new(3).generate(0..300).unwrap();
     let symmetric = Generator::new(3).symmetry(crate::Symmetry::Full).generate(0..30).unwrap();
@@ -138,11 +139,15 @@ fn the_quick_form_is_an_isomorph_that_all_isomorphs_share() {
         .collect();
     let mut minlex = Minlex::default();
     for grid in minimal.iter().chain(&symmetric).chain(&noise) {
-        let form = minlex.any_form_of(grid);
-        assert_eq!(canonical(&form), canonical(grid), "{grid}");
+        let key = minlex.key_of(grid);
+        let mut labels: Vec<u8> = [0].into_iter().chain(key).collect();
+        labels.sort_unstable();
+        labels.dedup();
+        let isomorph = Sudoku(key.map(|label| labels.binary_search(&label).unwrap() as u8));
+        assert_eq!(canonical(&isomorph), canonical(grid), "{grid}");
         for _ in 0..4 {
-            assert_eq!(minlex.any_form_of(&shuffle(grid, random.word())), form, "{grid}");
+            assert_eq!(minlex.key_of(&shuffle(grid, random.word())), key, "{grid}");
         }
     }
-    assert!(minimal.iter().filter(|grid| sorted::form_of(grid).is_some()).count() > 290);
+    assert!(minimal.iter().filter(|grid| sorted::key_of(grid).is_some()).count() > 290);
 }

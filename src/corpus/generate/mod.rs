@@ -8,6 +8,7 @@ mod error;
 mod fill;
 mod pattern;
 mod plan;
+mod request;
 #[cfg(test)]
 mod tests;
 mod workshop;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 
 pub use self::error::{GenerateError, GenerateErrorKind};
 use self::plan::Plan;
+use self::request::Request;
+pub use self::request::Symmetry;
 use self::workshop::Workshop;
 use super::Pattern;
 use super::audit::{Audit, Examiner, Key, Keyer};
@@ -41,61 +44,27 @@ use crate::solver::{Cancel, Solver};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Generator {
-    seed: u64,
-    clues: Option<RangeInclusive<usize>>,
-    symmetry: Symmetry,
-    pattern: Option<Pattern>,
-    levels: Option<RangeInclusive<u8>>,
-    cancel: Option<Cancel>,
-}
-
-/// A symmetry of the cells that hold clues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Symmetry {
-    /// Clues anywhere.
-    #[default]
-    None,
-    /// The same after a turn by 180 degrees, as in newspapers.
-    HalfTurn,
-    /// The same after a turn by 90 degrees.
-    QuarterTurn,
-    /// Left mirrors right.
-    Mirror,
-    /// The same after transposing.
-    Diagonal,
-    /// All turns and reflections of the square.
-    Full,
-}
+pub struct Generator(Request);
 
 impl Generator {
     /// The series of minimal puzzles that `seed` names.
     pub fn new(seed: u64) -> Self {
-        Self {
-            seed,
-            clues: None,
-            symmetry: Symmetry::None,
-            pattern: None,
-            levels: None,
-            cancel: None,
-        }
+        Self(Request { seed, ..Request::default() })
     }
 
     /// Asks for a number of clues in this range, in place of minimality.
     pub fn clues(self, clues: RangeInclusive<usize>) -> Self {
-        Self { clues: Some(clues), ..self }
+        Self(Request { clues: Some(clues), ..self.0 })
     }
 
     /// Places the clues symmetrically. Minimal then means that no clue can go along with its images.
     pub fn symmetry(self, symmetry: Symmetry) -> Self {
-        Self { symmetry, ..self }
+        Self(Request { symmetry, ..self.0 })
     }
 
     /// Puts clues in exactly these cells, in place of minimality, a number of clues and a symmetry.
     pub fn pattern(self, pattern: Pattern) -> Self {
-        Self { pattern: Some(pattern), ..self }
+        Self(Request { pattern: Some(pattern), ..self.0 })
     }
 
     /// Asks for this [`Rating::level`](crate::Rating::level), from 1 to 3.
@@ -105,12 +74,12 @@ impl Generator {
 
     /// Asks for any of these levels. Each comes as often as it turns up.
     pub fn difficulties(self, levels: RangeInclusive<u8>) -> Self {
-        Self { levels: Some(levels), ..self }
+        Self(Request { levels: Some(levels), ..self.0 })
     }
 
     /// Lets `handle` end the work.
     pub fn cancel(self, handle: &Cancel) -> Self {
-        Self { cancel: Some(handle.clone()), ..self }
+        Self(Request { cancel: Some(handle.clone()), ..self.0 })
     }
 
     /// The classic puzzles with these numbers, made on as many threads as the rayon pool has.
@@ -248,7 +217,7 @@ impl Generator {
         threads: usize,
         take: &mut (dyn FnMut(&Made) -> ControlFlow<()> + Send),
     ) -> Result<(), GenerateError> {
-        let plan = Plan::new(self, shape)?;
+        let plan = Plan::new(&self.0, shape)?;
         let threads = threads.min(numbers.size_hint().0).max(1);
         let new_worker = || {
             let mut workshop = Workshop::new(&plan, solver);

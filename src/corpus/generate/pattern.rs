@@ -30,21 +30,6 @@ const EFFORT_PER_SEARCH: u64 = 10;
 /// What one puzzle may take. It is some tens of seconds' work.
 const MOST_EFFORT: u64 = 200_000_000;
 
-/// Fails if `pattern` is known to have no puzzle with one solution.
-pub(super) fn check(pattern: &Pattern) -> Result<(), String> {
-    for (name, step) in [("rows", 9), ("columns", 1)] {
-        let is_empty = |line: &usize| pattern.cells().all(|cell| cell / step % 9 != *line);
-        let empty: Vec<usize> = (0..9).filter(is_empty).collect();
-        if let Some(pair) = empty.windows(2).find(|pair| pair[0] / 3 == pair[1] / 3) {
-            let (first, second) = (pair[0] + 1, pair[1] + 1);
-            return Err(format!(
-                "the pattern's {name} {first} and {second} have no clue, so they could trade places in any solution"
-            ));
-        }
-    }
-    Ok(())
-}
-
 pub(super) struct Walk<'a> {
     plan: &'a Plan,
     cells: Vec<usize>,

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{GenerateError, Generator, Symmetry, pattern};
+use super::error::GenerateError;
+use super::request::{Request, Symmetry};
 use crate::corpus::Pattern;
 use crate::grid::{FEWEST_CLUES, Shape};
 use crate::solver::{Cancel, Solver};
@@ -22,16 +23,16 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(generator: &Generator, shape: &Shape) -> Result<Self, GenerateError> {
-        let Generator { symmetry, pattern, .. } = *generator;
-        let seed = seed_of_request(generator);
-        let (levels, cancel) = (generator.levels.clone(), generator.cancel.clone());
+    pub fn new(request: &Request, shape: &Shape) -> Result<Self, GenerateError> {
+        let Request { symmetry, pattern, .. } = *request;
+        let seed = seed_of_request(request);
+        let (levels, cancel) = (request.levels.clone(), request.cancel.clone());
         let refuse = |why: String| Err(GenerateError::impossible(why));
         if levels.as_ref().is_some_and(|it| it.is_empty() || *it.start() < 1 || *it.end() > 3) {
             return refuse("a difficulty is 1, 2 or 3, or a range of those".into());
         }
         let orbits = orbits(shape.size(), symmetry);
-        let mut clues = generator.clues.clone();
+        let mut clues = request.clues.clone();
         if let Some(pattern) = &pattern {
             if !shape.is_classic() {
                 return refuse(format!("a pattern is for classic 9x9 grids, not for {shape}"));
@@ -39,7 +40,7 @@ impl Plan {
             if clues.is_some() || symmetry != Symmetry::None {
                 return refuse("a pattern takes no number of clues, and no symmetry".into());
             }
-            pattern::check(pattern).map_err(GenerateError::impossible)?;
+            check_pattern(pattern).map_err(GenerateError::impossible)?;
             clues = Some(pattern.cells().count()).map(|count| count..=count);
         }
         let plan =
@@ -101,7 +102,7 @@ impl Plan {
 
 /// The generator's seed, with each thing that it asks for mixed in. Otherwise the sets of two requests
 /// would share their solutions.
-fn seed_of_request(Generator { seed, clues, symmetry, pattern, levels, .. }: &Generator) -> u64 {
+fn seed_of_request(Request { seed, clues, symmetry, pattern, levels, .. }: &Request) -> u64 {
     let wishes = [
         clues.as_ref().map(|clues| format!("clues {} {}", clues.start(), clues.end())),
         (*symmetry != Symmetry::None).then(|| format!("symmetry {}", *symmetry as u8)),
@@ -151,4 +152,19 @@ fn possible_counts(orbits: &[Vec<usize>]) -> Vec<bool> {
         }
     }
     is_possible
+}
+
+/// Fails if `pattern` is known to have no puzzle with one solution.
+fn check_pattern(pattern: &Pattern) -> Result<(), String> {
+    for (name, step) in [("rows", 9), ("columns", 1)] {
+        let is_empty = |line: &usize| pattern.cells().all(|cell| cell / step % 9 != *line);
+        let empty: Vec<usize> = (0..9).filter(is_empty).collect();
+        if let Some(pair) = empty.windows(2).find(|pair| pair[0] / 3 == pair[1] / 3) {
+            let (first, second) = (pair[0] + 1, pair[1] + 1);
+            return Err(format!(
+                "the pattern's {name} {first} and {second} have no clue, so they could trade places in any solution"
+            ));
+        }
+    }
+    Ok(())
 }

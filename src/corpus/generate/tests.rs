@@ -31,7 +31,7 @@ fn puzzles_of_every_shape_are_unique_and_minimal() {
 fn large_grids_are_filled_legally_and_not_alike() {
     for (rows, columns) in [(4, 4), (5, 5), (4, 6), (8, 8)] {
         let shape = Shape::boxes(rows, columns).unwrap();
-        let plan = Plan::new(&Generator::new(0), &shape).unwrap();
+        let plan = Plan::new(&Generator::new(0).0, &shape).unwrap();
         let [a, b] = [1, 2].map(|seed| fill::full_grid(&plan, &mut Random::new(seed, 0)).unwrap());
         assert!(Grid::from_values(shape.clone(), &a).unwrap().solves(&Grid::new(shape)));
         assert_ne!(a, b);

@@ -25,7 +25,7 @@ use crate::format::seekable::Seekable;
 
 /// About how much memory a slice takes. A reader decodes the pages at both its ends in vain in part, and a
 /// page is usually 1 MiB.
-const SLICE_BYTES: usize = 10 << 20;
+const SLICE_BYTES: usize = 6 << 20;
 
 const MOST_ROWS_OF_SLICE: usize = 1 << 17;
 const MOST_ROWS_OF_OPENING_SLICE: usize = 256;

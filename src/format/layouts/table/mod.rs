@@ -261,12 +261,18 @@ impl Layout for Table {
     }
 
     fn cutter(self: Arc<Self>) -> Cutter {
+        /// The search for the end of a quote may have read megabytes, which are too many rows for one batch.
+        const MOST_BYTES: usize = 384 << 10;
+
         Box::new(move |text, more, pieces| {
+            let at_or_after_limit =
+                text.get(MOST_BYTES..).and_then(|rest| memchr::memchr(b'\n', rest));
+            let limit = at_or_after_limit.map_or(text.len(), |feed| MOST_BYTES + feed + 1);
             // Only a quote can make a row longer than its line.
             let mut end = 0;
-            loop {
-                let Some(quote) = memchr::memchr(b'"', &text[end..]) else {
-                    end = text.len();
+            while end < limit {
+                let Some(quote) = memchr::memchr(b'"', &text[end..limit]) else {
+                    end = limit;
                     break;
                 };
                 end += whole_lines(&text[end..end + quote]);

@@ -1,0 +1,36 @@
+//! What a generator is asked for.
+
+use std::ops::RangeInclusive;
+
+use crate::corpus::Pattern;
+use crate::solver::Cancel;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Request {
+    pub seed: u64,
+    pub clues: Option<RangeInclusive<usize>>,
+    pub symmetry: Symmetry,
+    pub pattern: Option<Pattern>,
+    pub levels: Option<RangeInclusive<u8>>,
+    pub cancel: Option<Cancel>,
+}
+
+/// A symmetry of the cells that hold clues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// Clues anywhere.
+    #[default]
+    None,
+    /// The same after a turn by 180 degrees, as in newspapers.
+    HalfTurn,
+    /// The same after a turn by 90 degrees.
+    QuarterTurn,
+    /// Left mirrors right.
+    Mirror,
+    /// The same after transposing.
+    Diagonal,
+    /// All turns and reflections of the square.
+    Full,
+}
