@@ -57,7 +57,6 @@ pub(super) enum Style {
     },
     Json,
     /// As typed columns, which have no text.
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Arrow has them"))]
     Typed,
 }
 

@@ -40,7 +40,7 @@ def table_of(value: Any) -> Table | None:
 
 def _is_square(value: Any) -> bool:
     """Whether it is a frame of one grid's cells, which has a row for each of its columns."""
-    shape = getattr(value, "shape", ())
+    shape: tuple[int, ...] = getattr(value, "shape", ())
     if len(shape) != 2 or shape[0] != shape[1]:
         return False
     return all(isinstance(cell, str) and len(cell) <= 2 for cell in np.asarray(value)[:1].flat)

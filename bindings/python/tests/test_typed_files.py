@@ -261,3 +261,44 @@ def test_a_column_of_jigsaw_maps(form, command, tmp_path):
     ]
     assert command("solve", path, "--regions-column", "map") == expected
     assert "." not in "".join(expected)
+
+
+def test_more_categories_than_their_type_can_number_are_refused(tmp_path):
+    for part in range(3):
+        labels = pd.Categorical([f"{part} {row}" for row in range(ROWS)])
+        pd.DataFrame({"puzzle": TEXTS, "by": labels}).to_parquet(tmp_path / f"{part}.parquet")
+    assert "beyond the 128" in refusal("convert", tmp_path, "-o", tmp_path / "_out.parquet")
+
+
+def test_a_named_range_stays_the_index_of_the_rows_that_are_kept(tmp_path):
+    index = pd.RangeIndex(100, 100 + 2 * ROWS, 2, name="id")
+    frame = pd.DataFrame({"puzzle": TEXTS, "fold": [0, 1] * (ROWS // 2)}, index=index)
+    frame.to_parquet(tmp_path / "in.parquet")
+    ninefold.convert(tmp_path / "in.parquet", tmp_path / "out.parquet", where="fold=1")
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet"), frame[frame.fold == 1])
+
+
+def test_categories_that_are_booleans_are_read(tmp_path):
+    flags = pd.Categorical([True, False] * (ROWS // 2))
+    pd.DataFrame({"puzzle": TEXTS, "flag": flags}).to_parquet(tmp_path / "in.parquet")
+    ninefold.convert(tmp_path / "in.parquet", tmp_path / "out.parquet")
+    assert load(tmp_path / "out.parquet")["flag"].to_pylist() == flags.tolist()
+
+
+def test_unions_and_list_views_are_their_values_in_json(command, tmp_path):
+    kinds, members = pa.array([0, 1], pa.int8()), [pa.array([1, 2]), pa.array(["a", "b"])]
+    union = pa.UnionArray.from_sparse(kinds, members)
+    view = pa.array([[1], [2, 3]], pa.list_view(pa.int8()))
+    path = write(pa.table({"puzzle": TEXTS[:2], "u": union, "v": view}), tmp_path / "in.arrow")
+    rows = map(json.loads, command("convert", path, "--to", "jsonl"))
+    assert [(row["u"], row["v"]) for row in rows] == [(1, [1]), ("b", [2, 3])]
+    assert "holds a union" in refusal("convert", path, "-o", tmp_path / "out.parquet")
+
+
+@pytest.mark.parametrize("column", [pa.array(PUZZLES.tolist()), pa.array(TEXTS, pa.binary(81))])
+def test_puzzles_of_any_type_get_other_blanks_and_are_shuffled(column, command, tmp_path):
+    path, out = write(pa.table({"puzzle": column}), tmp_path / "in.parquet"), tmp_path / "o.parquet"
+    command("convert", path, "--blank", "0", "-o", out)
+    assert load(out)["puzzle"].to_pylist() == [text.replace(".", "0") for text in TEXTS]
+    command("shuffle", path, "-o", out)
+    assert np.array_equal(ninefold.read(out), ninefold.shuffle(PUZZLES, seed=1))

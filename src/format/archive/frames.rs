@@ -7,6 +7,9 @@ use crate::format::seekable::Seekable;
 pub(super) const BGZIP_HEADER: [u8; 16] =
     [0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff, 6, 0, b'B', b'C', 2, 0];
 
+/// The length of a bgzip block without text.
+pub(super) const EMPTY_BGZIP_BLOCK: u64 = 28;
+
 /// A longer zstd frame is probably the only one, so its end is not worth looking for.
 const LONGEST_FRAME: u64 = 16 << 20;
 

@@ -114,6 +114,9 @@ mod tests {
             assert!(unpacked(codec, &joined).0 == text.repeat(3));
             let (before, result) = unpacked(codec, &framed[..framed.len() * 2 / 3]);
             assert!(result.is_err() && before.len() > text.len() / 2 && text.starts_with(&before));
+            if codec == Codec::Gzip {
+                assert!(unpacked(codec, &framed[..first.unwrap() as usize]).1.is_err());
+            }
             assert_eq!(unpacked(codec, &packed(codec, b"", 1)).1.unwrap(), 0);
         }
     }

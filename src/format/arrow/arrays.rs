@@ -60,6 +60,9 @@ impl Lists {
                     bounds,
                 }
             }
+            DataType::ListView(field) | DataType::LargeListView(field) => {
+                Self::of(&arrow_cast::cast(array, &DataType::LargeList(field.clone())).ok()?)?
+            }
             _ => return None,
         })
     }

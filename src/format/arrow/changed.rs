@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{
-    Array, ArrayRef, BooleanArray, RecordBatch, StringArray, StructArray, make_array,
+    Array, ArrayRef, BinaryArray, BooleanArray, RecordBatch, StringArray, StructArray, make_array,
 };
 use arrow_cast::{CastOptions, cast_with_options};
-use arrow_schema::{ArrowError, Field, FieldRef, Schema};
+use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema};
 use arrow_select::zip::zip;
 
 use super::arrays::{Lists, without_dictionary};
@@ -173,7 +173,11 @@ fn rebuilt_leaves(field: &Field, array: &ArrayRef, new: &[&str]) -> ArrowResult<
     let texts: StringArray = new.iter().zip(&differs).map(text_of).collect();
     let (exactly, values) =
         (CastOptions { safe: false, ..CastOptions::default() }, without_dictionary(array)?);
-    let changed = cast_with_options(&texts, values.data_type(), &exactly)?;
+    // Strings of a fixed length can only be made of bytes.
+    let bytes = BinaryArray::from(texts.clone());
+    let is_fixed = matches!(values.data_type(), DataType::FixedSizeBinary(_));
+    let changed =
+        cast_with_options(if is_fixed { &bytes } else { &texts }, values.data_type(), &exactly)?;
     cast_with_options(
         &zip(&BooleanArray::from(differs), &changed, &values)?,
         array.data_type(),

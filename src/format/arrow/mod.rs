@@ -8,6 +8,7 @@ mod arrays;
 mod changed;
 mod choice;
 mod ipc;
+mod pandas;
 mod parquet;
 mod rows;
 mod rules;

@@ -57,13 +57,13 @@ pub(super) struct ParquetFile {
 impl ParquetFile {
     pub fn open(file: Seekable) -> Result<Self> {
         let about = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new())?;
-        let with_zones = with_time_zones(&about).map(|schema| {
+        let corrected = corrected_schema(&about).map(|schema| {
             ArrowReaderMetadata::try_new(
                 about.metadata().clone(),
                 ArrowReaderOptions::new().with_schema(schema),
             )
         });
-        Ok(Self { file, about: with_zones.unwrap_or(Ok(about))? })
+        Ok(Self { file, about: corrected.unwrap_or(Ok(about))? })
     }
 
     pub fn rows(&self) -> u64 {
@@ -167,9 +167,9 @@ impl RowGroup {
     }
 }
 
-/// The schema with its time zones, if the crate has lost any. Parquet has no seconds, so such time stamps are
-/// stored in milliseconds, and the crate then ignores what Arrow has noted about them.
-fn with_time_zones(about: &ArrowReaderMetadata) -> Option<SchemaRef> {
+/// The schema to read with, if the crate's own will not do. Parquet has no seconds, so such time stamps are stored in
+/// milliseconds, and the crate then loses their zone. And it cannot decode a dictionary of booleans.
+fn corrected_schema(about: &ArrowReaderMetadata) -> Option<SchemaRef> {
     let notes = about.metadata().file_metadata().key_value_metadata()?;
     let note = notes.iter().find(|note| note.key == ARROW_SCHEMA_META_KEY)?.value.as_ref()?;
     let written = try_schema_from_ipc_buffer(&BASE64_STANDARD.decode(note).ok()?).ok()?;
@@ -180,6 +180,9 @@ fn with_time_zones(about: &ArrowReaderMetadata) -> Option<SchemaRef> {
                 DataType::Timestamp(TimeUnit::Second, zone @ Some(_)),
             ) => {
                 Arc::new(Field::clone(own).with_data_type(DataType::Timestamp(*unit, zone.clone())))
+            }
+            (DataType::Dictionary(_, values), _) if **values == DataType::Boolean => {
+                Arc::new(Field::clone(own).with_data_type(DataType::Boolean))
             }
             _ => own.clone(),
         };

@@ -14,6 +14,7 @@ use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use super::arrays::{weight, weight_of};
 use super::choice::Survey;
 use super::ipc::IpcFile;
+use super::pandas::{self, RangeIndex};
 use super::parquet::ParquetFile;
 use super::rows::{Known, Rows};
 use super::rules;
@@ -88,6 +89,7 @@ enum Pick {
     /// The file's column with this index.
     Own(usize),
     Constant(Constant),
+    Index(RangeIndex),
 }
 
 impl View {
@@ -107,12 +109,20 @@ impl View {
             };
             (Arc::new(Field::new(name, kind, true)), Pick::Constant(constant))
         });
-        let mut all: Vec<_> = own.chain(constants).collect();
+        let (mut all, mut metadata) = (own.collect::<Vec<_>>(), schema.metadata().clone());
+        if let Some((index, note)) = RangeIndex::of(schema) {
+            metadata.insert(pandas::KEY, note);
+            all.push((
+                Arc::new(Field::new(&index.name, DataType::Int64, true)),
+                Pick::Index(index),
+            ));
+        }
+        all.extend(constants);
         if all.len() == order.len() && all.iter().all(|(field, _)| order.contains(field.name())) {
             all.sort_by_cached_key(|(field, _)| order.iter().position(|name| name == field.name()));
         }
         let (fields, picks): (Vec<_>, _) = all.into_iter().unzip();
-        Self { schema: Schema::new_with_metadata(fields, schema.metadata().clone()).into(), picks }
+        Self { schema: Schema::new_with_metadata(fields, metadata).into(), picks }
     }
 
     fn with_only(&self, columns: &[usize]) -> Result<Self> {
@@ -131,14 +141,15 @@ impl View {
         own
     }
 
-    /// `table` has the [`View::own_columns`].
-    fn apply(&self, table: &RecordBatch) -> Result<RecordBatch> {
+    /// `table` has the [`View::own_columns`], from the row with the index `first`.
+    fn apply(&self, table: &RecordBatch, first: u64) -> Result<RecordBatch> {
         let (own, rows) = (self.own_columns(), table.num_rows());
         let column = |pick: &Pick| -> ArrayRef {
             match pick {
                 Pick::Own(index) => {
                     table.column(own.partition_point(|other| other < index)).clone()
                 }
+                Pick::Index(index) => Arc::new(index.values(first, rows)),
                 Pick::Constant(Constant::Integer(value)) => {
                     Arc::new(Int64Array::from(vec![*value; rows]))
                 }
@@ -237,8 +248,10 @@ impl TableSource {
             let Some(Slice { rows, decode }) = next else { break };
             let (rows, view) = (self.taken_rows..self.taken_rows + rows as u64, self.view.clone());
             self.taken_rows = rows.end;
-            let decode =
-                move || guarded(kind, || view.apply(&decode()?)).map_err(|cause| cause.to_string());
+            let decode = move || {
+                guarded(kind, || view.apply(&decode()?, rows.start))
+                    .map_err(|cause| cause.to_string())
+            };
             let is_wanted = rows.start < self.wanted.end && self.wanted.start < rows.end;
             let errand = if is_wanted { Errand::post(decode) } else { Errand::on_demand(decode) };
             self.pending.push_back((rows, errand.into()));
@@ -285,7 +298,8 @@ fn look_at_opening(
     let (mut survey, mut first, mut choice) = (Survey::default(), None, Ok(None));
     let (mut slices, mut rows, mut bytes) = (table.opening(), 0, 0);
     while rows < MOST_OPENING_ROWS && bytes < MOST_OPENING_BYTES && !hints.has_no_puzzles {
-        let next = || slices.next().map(|slice| whole.apply(&(slice?.decode)()?)).transpose();
+        let next =
+            || slices.next().map(|slice| whole.apply(&(slice?.decode)()?, rows as u64)).transpose();
         let Some(slice) = guarded(kind_of(format), next)? else { break };
         if slice.num_rows() == 0 {
             continue;

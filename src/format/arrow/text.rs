@@ -42,6 +42,11 @@ pub(super) fn json_of(field: &Field, array: &ArrayRef, raw: RawBytes) -> Slices 
             out.push(b'}');
         });
     }
+    if let Some(union) = array.as_union_opt() {
+        return each_row(array, |out, row| {
+            out.extend_from_slice(json_of(field, &union.value(row), raw).get(0))
+        });
+    }
     if let Some(Lists { field, items, bounds }) = Lists::of(array) {
         let items = json_of(&field, &items, raw);
         return each_row(array, |out, row| {

@@ -6,6 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::forms::all_forms;
 use super::*;
 use crate::format::alphabet::Alphabet;
+use crate::format::grid_text::push_sudoku;
 use crate::format::notation::Notation;
 use crate::grid::{Grid, Random, Shape, Sudoku};
 

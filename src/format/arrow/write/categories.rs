@@ -31,6 +31,8 @@ const FEW_LABELS: usize = 1 << 16;
 pub(super) struct Categories {
     name: String,
     is_ordered: bool,
+    /// How many labels the type of its keys can number.
+    most_labels: u64,
     labels: Arc<Labels>,
     /// The dictionary of the last array, and the code of each of its entries.
     last: Option<(ArrayRef, UInt32Array)>,
@@ -46,8 +48,16 @@ impl Categories {
     /// `None` unless `field` is such a column.
     pub fn of(field: &Field) -> Option<Self> {
         let (name, is_ordered) = (field.name().clone(), field.dict_is_ordered() == Some(true));
-        matches!(field.data_type(), DataType::Dictionary(_, labels) if labels.is_string())
-            .then(|| Self { name, is_ordered, labels: Arc::default(), last: None })
+        let DataType::Dictionary(keys, labels) = field.data_type() else { return None };
+        let bits = 8 * keys.primitive_width()?.min(4) - usize::from(keys.is_signed_integer());
+        let most_labels = 1 << bits;
+        labels.is_string().then(|| Self {
+            name,
+            is_ordered,
+            most_labels,
+            labels: Arc::default(),
+            last: None,
+        })
     }
 
     /// The code of each value of `array`. It fails if its labels contradict the order so far, with the start of a
@@ -64,6 +74,12 @@ impl Categories {
             (array.as_any_dictionary().keys(), array.as_any_dictionary().values());
         let known = self.last.take().filter(|(last, _)| last.to_data().ptr_eq(&entries.to_data()));
         let codes = known.map_or_else(|| self.learn(entries), |(_, codes)| codes);
+        if self.labels.in_order.len() as u64 > self.most_labels {
+            return Err(format!(
+                "its column {:?} adds categories beyond the {} that fit the type of that",
+                self.name, self.most_labels
+            ));
+        }
         if self.is_ordered && !codes.iter().flatten().is_sorted() {
             return Err(format!(
                 "the categories of its column {:?} have another order than those",

@@ -85,6 +85,13 @@ impl TableWriter {
         first: &RecordBatch,
     ) -> std::result::Result<Self, StreamError> {
         let schema = Arc::new(schema::for_output(first.schema_ref(), form, origin));
+        let union = schema.fields().iter().find(|field| schema::has_union(field));
+        if let Some(field) = union.filter(|_| form == OutputFormat::Parquet) {
+            let name = field.name();
+            return Err(origin.unsuited(format!(
+                "its column {name:?} holds a union, which Parquet cannot; write arrow"
+            )));
+        }
         let file =
             if form == OutputFormat::Parquet { File::parquet(&schema) } else { File::ipc(&schema) };
         Ok(Self {

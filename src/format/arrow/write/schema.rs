@@ -1,5 +1,6 @@
 //! The columns of an output, and which inputs can share them.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use arrow_schema::{DataType, Field, FieldRef, Schema, TimeUnit};
@@ -25,6 +26,16 @@ pub(super) fn for_output(first: &Schema, form: OutputFormat, origin: &Origin) ->
         metadata.insert(rules::KEY, note);
     }
     Schema::new_with_metadata(first.fields().iter().map(field).collect::<Vec<_>>(), metadata)
+}
+
+/// Whether `field` is a union, or has one in it. Parquet has none.
+pub(super) fn has_union(field: &FieldRef) -> bool {
+    let is_found = Cell::new(false);
+    changed(field, &|inner| {
+        is_found.set(is_found.get() || matches!(inner.data_type(), DataType::Union(..)));
+        inner
+    });
+    is_found.get()
 }
 
 /// `field` in a type that Parquet has. Only the categories at the top of a table keep their order, so no

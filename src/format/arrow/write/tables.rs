@@ -9,9 +9,7 @@ use arrow_array::{
     StructArray,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_cast::cast;
-use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema};
-use arrow_select::zip::zip;
+use arrow_schema::{ArrowError, Field, FieldRef, Schema};
 
 use crate::format::arrow::arrays::rows_of;
 use crate::format::arrow::rows::Rows;
@@ -40,11 +38,16 @@ pub(in crate::format) fn table_with(
             table.schema().fields().iter().cloned().zip(table.columns().iter().cloned()).collect();
         if let Some((puzzles, name)) = puzzles.zip(batch.origin.bare_column.as_ref()) {
             let own = table.column(table.schema().index_of(name)?);
-            let records = results.rows.iter().map(|&row| batch.record(row));
-            let are_valid: BooleanArray =
-                records.map(|record| Some(record.index().is_some())).collect();
-            let new = zip(&are_valid, &strings(puzzles, None)?, &cast(own, &DataType::Utf8)?)?;
-            set_column(&mut columns, name, new);
+            let mut texts = Slices::default();
+            for (record, new) in
+                results.rows.iter().map(|&row| batch.record(row)).zip(puzzles.iter())
+            {
+                match batch.origin.puzzles.as_ref().filter(|_| record.index().is_none()) {
+                    Some(key) => texts.push(&record.text_of(key)),
+                    None => texts.push(new),
+                }
+            }
+            set_column(&mut columns, name, strings(texts, own.logical_nulls())?);
         }
         for column in &results.columns {
             let array: ArrayRef = match &column.values {
