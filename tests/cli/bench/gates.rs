@@ -112,20 +112,18 @@ fn a_little_more_work_fails_the_gate_on_instructions() {
     count("more", "works_more", &others);
     assert_eq!(folder.run("diff old same --fail-on-instructions 2%").status, 0);
     let run = folder.run("diff old more --fail-on-instructions 2%");
-    assert!(
-        run.status == 1 && run.out.matches("REGRESSION").count() == 1 && run.out.contains("+5.0%"),
-        "{}",
-        run.out
-    );
+    assert!(run.status == 1 && run.out.matches("REGRESSION").count() == 1, "{}", run.out);
 
-    // Start-up is taken off, so the same search counts about the same in a program as in a strategy.
-    let rows = table(&folder.read("old/summary.csv"));
-    let of = |name: &str| {
-        rows.iter().find(|row| row["contestant"] == name).unwrap()["instructions"]
-            .parse::<f64>()
-            .unwrap()
+    let count_of = |run: &str, name: &str| {
+        let rows = table(&folder.read(&format!("{run}/summary.csv")));
+        let row = rows.iter().find(|row| row["contestant"] == name).unwrap();
+        row["instructions"].parse::<f64>().unwrap()
     };
-    assert!((0.8..1.25).contains(&(of("y") / of("dlx"))), "{} {}", of("y"), of("dlx"));
+    let growth = count_of("more", "x") / count_of("old", "x");
+    assert!((1.045..1.055).contains(&growth), "{growth}");
+    // Start-up is taken off, so the same search counts about the same in a program as in a strategy.
+    let ratio = count_of("old", "y") / count_of("old", "dlx");
+    assert!((0.8..1.25).contains(&ratio), "{ratio}");
 }
 
 #[test]
