@@ -47,6 +47,7 @@ mod solver;
 mod stream;
 #[cfg(test)]
 mod testing;
+mod trials;
 
 #[cfg(feature = "bench")]
 pub use bench::{Bench, BenchError, BenchReport};

@@ -8,5 +8,5 @@ export PATH=$VIRTUAL_ENV/bin:$PATH
 [ -x "$VIRTUAL_ENV/bin/pip" ] || python3 -m venv "$VIRTUAL_ENV"
 pip install --quiet --no-compile --disable-pip-version-check -r bindings/python/requirements-dev.txt
 scripts/build-for-tests.sh
-maturin develop --quiet
+maturin develop --quiet --config bindings/python/test-build.toml
 pytest -q "$@"

@@ -1,5 +1,5 @@
-//! Splitting JSON that is known to be sound. It allocates nothing, and is several times as fast as a
-//! parser that checks. On other text it gives nonsense, but it ends and does not panic.
+//! Splitting JSON that is known to be sound. It allocates nothing, and is two to four times as fast as
+//! `serde_json` with raw values. On other text it gives nonsense, but it ends and does not panic.
 
 use std::borrow::Cow;
 

@@ -61,6 +61,11 @@ pub(super) enum Style {
 }
 
 impl Origin {
+    /// Whether its columns have types. They are then known even if it has no rows.
+    pub fn is_typed(&self) -> bool {
+        self.style == Style::Typed
+    }
+
     /// For lines that hold nothing but puzzles. Its source gives it its name, its number and its hints.
     pub(super) fn of_lines(notation: &Notation) -> Self {
         Self {

@@ -4,8 +4,8 @@ use super::board::Board;
 use super::patterns::{
     fish, hidden_single, hidden_subset, locked_candidates, naked_single, naked_subset, wing,
 };
+use super::refute::Rule;
 use super::step::Step;
-use super::trials::Rule;
 
 pub(super) struct Technique {
     pub name: &'static str,

@@ -1,11 +1,11 @@
-//! The inferences by which a mark is refuted. `trials` only finds out that it is.
+//! The inferences by which a mark is refuted. `refute` only finds out that it is.
 
 use std::collections::HashMap;
 
 use super::board::Board;
 use super::cover::Mark;
+use super::refute::Rule;
 use super::step::{Link, Step};
-use super::trials::Rule;
 
 struct Fact {
     mark: Mark,

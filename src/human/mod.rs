@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! rate ---+-> ladder -+-> patterns ------+-> board -> cover
-//! trace --+           +-> trials, links -+
+//! trace --+           +-> refute, links -+
 //! ```
 //!
 //! All of it works on any shape. Only `singles`, a quick start for many classic puzzles, does not.
@@ -13,12 +13,12 @@ mod ladder;
 mod links;
 mod patterns;
 mod rate;
+mod refute;
 mod singles;
 mod step;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod trials;
 
 pub use rate::{RateError, Rater, Rating, rate};
 pub use step::{Candidate, Link, Step, Unit};

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::board::Board;
 use super::cover::{Cover, Mark};
 use super::ladder::{LADDER, Method, SINGLES, rungs_for};
+use super::refute::Refuter;
 use super::singles::{self, LANES, Reached};
-use super::trials::Trials;
 use crate::grid::{CELLS, Grid, Shape, Sudoku};
 use crate::solver::{Solver, Status};
 
@@ -128,7 +128,7 @@ struct Progress {
 #[derive(Default)]
 pub struct Rater {
     cover: Option<Arc<Cover>>,
-    trials: Trials,
+    refuter: Refuter,
 }
 
 impl Rater {
@@ -221,7 +221,7 @@ impl Rater {
             Method::Trial(rule) => {
                 let is_false = |mark: Mark| usize::from(solution[mark.cell]) != mark.digit + 1;
                 let free_length = technique.longest_within(so_far.tenths);
-                let (length, remove) = self.trials.refute(board, rule, free_length, is_false)?;
+                let (length, remove) = self.refuter.refute(board, rule, free_length, is_false)?;
                 let hardest = Hardest { tenths: technique.tenths_at(length), rung };
                 Some(Progress { hardest, place: None, remove })
             }

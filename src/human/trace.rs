@@ -6,8 +6,8 @@ use super::board::Board;
 use super::cover::{Cover, Mark};
 use super::ladder::{LADDER, Method, rungs_for};
 use super::links::refutation;
+use super::refute::Refuter;
 use super::step::{Step, write_list};
-use super::trials::Trials;
 use crate::grid::Grid;
 use crate::solver::{Solver, Status};
 
@@ -120,7 +120,7 @@ impl fmt::Display for Trace {
 /// The steps, one at a time.
 struct Walk {
     board: Board,
-    trials: Trials,
+    refuter: Refuter,
     /// The guesses that stand, each with the length of `taken` before it.
     guesses: Vec<(Mark, usize)>,
     /// What has led from the `start` to the board: marks that were placed, or else removed. A copy of
@@ -136,9 +136,9 @@ struct Walk {
 impl Walk {
     fn new(puzzle: &Grid) -> Self {
         let board = Board::of_grid(&Cover::of(puzzle.shape()), puzzle);
-        let (trials, guesses, taken) = Default::default();
+        let (refuter, guesses, taken) = Default::default();
         let start = board.clone();
-        Self { board, trials, guesses, taken, start, is_stuck: false, has_failed: false }
+        Self { board, refuter, guesses, taken, start, is_stuck: false, has_failed: false }
     }
 
     fn deduction(&mut self) -> Option<Step> {
@@ -147,7 +147,7 @@ impl Walk {
             let step = match technique.method {
                 Method::Pattern(find) => find(board)?,
                 Method::Trial(rule) => {
-                    let (_, refuted) = self.trials.refute(board, rule, 0, |_| true)?;
+                    let (_, refuted) = self.refuter.refute(board, rule, 0, |_| true)?;
                     let steps = refuted.into_iter().filter_map(|it| refutation(board, rule, it));
                     steps.min_by_key(|step| step.links.len())?
                 }

@@ -43,7 +43,7 @@ use self::near::Census;
 pub use self::near::Vicinity;
 pub(crate) use self::near::{BASES_AT_ONCE, Base, Bases};
 pub(crate) use self::scales::Scale;
-use self::scales::{GuessCounter, Trials};
+use self::scales::{BoardTrials, GuessCounter};
 use crate::corpus::Minlex;
 use crate::grid::{Pos, Shape, Sudoku};
 use crate::solver::{Cancel, Interrupted, Outcome, Prober, Solver, Status};
@@ -57,7 +57,7 @@ pub struct Hunter {
     solver: Solver,
     prober: Prober,
     minlex: Minlex,
-    trials: Trials,
+    trials: BoardTrials,
     censuses: Vec<Census>,
     guess_counter: Option<GuessCounter>,
 }

@@ -399,8 +399,9 @@ impl Out<'_, '_, '_> {
             self.write_rows(batch)?;
         }
         let encoded = &mut self.turn.output.output.encoded;
-        let has_heading = batch.origin.is_known && batch.records.len() > 0;
-        if !(has_heading || self.prepared.plan.is_typed()) && encoded.is_empty() {
+        let has_heading =
+            batch.origin.is_typed() || (batch.origin.is_known && batch.records.len() > 0);
+        if !has_heading && encoded.is_empty() {
             encoded.plan = None;
         }
         Ok(())

@@ -302,3 +302,10 @@ def test_puzzles_of_any_type_get_other_blanks_and_are_shuffled(column, command, 
     assert load(out)["puzzle"].to_pylist() == [text.replace(".", "0") for text in TEXTS]
     command("shuffle", path, "-o", out)
     assert np.array_equal(ninefold.read(out), ninefold.shuffle(PUZZLES, seed=1))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_without_rows_keeps_its_header_in_csv(form, tmp_path):
+    table = pa.table({"puzzle": TEXTS, "id": range(ROWS)}).slice(0, 0)
+    ninefold.convert(write(table, tmp_path / f"none.{form}"), tmp_path / "none.csv")
+    assert (tmp_path / "none.csv").read_text() == "puzzle,id\n"

@@ -8,7 +8,7 @@ pub(super) const BGZIP_HEADER: [u8; 16] =
     [0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff, 6, 0, b'B', b'C', 2, 0];
 
 /// The length of a bgzip block without text.
-pub(super) const EMPTY_BGZIP_BLOCK: u64 = 28;
+const EMPTY_BGZIP_BLOCK: u64 = 28;
 
 /// A longer zstd frame is probably the only one, so its end is not worth looking for.
 const LONGEST_FRAME: u64 = 16 << 20;
@@ -22,6 +22,11 @@ impl Codec {
         };
         end.filter(|&end| end <= file.size)
     }
+}
+
+pub(super) fn is_bgzip_block_with_text(header: &flate2::GzHeader) -> bool {
+    let length = header.extra().and_then(|extra| extra.strip_prefix(&BGZIP_HEADER[12..]));
+    length.is_some_and(|length| little_endian(length) >= EMPTY_BGZIP_BLOCK)
 }
 
 fn end_of_bgzip_block(file: &Seekable, start: u64) -> Option<u64> {

@@ -7,8 +7,11 @@ mod frames;
 mod pack;
 mod unpack;
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
+use flate2::bufread::MultiGzDecoder;
+
+use self::frames::is_bgzip_block_with_text;
 pub use self::pack::Packer;
 use self::unpack::Unpacker;
 use super::seekable::Seekable;
@@ -37,19 +40,43 @@ impl Codec {
     ) -> io::Result<Box<dyn Read + Send + 'a>> {
         match file {
             Some(file) => Ok(Box::new(Unpacker::new(self, file))),
-            None => self.decoder(reader),
+            None => self.decoder(reader, true),
         }
     }
 
-    fn decoder<'a>(self, reader: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
+    /// `is_last` says whether the archive ends with `reader`.
+    fn decoder<'a>(
+        self,
+        reader: impl Read + Send + 'a,
+        is_last: bool,
+    ) -> io::Result<Box<dyn Read + Send + 'a>> {
         /// The decoders are fastest when they seldom have to stop for more input.
         const INPUT_BUFFER: usize = 128 << 10;
 
         let reader = BufReader::with_capacity(INPUT_BUFFER, reader);
         Ok(match self {
-            Self::Gzip => Box::new(Named(self, flate2::bufread::MultiGzDecoder::new(reader))),
+            Self::Gzip => {
+                Box::new(Named(self, Gzip { members: MultiGzDecoder::new(reader), is_last }))
+            }
             Self::Zstd => Box::new(Named(self, zstd::Decoder::with_buffer(reader)?)),
         })
+    }
+}
+
+/// A gzip decoder that notices bgzip which was cut between two blocks.
+struct Gzip<R> {
+    members: MultiGzDecoder<R>,
+    is_last: bool,
+}
+
+impl<R: BufRead> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.members.read(buffer)?;
+        let is_at_end = self.is_last && count == 0 && !buffer.is_empty();
+        if is_at_end && self.members.header().is_some_and(is_bgzip_block_with_text) {
+            return Err(io::Error::other("it lacks the empty block with which bgzip ends"));
+        }
+        Ok(count)
     }
 }
 
@@ -115,7 +142,10 @@ mod tests {
             let (before, result) = unpacked(codec, &framed[..framed.len() * 2 / 3]);
             assert!(result.is_err() && before.len() > text.len() / 2 && text.starts_with(&before));
             if codec == Codec::Gzip {
-                assert!(unpacked(codec, &framed[..first.unwrap() as usize]).1.is_err());
+                let one_block = &framed[..first.unwrap() as usize];
+                assert!(unpacked(codec, one_block).1.is_err());
+                let piped = |archive| codec.unpacker(archive, None)?.read_to_end(&mut Vec::new());
+                assert!(piped(one_block).is_err() && piped(&framed).is_ok());
             }
             assert_eq!(unpacked(codec, &packed(codec, b"", 1)).1.unwrap(), 0);
         }

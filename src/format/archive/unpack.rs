@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::io::{self, Cursor, Read};
 
 use super::Codec;
-use super::frames::EMPTY_BGZIP_BLOCK;
 use crate::batch::{Errand, errands_ahead};
 use crate::format::seekable::Seekable;
 
@@ -46,8 +45,6 @@ pub(super) struct Unpacker {
     text: Cursor<Vec<u8>>,
     /// It is reported after that text.
     failure: Option<io::Error>,
-    /// Whether the last block of bgzip is not the empty one, which shows that no more were written.
-    lacks_ending: bool,
 }
 
 impl Unpacker {
@@ -59,7 +56,6 @@ impl Unpacker {
             errands: VecDeque::new(),
             text: Cursor::default(),
             failure: None,
-            lacks_ending: false,
         }
     }
 
@@ -68,14 +64,13 @@ impl Unpacker {
             let (start, mut end) = (self.offset, Some(self.offset));
             while let Some(at) = end.filter(|&at| at - start < SPAN && at < self.file.size) {
                 end = self.codec.end_of_frame(&self.file, at);
-                let is_last_block = self.codec == Codec::Gzip && end == Some(self.file.size);
-                self.lacks_ending = is_last_block && self.file.size - at > EMPTY_BGZIP_BLOCK;
             }
             self.offset = end.unwrap_or(self.file.size);
             let (codec, packed) = (self.codec, self.file.at(start).take(self.offset - start));
             let most = if end.is_some() { MOST_OF_FRAMES } else { STRETCH };
-            self.errands
-                .push_back(Errand::post(move || Unpacked::from(codec.decoder(packed), most)));
+            let is_last = self.offset == self.file.size;
+            let unpack = move || Unpacked::from(codec.decoder(packed, is_last), most);
+            self.errands.push_back(Errand::post(unpack));
         }
     }
 }
@@ -85,11 +80,7 @@ impl Read for Unpacker {
         while self.text.position() == self.text.get_ref().len() as u64 {
             self.failure.take().map_or(Ok(()), Err)?;
             self.post_errands();
-            let Some(errand) = self.errands.pop_front() else {
-                let why =
-                    "the gzip archive is cut short: it lacks the empty block with which bgzip ends";
-                return if self.lacks_ending { Err(io::Error::other(why)) } else { Ok(0) };
-            };
+            let Some(errand) = self.errands.pop_front() else { return Ok(0) };
             self.post_errands();
             let Unpacked { text, rest } = errand.into_result();
             self.text = Cursor::new(text);

@@ -95,7 +95,7 @@ impl Plan {
         let is_own_form = writing.subject != Subject::Converted
             && writing.dropped.is_empty()
             && form == Some(as_they_came::form(origin, !added.is_empty()));
-        let is_typed = origin.style == Style::Typed;
+        let is_typed = origin.is_typed();
         let way = match form {
             _ if writing.subject == Subject::Answers => Way::Bare,
             Some(form) if !form.has_columns() => Way::Bare,
@@ -154,7 +154,9 @@ impl Plan {
     /// Before the layout is known, so are the columns. A broken record could then not stand under the header.
     pub(super) fn has_place_for_records(&self) -> bool {
         let is_table = self.form.and_then(OutputFormat::delimiter).is_some();
-        self.origin.is_known || !(is_table && self.writing.subject == Subject::Converted)
+        self.origin.is_known
+            || self.origin.is_typed()
+            || !(is_table && self.writing.subject == Subject::Converted)
     }
 
     pub(super) fn is_written(&self, name: &str) -> bool {

@@ -1,12 +1,13 @@
 //! The size of the smallest backdoor: a set of cells whose digits let singles finish.
 
-use super::trials::{LANES, Trials};
+use super::trials::BoardTrials;
 use crate::grid::Sudoku;
 use crate::hunt::board::Board;
 use crate::hunt::cells::mask_of;
 use crate::hunt::choices::Choices;
+use crate::trials::TRIALS;
 
-impl Trials {
+impl BoardTrials {
     /// It tries every set of each size in turn, with a set in each trial.
     pub(in crate::hunt) fn backdoor(&mut self, puzzle: &Sudoku, solution: &Sudoku) -> u8 {
         let board = Board::new(puzzle);
@@ -14,7 +15,7 @@ impl Trials {
             return 0;
         }
         self.load(&board);
-        let candidates = self.candidates().iter().enumerate();
+        let candidates = self.candidates.iter().enumerate();
         let of_solution =
             candidates.filter(|(_, it)| it.mask == mask_of(solution.0[usize::from(it.cell)]));
         let of_solution: Vec<usize> = of_solution.map(|(index, _)| index).collect();
@@ -25,14 +26,14 @@ impl Trials {
     fn has_backdoor(&mut self, candidates: &[usize], size: usize) -> bool {
         let mut sets = Choices::new(size, candidates.len());
         loop {
-            self.clear();
+            self.trials.clear_assumptions(self.candidates.len());
             let mut trial = 0;
-            while let Some(set) = (trial < LANES).then(|| sets.next()).flatten() {
-                set.iter().for_each(|&nth| self.assume(trial, candidates[nth]));
+            while let Some(set) = (trial < TRIALS).then(|| sets.next()).flatten() {
+                set.iter().for_each(|&nth| self.trials.assume(trial, candidates[nth]));
                 trial += 1;
             }
-            let is_found = self.run().solved.iter().next().is_some();
-            if is_found || trial < LANES {
+            let is_found = self.trials.settle().solved.iter().next().is_some();
+            if is_found || trial < TRIALS {
                 return is_found;
             }
         }

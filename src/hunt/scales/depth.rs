@@ -7,12 +7,13 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::trials::{LANES, Trials};
+use super::trials::BoardTrials;
 use crate::grid::{CELLS, Sudoku, values_in};
 use crate::hunt::board::{Board, Contradiction};
 use crate::hunt::cells::mask_of;
+use crate::trials::TRIALS;
 
-impl Trials {
+impl BoardTrials {
     /// It is 3 for any puzzle that depth 2 does not solve.
     pub(in crate::hunt) fn depth(&mut self, puzzle: &Sudoku, solution: &Sudoku) -> u8 {
         let mut board = Board::new(puzzle);
@@ -35,16 +36,19 @@ impl Trials {
     ) -> ControlFlow<Contradiction, bool> {
         self.load(board);
         let (mut tried, mut count) = ([0; 9 * CELLS], 0);
-        for (index, candidate) in self.candidates().iter().enumerate() {
+        for (index, candidate) in self.candidates.iter().enumerate() {
             tried[count] = index as u16;
             count += usize::from(candidate.mask != mask_of(spared.0[usize::from(candidate.cell)]));
         }
         let mut has_refuted = false;
-        for group in tried[..count].chunks(LANES) {
-            self.clear();
-            group.iter().enumerate().for_each(|(trial, &index)| self.assume(trial, index.into()));
-            for trial in self.run().dead.iter() {
-                let refuted = self.candidates()[usize::from(group[trial])];
+        for group in tried[..count].chunks(TRIALS) {
+            self.trials.clear_assumptions(self.candidates.len());
+            group
+                .iter()
+                .enumerate()
+                .for_each(|(trial, &index)| self.trials.assume(trial, index.into()));
+            for trial in self.trials.settle().dead.iter() {
+                let refuted = self.candidates[usize::from(group[trial])];
                 board.masks[usize::from(refuted.cell)] &= !refuted.mask;
                 has_refuted = true;
             }

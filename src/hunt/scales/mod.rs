@@ -4,7 +4,7 @@ mod backdoor;
 mod depth;
 mod trials;
 
-pub(super) use self::trials::Trials;
+pub(super) use self::trials::BoardTrials;
 use super::Hunter;
 use crate::grid::{ClassicIsomorphism, Random, Sudoku};
 use crate::solver::{Options, Outcome, Solver};

@@ -102,7 +102,7 @@ fn singles_depth_and_backdoor_agree_with_the_oracle_at_each_level() {
         let backdoor = (0..).find(|&size| plain.has_backdoor(size, &solution)).unwrap();
         for (level, seed) in levels().into_iter().zip(0..) {
             let isomorph = shuffle(&puzzle, seed);
-            hunter.trials.level = level;
+            hunter.trials.trials.level = level;
             assert_eq!(hunter.depth(&isomorph), Ok(depth), "{isomorph} at {level:?}");
             assert_eq!(hunter.backdoor(&isomorph), Ok(backdoor), "{isomorph} at {level:?}");
         }
