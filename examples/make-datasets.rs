@@ -1,7 +1,7 @@
 //! Writes the bundled data sets into a folder. `scripts/make-datasets.sh` runs it.
 //!
-//! The output depends on the seeds, on verdicts, and on the node counts of `dlx`. It does not
-//! depend on the SIMD engine's search order, so tuning the engine leaves the sets as they are.
+//! The classic sets depend on the seeds, on verdicts, and on the node counts of `dlx`. They do not
+//! depend on the SIMD engine's search order, so tuning the engine leaves them as they are.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -10,10 +10,13 @@ use std::path::PathBuf;
 
 use ninefold::Random;
 use ninefold::hunt::Climb;
-use ninefold::{Generator, Options, Solver, Status, Sudoku};
+use ninefold::{Generator, Options, Shape, Solver, Status, Sudoku};
 use rayon::prelude::*;
 
 type Cells = [u8; 81];
+
+const JIGSAW: &str =
+    "AAABBCCCCAAABBBBCCDAAEEBFCCDDAEEBFCFDDDEEBFFFDDDEEEFFFGGGHHHHIIGGGHHIIIIGGGHHHIII";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = PathBuf::from(std::env::args_os().nth(1).unwrap_or("datasets".into()));
@@ -44,6 +47,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("extreme", "one solution, no clue to spare, and trial-and-error depth 2", extreme),
     ] {
         let mut text = format!("# {name}: {character}. Made by scripts/make-datasets.sh\n");
+        puzzles.iter().try_for_each(|puzzle| writeln!(text, "{puzzle}"))?;
+        std::fs::write(folder.join(name).with_extension("txt"), text)?;
+    }
+    for (name, flags, shape, count) in [
+        ("6x6", "--box 2x3".into(), Shape::boxes(2, 3)?, 2000),
+        ("diagonal", "--diagonal".into(), Shape::classic().with_diagonals(), 500),
+        ("jigsaw", format!("--regions {JIGSAW}"), Shape::regions(JIGSAW)?, 500),
+        ("16x16", "--box 4x4".into(), Shape::of_order(4)?, 100),
+    ] {
+        let mut text = format!("# {name}: minimal puzzles for {flags}\n");
+        let puzzles = Generator::new(6).generate_grids(&shape, 0..count)?;
         puzzles.iter().try_for_each(|puzzle| writeln!(text, "{puzzle}"))?;
         std::fs::write(folder.join(name).with_extension("txt"), text)?;
     }

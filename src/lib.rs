@@ -60,9 +60,11 @@ pub use format::{
     ParseError, ParseErrorKind, Record, Refusal, StreamError, StreamErrorKind, TextEncoding, Value,
     push_text_cell,
 };
-pub use grid::{Conflict, Grid, GridError, Isomorphism, Pos, Random, Shape, Sudoku, Symbols};
+pub use grid::{
+    Conflict, Grid, GridError, Isomorphism, Pos, Random, Rules, Shape, Sudoku, Symbols, Unit,
+};
 pub use hooks::Hooks;
-pub use human::{Candidate, Link, RateError, Rating, Step, Trace, Unit, rate};
+pub use human::{Candidate, Link, RateError, Rating, Step, Trace, rate};
 pub use jobs::computed::{Computed, ConversionError};
 pub use jobs::convert::{Conversion, Filter};
 pub use jobs::solve::CsvWriter;

@@ -105,6 +105,8 @@ pub(crate) struct Trials {
     /// For each number of members, those of all such constraints, end to end. Loops of one length
     /// are predicted well.
     groups: Vec<Vec<u32>>,
+    /// Pairs of marks that share no constraint, and of which at most one is true. Only the separate steps heed them.
+    rivals: Vec<[u32; 2]>,
     states: Vec<State>,
     /// The trials that have an assumption.
     pub started: TrialSet,
@@ -115,6 +117,7 @@ impl Default for Trials {
         Self {
             level: Level::new(),
             groups: Vec::new(),
+            rivals: Vec::new(),
             states: Vec::new(),
             started: TrialSet::NONE,
         }
@@ -126,6 +129,11 @@ impl Trials {
     pub fn clear_constraints(&mut self, most_members: usize) {
         self.groups.resize(most_members + 1, Vec::new());
         self.groups.iter_mut().for_each(Vec::clear);
+        self.rivals.clear();
+    }
+
+    pub fn add_rivals(&mut self, pair: [u32; 2]) {
+        self.rivals.push(pair);
     }
 
     /// Adds the constraint that exactly one of these `count` marks is true.
@@ -202,6 +210,12 @@ impl Trials {
                 }
             },
         );
+        for &[first, second] in &self.rivals {
+            for (own, other) in [(first, second), (second, first)] {
+                let holds = states[other as usize].holds;
+                states[own as usize].is_out |= holds;
+            }
+        }
     }
 
     /// Returns the trials in which a new mark holds, and those in which a constraint cannot be met.

@@ -3,7 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ninefold::{Generator, Outcome, Reader, Solver};
+use ninefold::jobs::Solve;
+use ninefold::{Generator, Grid, Hints, Job, Outcome, Reader, Shape, Sink, Solver};
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
@@ -50,5 +51,20 @@ fn digits_candidates_and_streams_allocate_far_less_than_once_a_puzzle() {
     assert_few_allocations(|| {
         let summary = Reader::new("in", text.as_bytes()).threads(1).solve(&solver, |_, _| Ok(()));
         assert_eq!(summary.unwrap().records, PUZZLES as u64);
+    });
+
+    let shape = Shape::boxes(2, 3).unwrap();
+    let small = Generator::new(1).generate_grids(&shape, 0..100).unwrap();
+    let values: Vec<u8> = small.iter().cycle().take(PUZZLES).flat_map(Grid::to_values).collect();
+    let text: String = small.iter().cycle().take(PUZZLES).map(|it| format!("{it}\n")).collect();
+    let (mut solutions, mut hints) = (values.clone(), Hints::default());
+    assert_few_allocations(|| {
+        solver.solve_values(&shape, &values, &mut solutions, &mut outcomes).unwrap()
+    });
+    hints.shape = Some(shape);
+    assert_few_allocations(|| {
+        let (reader, sink) =
+            (Reader::new("in", text.as_bytes()).hints(hints).threads(1), Sink::new(|_| Ok(())));
+        assert_eq!(Solve::default().run(reader, sink).unwrap().records, PUZZLES as u64);
     });
 }

@@ -15,6 +15,7 @@ pub use audit::{Audit, AuditSummary, Finding, FindingKind};
 pub(crate) use by_hash::ByHash;
 pub(crate) use canon::{Forms, Minlex};
 pub use canon::{canonical, canonical_grid};
+pub(crate) use classes::Representative;
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
 pub(crate) use grade::Grader;
 pub use grade::{Grade, GradeResult, Score};
@@ -39,7 +40,8 @@ pub fn shuffle(grid: &Sudoku, seed: u64) -> Sudoku {
     ClassicIsomorphism::random(&mut Random::new(seed, 0)).apply(grid)
 }
 
-/// A random isomorph of a grid of any shape, or of pencilmarks, as [`shuffle`] gives it. A jigsaw or a diagonal grid is only relabelled.
+/// A random isomorph of a grid of any shape, or of pencilmarks, as [`shuffle`] gives it. Its cells only move in ways that keep
+/// its rules.
 pub fn shuffle_grid(grid: &Grid, seed: u64) -> Grid {
     let change = Isomorphism::of_shape(grid.shape(), &mut Random::new(seed, 0));
     grid.with_values(&change.apply_to_values(&grid.to_values()))

@@ -1,10 +1,11 @@
 //! Noticing that a set follows other rules than those that it is read with. Its first puzzles show that.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
 
 use crate::format::{ALL, Batch, OtherRules, StreamError};
-use crate::grid::{Grid, Shape, Symbols, is_zero_based};
-use crate::solver::{Options, Solver, Status};
+use crate::grid::{Rules, Shape, is_zero_based};
+use crate::solver::{Cells, Options, Shaped, Solver, Status};
 use crate::stream::{Inspector, Reader};
 
 /// The puzzles of a set that are looked at.
@@ -62,7 +63,6 @@ impl<'a> Reader<'a> {
 
 /// The rules that `examples`, which have been read as `shape`, plainly follow in its place.
 fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
-    let (rows, columns) = shape.plain_boxes()?;
     let size = shape.size();
     let examples: Vec<Example<'_>> = (examples.iter())
         .map(|&(puzzle, label)| (puzzle, label.filter(|label| is_completion(label, puzzle))))
@@ -73,12 +73,13 @@ fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
     if examples.is_empty() || !is_readable {
         return None;
     }
+    let Some((rows, columns)) = shape.plain_boxes() else { return further_rules(shape, &examples) };
     let breaks_boxes = |shape: &Shape, grid: &[u8]| {
         (2 * size..3 * size).any(|it| has_repeat(grid, shape.unit(it)))
     };
     let broken = grids.iter().filter(|grid| breaks_boxes(shape, grid)).count();
     if broken == 0 {
-        return needs_diagonals(shape, &examples).then_some(OtherRules::Diagonals);
+        return further_rules(shape, &examples);
     }
     let obeys_lines = |grid: &&[u8]| !(0..2 * size).any(|unit| has_repeat(grid, shape.unit(unit)));
     let is_enough =
@@ -95,29 +96,56 @@ fn other_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
         .then_some(OtherRules::Boxes { rows: columns, columns: rows })
 }
 
-/// Whether each puzzle has one solution with the diagonals, and some have several without. The quickest
-/// test comes first: nearly every other set has clues that clash on a diagonal.
-fn needs_diagonals(shape: &Shape, examples: &[Example<'_>]) -> bool {
-    let size = shape.size();
-    let obeys_diagonals = |&(puzzle, label): &Example<'_>| {
-        let grid = label.unwrap_or(puzzle);
-        !has_repeat(grid, (0..size).map(|row| row * (size + 1)))
-            && !has_repeat(grid, (1..=size).map(|row| row * (size - 1)))
-    };
-    if (size == 4 && examples.len() < FEWEST_4X4_PUZZLES) || !examples.iter().all(obeys_diagonals) {
-        return false;
+/// The fewest further rules under which each puzzle has one solution, if some have several without. The quickest
+/// test comes first: nearly every other set has clues that break each rule.
+fn further_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> {
+    static OF_CLASSIC: LazyLock<Vec<(Rules, Shape)>> =
+        LazyLock::new(|| with_each_rule(Shape::classic()));
+
+    if shape.size() == 4 && examples.len() < FEWEST_4X4_PUZZLES {
+        return None;
+    }
+    let variants: Cow<'_, [_]> =
+        if shape.is_classic() { OF_CLASSIC[..].into() } else { with_each_rule(shape).into() };
+    let mut choices = Vec::new();
+    for (rule, variant) in variants.iter() {
+        if examples
+            .iter()
+            .all(|&(puzzle, label)| !variant.has_clash(|cell| label.unwrap_or(puzzle)[cell]))
+        {
+            choices.extend(choices.clone().into_iter().map(|others| others | *rule));
+            choices.push(*rule);
+        }
+    }
+    if choices.is_empty() {
+        return None;
     }
     let mut solver = Solver::for_constants(&Options::new().max_nodes(MOST_NODES));
-    let symbols = if size == 9 { Symbols::digits().clone() } else { Symbols::usual(size) };
-    let mut has_status = |shape: &Shape, puzzle: &[u8], status: Status| {
-        let outcome = solver.solve_grid(&Grid::from_fitting(shape, &symbols, puzzle));
-        outcome.is_ok_and(|outcome| outcome.status() == status)
+    let goal = solver.goal.clone();
+    let mut status = |shape: &Shape, puzzle: &[u8]| {
+        solver.search_alone(Shaped { shape, cells: Cells::Clues(puzzle) }, &goal, None).status()
     };
-    if !examples.iter().any(|(puzzle, _)| has_status(shape, puzzle, Status::Multiple)) {
-        return false;
+    if !examples.iter().any(|(puzzle, _)| status(shape, puzzle) == Status::Multiple) {
+        return None;
     }
-    let with_diagonals = shape.with_diagonals();
-    examples.iter().all(|(puzzle, _)| has_status(&with_diagonals, puzzle, Status::Unique))
+    choices.sort_by_key(|rules| rules.each().count());
+    let rules = choices.into_iter().find(|&rules| {
+        let variant = shape.with_rules(rules);
+        variant.is_ok_and(|variant| {
+            examples.iter().all(|(puzzle, _)| status(&variant, puzzle) == Status::Unique)
+        })
+    })?;
+    Some(if rules == Rules::DIAGONAL { OtherRules::Diagonals } else { OtherRules::Further(rules) })
+}
+
+/// `shape` with each rule that it can take and does not have.
+fn with_each_rule(shape: &Shape) -> Vec<(Rules, Shape)> {
+    let all =
+        Rules::DIAGONAL | Rules::WINDOKU | Rules::DISJOINT | Rules::ANTI_KNIGHT | Rules::ANTI_KING;
+    all.without(shape.rules())
+        .each()
+        .filter_map(|rule| Some((rule, shape.with_rules(rule).ok()?)))
+        .collect()
 }
 
 /// Whether `label` is a full grid that keeps the clues of `puzzle`.

@@ -13,6 +13,10 @@ use crate::grid::Symbols;
 const SEPARATOR: u8 = 254;
 const STRANGE: u8 = 255;
 
+/// In the table for packed lines. A line that has both bits is left to the general reader.
+const DOT: u8 = 0x40;
+const ZERO: u8 = 0x80;
+
 /// What a spreadsheet writes, after a `#`, in place of a value that it has lost.
 const SPREADSHEET_ERRORS: [&str; 7] = ["NAME?", "N/A", "VALUE!", "REF!", "NUM!", "DIV/0!", "NULL!"];
 
@@ -43,6 +47,9 @@ pub(super) struct Alphabet {
     pub is_given: bool,
     /// The meaning of each byte on its own.
     table: [u8; 256],
+    /// The value of each byte that is a letter or a digit of the alphabet, and one or both of the high bits for
+    /// the others.
+    packed: [u8; 256],
 }
 
 impl Alphabet {
@@ -61,7 +68,36 @@ impl Alphabet {
             }
         }
         let size = symbols.iter().len();
-        Self { symbols, size, is_given: false, table }
+        let packed = std::array::from_fn(|byte| match (byte as u8, table[byte]) {
+            (b'.', 0) => DOT,
+            (b'0', 0) => ZERO,
+            // The other case of a letter is left out, since an `x` may be a blank.
+            (own, value @ 1..DOT)
+                if own.is_ascii_alphanumeric()
+                    && symbols.get(value).is_some_and(|it| it.as_bytes() == [own]) =>
+            {
+                value
+            }
+            _ => DOT | ZERO,
+        });
+        Self { symbols, size, is_given: false, table, packed }
+    }
+
+    /// The common case: reads one letter or digit for each of `values`, with dots or else zeros for blanks. It gives
+    /// `None` for any other text and for one without a clue, and otherwise tells whether there is a blank.
+    #[inline]
+    pub fn read_packed(&self, text: &[u8], values: &mut [u8]) -> Option<bool> {
+        if text.len() != values.len() || self.symbols.is_spaced() {
+            return None;
+        }
+        let mut seen = 0;
+        for (value, &byte) in values.iter_mut().zip(text) {
+            let meaning = self.packed[usize::from(byte)];
+            seen |= meaning;
+            *value = meaning & !(DOT | ZERO);
+        }
+        let blanks = seen & (DOT | ZERO);
+        (blanks != DOT | ZERO && seen != blanks).then_some(blanks != 0)
     }
 
     /// This alphabet with the other case of its `X` as a blank, if it has an `X`.

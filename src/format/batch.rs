@@ -1,7 +1,7 @@
 //! The records that flow from a source, through a job, to a sink.
 //!
 //! ```text
-//! puzzles   classic rows of 81 bytes, or grids with their shapes
+//! puzzles   rows with a byte for each cell, or grids with their own shapes
 //! places    the line of each record, and its fault if it has one
 //! carried   nothing, spans of text that are split on demand, or typed columns
 //! ```
@@ -242,7 +242,8 @@ impl Batch {
     /// Whether the text of a valid record has anything that its puzzle alone would not give back.
     fn has_more_than_its_grid(&self, record: Record<'_>) -> bool {
         let is_plain_line = || {
-            let puzzle = record.index().and_then(|index| self.records.sudokus().get(index));
+            let puzzle =
+                record.index().and_then(|index| self.records.puzzles.sudokus()?.get(index));
             puzzle.is_some_and(|puzzle| *record.bytes() == puzzle.to_line())
         };
         match record.place() {

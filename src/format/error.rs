@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::grid::{GridError, Rules};
+
 /// Why a text is not a puzzle. It prints its cause, without its line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -139,6 +141,8 @@ pub enum Refusal {
     TooLarge(usize),
     #[error("its puzzles are {0}x{0}, whose boxes can lie either way", .rows * .columns)]
     Boxes { rows: usize, columns: usize },
+    #[error("{0}")]
+    Rules(GridError),
     #[error("its array is one {large}x{large} grid, or {large} grids of {0}x{0}", large = .0 * .0)]
     TwoSizes(usize),
     #[error("its array has the shape ({0}), and grids have one such as (N, 81) or (N, 9, 9)")]
@@ -220,9 +224,13 @@ pub enum Refusal {
 pub enum OtherRules {
     #[error("its first puzzles have one solution each only if the diagonals count too")]
     Diagonals,
+    #[error("its first puzzles have one solution each only under the further rules {0}")]
+    Further(Rules),
     #[error("its first grids break the boxes, and fit boxes of {rows} rows and {columns} columns")]
     Boxes { rows: usize, columns: usize },
-    #[error("its first grids obey the rows and columns but break the boxes, as a jigsaw's do")]
+    #[error(
+        "its first grids obey the rows and columns but break the boxes, as those of a jigsaw or a Latin square do"
+    )]
     Regions,
 }
 

@@ -134,6 +134,10 @@ fn push_values(out: &mut Vec<u8>, shape: &Shape, symbols: &Symbols, values: &[u8
 
 /// Appends `values` on one line, and its line feed.
 pub(crate) fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
+    if let Some(bytes) = symbols.bytes() {
+        out.extend(values.iter().map(|&value| bytes[usize::from(value)]));
+        return out.push(b'\n');
+    }
     for (index, &value) in values.iter().enumerate() {
         if index > 0 && symbols.is_spaced() {
             out.push(b' ');
@@ -145,8 +149,9 @@ pub(crate) fn push_line(out: &mut Vec<u8>, symbols: &Symbols, values: &[u8]) {
 
 /// Boxes need a line only after each few cells, and a jigsaw leaves room for one after every cell.
 fn push_pretty(out: &mut Vec<u8>, shape: &Shape, symbols: &Symbols, values: &[u8]) {
+    let side = if shape.has_regions() { 1 } else { shape.size() };
     let (step, width) =
-        (shape.box_size().unwrap_or((1, 1)), if symbols.is_spaced() { 2 } else { 1 });
+        (shape.box_size().unwrap_or((side, side)), if symbols.is_spaced() { 2 } else { 1 });
     let walls = Walls { size: shape.size(), step, width, region: &|cell| shape.region_of(cell) };
     out.extend(walls.around(symbols, values).bytes());
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use super::error::{Gaps, InputFormat, ParseError, ParseErrorKind, Refusal};
-use crate::grid::{Shape, Symbols};
+use crate::grid::{Rules, Shape, Symbols};
 
 /// What you know about an input. The rest is recognised: lines, grids, tables, JSON, JSON Lines,
 /// Parquet, Arrow and NumPy arrays, from 4x4 to 64x64, in UTF-8 or with a byte order mark, and in gzip or zstd archives. The
@@ -21,8 +21,8 @@ pub struct Hints {
     pub format: Option<InputFormat>,
     /// The boxes or the regions.
     pub shape: Option<Shape>,
-    /// Whether the long diagonals are units too.
-    pub has_diagonals: bool,
+    /// Further rules, which hold for puzzles of any size.
+    pub rules: Rules,
     /// The alphabet.
     pub symbols: Option<Symbols>,
     /// The name of the puzzles' column, or its number from 1.
@@ -82,8 +82,11 @@ impl Hints {
         self.shape.as_ref().map(Shape::size).or(of_symbols)
     }
 
-    /// Fails if the shape and the alphabet contradict each other.
+    /// Fails if the shape contradicts the rules or the alphabet.
     pub(super) fn check(&self) -> Result<(), Refusal> {
+        if let Some(shape) = &self.shape {
+            shape.with_rules(self.rules).map_err(Refusal::Rules)?;
+        }
         match self.size().zip(self.symbols.as_ref().map(|symbols| symbols.iter().len())) {
             Some((size, symbols)) if size != symbols => Err(Refusal::SymbolCount { size, symbols }),
             _ => Ok(()),
@@ -115,7 +118,7 @@ impl Hints {
     /// The shape that they give, or else the usual one for puzzles with `size` rows.
     ///
     /// # Errors
-    /// If that size has no square boxes, or is too large.
+    /// If that size has no square boxes, is too large, or does not suit a rule.
     pub fn shape_of(&self, size: usize) -> Result<Shape, Refusal> {
         let rows = (1..=size.isqrt()).rfind(|&rows| size.is_multiple_of(rows)).unwrap_or(1);
         let shape = match &self.shape {
@@ -125,12 +128,15 @@ impl Hints {
             None if self.regions_column.is_some() => {
                 Shape::boxes(rows, size / rows).map_err(|_| Refusal::TooLarge(size))?
             }
+            None if self.rules.contains(Rules::LATIN) => {
+                Shape::latin(size).map_err(|_| Refusal::TooLarge(size))?
+            }
             None if rows * rows != size => {
                 return Err(Refusal::Boxes { rows, columns: size / rows });
             }
             None => Shape::of_order(rows).map_err(|_| Refusal::TooLarge(size))?,
         };
-        Ok(if self.has_diagonals { shape.with_diagonals() } else { shape })
+        shape.with_rules(self.rules).map_err(Refusal::Rules)
     }
 }
 

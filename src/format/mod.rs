@@ -86,7 +86,7 @@ pub(crate) use notation::Notation;
 pub(crate) use origin::Origin;
 pub use output_format::{Content, OutputFormat};
 pub use record::{GridRef, Record};
-pub(crate) use records::{Fault, Records, SkippedLines};
+pub(crate) use records::{Fault, SkippedLines};
 pub use results::{Column, Value};
 pub(crate) use results::{Kind, Results};
 pub(crate) use slices::Slices;

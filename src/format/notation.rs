@@ -47,6 +47,9 @@ impl Notation {
             cells.values.extend(puzzle.0);
             return Ok(());
         }
+        if self.read_packed(text, cells) {
+            return Ok(());
+        }
         let result = read_puzzle(&self.alphabet, text, cells);
         let values = &cells.values;
         // What is left of a line of pencilmarks can be just as long as a line of clues.
@@ -66,6 +69,16 @@ impl Notation {
         }
     }
 
+    /// The common case of any size: replaces `cells` by those of `text`, if that is a puzzle with a character for each
+    /// cell and nothing else. Otherwise it returns `false`, and `cells` mean nothing.
+    #[inline]
+    pub(super) fn read_packed(&self, text: &[u8], cells: &mut Cells) -> bool {
+        cells.clear();
+        cells.values.resize(self.shape.cells(), 0);
+        let has_blank = self.alphabet.read_packed(text, &mut cells.values);
+        !self.has_marks && has_blank.is_some_and(|has_blank| has_blank || !self.has_pairs)
+    }
+
     /// The common case: a word of 81 digits and dots, with a few short words or its solution.
     fn plain_word(&self, text: &[u8]) -> Option<Sudoku> {
         if !self.is_plain || text.len() >= 3 * CELLS || hodoku::fields(text).is_some() {
@@ -82,6 +95,10 @@ impl Notation {
         if let Some(grid) = Sudoku::from_symbols(text).filter(|_| self.is_plain) {
             values.clear();
             values.extend(grid.0);
+            return Ok(());
+        }
+        values.resize(self.shape.cells(), 0);
+        if self.alphabet.read_packed(text, values).is_some() {
             return Ok(());
         }
         let mut cells = Cells::default();

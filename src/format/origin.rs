@@ -61,6 +61,11 @@ pub(super) enum Style {
 }
 
 impl Origin {
+    /// Such a table only gives an output its header if no other input does.
+    pub fn is_table_without_rows(&self) -> bool {
+        self.is_typed() && !self.is_known
+    }
+
     /// Whether its columns have types. They are then known even if it has no rows.
     pub fn is_typed(&self) -> bool {
         self.style == Style::Typed

@@ -141,7 +141,10 @@ impl Recogniser {
                 Ok(Verdict::Yes(found)) => uncertain.push((name, found)),
                 Ok(Verdict::Wait) if !opening.is_final() => return Ok(None),
                 Ok(_) => {}
-                Err(refusal @ (Refusal::Boxes { .. } | Refusal::TwoAlphabets(_))) => {
+                Err(
+                    refusal
+                    @ (Refusal::Boxes { .. } | Refusal::Rules(_) | Refusal::TwoAlphabets(_)),
+                ) => {
                     return Err(true_cause().unwrap_or(refusal));
                 }
                 Err(refusal) => return Err(refusal),
@@ -172,7 +175,7 @@ fn only_reading(mut all: Vec<(InputFormat, Found)>, text: &[u8]) -> Result<Optio
         let mut sink = Sink::new(&mut records, found.layout.notation(), text, 1);
         parse_pieces(&*found.layout, text, &pieces, &mut sink);
         let puzzles = 0..records.len() - records.faults().len();
-        puzzles.map(|index| records.grid(index).into_owned()).collect::<Vec<_>>()
+        puzzles.map(|index| records.puzzles.grid(index).into_owned()).collect::<Vec<_>>()
     };
     if all.len() > 1 {
         let readings: Vec<_> = all.iter().map(|(name, found)| (*name, puzzles(found))).collect();

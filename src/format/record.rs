@@ -14,7 +14,7 @@ use super::json_text::contents;
 use super::notation::Notation;
 use super::origin::Style;
 use super::records::{Fault, Place, Text};
-use crate::grid::{Grid, Shape, Sudoku};
+use crate::grid::{Grid, Puzzles, Shape, Sudoku};
 
 /// A borrowed puzzle or solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,10 +86,10 @@ impl<'a> Record<'a> {
     /// If the record is malformed.
     #[inline]
     pub fn puzzle(&self) -> Result<GridRef<'a>, ParseError> {
-        let (index, records) = (self.content().map_err(Fault::to_error)?, &self.batch.records);
-        Ok(match records.is_plain() {
-            true => GridRef::Sudoku(&records.sudokus()[index]),
-            false => GridRef::Grid(&records.grids()[index]),
+        let (index, puzzles) = (self.content().map_err(Fault::to_error)?, self.puzzles());
+        Ok(match puzzles.sudokus() {
+            Some(sudokus) => GridRef::Sudoku(&sudokus[index]),
+            None => GridRef::Grid(&puzzles.grids()[index]),
         })
     }
 
@@ -148,6 +148,12 @@ impl<'a> Record<'a> {
         &self.batch.records.places[self.row]
     }
 
+    /// The puzzles of its batch.
+    #[inline]
+    pub(crate) fn puzzles(&self) -> &'a Puzzles {
+        &self.batch.records.puzzles
+    }
+
     /// The index of its puzzle among those of the batch, or its fault.
     #[inline]
     pub(crate) fn content(&self) -> Result<usize, &'a Fault> {
@@ -163,7 +169,7 @@ impl<'a> Record<'a> {
     /// The values of its puzzle, if it is valid.
     #[inline]
     pub(crate) fn values(&self) -> Option<Cow<'a, [u8]>> {
-        self.index().map(|index| self.batch.records.values(index))
+        self.index().map(|index| self.puzzles().values(index))
     }
 
     /// The format that answers it in kind.
@@ -174,19 +180,29 @@ impl<'a> Record<'a> {
 
     #[inline]
     pub(crate) fn shape(&self) -> &'a Shape {
-        let own = self.index().and_then(|index| self.batch.records.grids().get(index));
-        own.map_or(&self.batch.origin.notation.shape, Grid::shape)
+        self.index_of_unusual()
+            .map_or(&self.batch.origin.notation.shape, |index| self.puzzles().shape(index))
     }
 
     /// The shape and the symbols of its grids.
     #[inline]
     pub(crate) fn notation(&self) -> Cow<'a, Notation> {
-        let usual = &self.batch.origin.notation;
-        match self.index().and_then(|index| self.batch.records.grids().get(index)) {
-            Some(grid) if *grid.shape() != usual.shape => {
-                Cow::Owned(Notation::of(grid.shape(), grid.symbols()))
+        match self.index_of_unusual() {
+            Some(index) => {
+                Cow::Owned(Notation::of(self.puzzles().shape(index), self.puzzles().symbols(index)))
             }
-            _ => Cow::Borrowed(usual),
+            None => Cow::Borrowed(&self.batch.origin.notation),
+        }
+    }
+
+    /// The index of its puzzle, if that has another shape than the first of its input.
+    #[inline]
+    fn index_of_unusual(&self) -> Option<usize> {
+        let (usual, puzzles) = (&self.batch.origin.notation.shape, self.puzzles());
+        match puzzles.sudokus() {
+            // A job that reads the text itself has no puzzles.
+            Some(sudokus) if usual.is_classic() || sudokus.is_empty() => None,
+            _ => self.index().filter(|&index| puzzles.shape(index) != usual),
         }
     }
 

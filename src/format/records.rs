@@ -1,6 +1,5 @@
 //! The records of a batch: their places, and their puzzles or their faults.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
@@ -10,7 +9,7 @@ use super::error::{Cause, ParseError};
 use super::grid_text::Format;
 use super::notation::Notation;
 use super::text::{FEWEST_CELLS, count_lines, lines, span_in};
-use crate::grid::{CELLS, Grid, Sudoku};
+use crate::grid::{CELLS, Grid, Puzzles, Sudoku};
 
 /// Where a record stands and how it was written.
 #[derive(Clone)]
@@ -94,13 +93,11 @@ pub(crate) struct SkippedLines {
     pub puzzles: Vec<u64>,
 }
 
-/// The puzzles lie side by side, as a strategy takes them: as [`Sudoku`] if they are all plain 9x9
-/// clues, and otherwise all as [`Grid`].
 #[derive(Default)]
 pub(crate) struct Records {
     pub(super) places: Vec<Place>,
-    sudokus: Vec<Sudoku>,
-    grids: Vec<Grid>,
+    /// Those of the valid records.
+    pub puzzles: Puzzles,
     faults: Vec<Fault>,
     pub skipped: SkippedLines,
     /// The text of the records that have another than the input's.
@@ -108,16 +105,6 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    /// The valid records, if they are plain 9x9 clues.
-    pub fn sudokus(&self) -> &[Sudoku] {
-        &self.sudokus
-    }
-
-    /// The valid records otherwise.
-    pub fn grids(&self) -> &[Grid] {
-        &self.grids
-    }
-
     /// The number of records, valid or not.
     pub fn len(&self) -> usize {
         self.places.len()
@@ -125,11 +112,6 @@ impl Records {
 
     pub fn faults(&self) -> &[Fault] {
         &self.faults
-    }
-
-    /// Whether the valid records are in [`Records::sudokus`].
-    pub fn is_plain(&self) -> bool {
-        self.grids.is_empty()
     }
 
     /// Whether each record is a valid one on one line.
@@ -144,32 +126,9 @@ impl Records {
         if place.is_valid { Ok(index) } else { Err(&self.faults[index]) }
     }
 
-    /// The values of the puzzle with this index.
-    #[inline]
-    pub fn values(&self, index: usize) -> Cow<'_, [u8]> {
-        match self.grids.get(index) {
-            Some(grid) => grid.to_values().into(),
-            None => self.sudokus[index].0[..].into(),
-        }
-    }
-
-    /// The puzzle with this index, of whatever kind it is.
-    pub fn grid(&self, index: usize) -> Cow<'_, Grid> {
-        self.grids.get(index).map_or_else(|| Cow::Owned(self.sudokus[index].into()), Cow::Borrowed)
-    }
-
-    /// The puzzles as classic clues, in whatever symbols. If one is not, the error is its kind.
-    pub fn as_classic(&self) -> Result<Cow<'_, [Sudoku]>, String> {
-        if self.is_plain() {
-            return Ok(self.sudokus[..].into());
-        }
-        self.grids.iter().map(|grid| grid.to_sudoku().ok_or_else(|| grid.kind())).collect()
-    }
-
     pub(super) fn clear(&mut self) {
         self.places.clear();
-        self.sudokus.clear();
-        self.grids.clear();
+        self.puzzles.clear();
         self.faults.clear();
         self.texts.clear();
         self.skipped.text.clear();
@@ -195,21 +154,22 @@ impl Records {
     pub(super) fn push_values(&mut self, place: Place, notation: &Notation, values: &[u8]) {
         match values.try_into() {
             Ok(digits) if notation.is_plain => self.push_sudoku(place, Sudoku(digits)),
-            _ => self
-                .push_grid(place, Grid::from_written(&notation.shape, notation.symbols(), values)),
+            _ => {
+                self.push_valid(place);
+                self.puzzles.push_values(&notation.shape, notation.symbols(), values);
+            }
         }
     }
 
     #[inline]
     pub(super) fn push_sudoku(&mut self, place: Place, puzzle: Sudoku) {
         self.push_valid(place);
-        if self.is_plain() { self.sudokus.push(puzzle) } else { self.grids.push(puzzle.into()) }
+        self.puzzles.push_sudoku(puzzle);
     }
 
     pub(super) fn push_grid(&mut self, place: Place, puzzle: Grid) {
         self.push_valid(place);
-        self.grids.extend(self.sudokus.drain(..).map(Grid::from));
-        self.grids.push(puzzle);
+        self.puzzles.push_grid(puzzle);
     }
 
     pub(super) fn push_fault(&mut self, place: Place, fault: Fault) {
@@ -220,8 +180,10 @@ impl Records {
     /// Adds a record with the puzzle or the fault that `other` has for its `own` place.
     pub(super) fn push_like(&mut self, place: Place, other: &Self, own: &Place) {
         match other.content(own) {
-            Ok(index) if other.is_plain() => self.push_sudoku(place, other.sudokus[index]),
-            Ok(index) => self.push_grid(place, other.grids[index].clone()),
+            Ok(index) => {
+                self.push_valid(place);
+                self.puzzles.push_copy(&other.puzzles, index);
+            }
             Err(fault) => self.push_fault(place, fault.clone()),
         }
     }
@@ -295,12 +257,41 @@ impl<'a> Sink<'a> {
         self.place_of(own, Format::Line).into_iter().for_each(|it| self.records.push_valid(it));
     }
 
-    /// The common case, read without a search for each line's end. It adds the lines of 81 digits
-    /// and dots at the start of `text`, and returns the rest.
-    pub(super) fn push_plain_lines<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
+    /// The common case, read without a search for each line's end. It adds the lines at the start of `text` that have
+    /// just a character for each cell, and returns the rest.
+    pub(super) fn push_packed_lines<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
         self.advance(text);
-        let (start, Records { places, sudokus, grids, faults, .. }) =
-            (self.place, &mut *self.records);
+        if self.notation.is_plain {
+            return self.push_classic_lines(text);
+        }
+        let (notation, cells, mut rest) = (self.notation, self.notation.shape.cells(), text);
+        while let Some((own, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
+            rest.split_at_checked(cells)
+            && notation.read_packed(own, &mut self.cells)
+        {
+            if self.part.contains(&self.place) {
+                self.records.push_valid(Place::in_chunk(
+                    self.line,
+                    self.place..self.place + cells,
+                    Format::Line,
+                ));
+                self.records.puzzles.extend_by_clues(
+                    &notation.shape,
+                    notation.symbols(),
+                    &self.cells.values,
+                );
+            }
+            self.place += rest.len() - after.len();
+            self.line += 1;
+            rest = after;
+        }
+        rest
+    }
+
+    /// [`Sink::push_packed_lines`] for 81 digits and dots, in vector code.
+    fn push_classic_lines<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
+        let (start, Records { places, puzzles, faults, .. }) = (self.place, &mut *self.records);
+        let Some(sudokus) = puzzles.sudokus_mut() else { return text };
         let invalid = faults.len();
         let (mut place, mut line, mut rest) = (start, self.line, text);
         let (part, has_pairs) = (self.part.clone(), self.notation.has_pairs);
@@ -320,9 +311,6 @@ impl<'a> Sink<'a> {
                 rest = after;
             }
         });
-        if !grids.is_empty() {
-            grids.extend(sudokus.drain(..).map(Grid::from));
-        }
         self.place = place;
         self.line = line;
         rest

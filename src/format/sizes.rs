@@ -8,20 +8,28 @@ use super::error::{Cause, Refusal};
 use super::hints::Hints;
 use super::notation::{Notation, is_full, read_puzzle};
 use super::text::{Census, DELIMITERS, LARGEST_SIZE, characters, words};
-use crate::grid::Symbols;
+use crate::grid::{Rules, Symbols};
 
 /// The sizes to try, in this order. Those without square boxes need a hint, and are tried so that
 /// the user is told so.
 const USUAL_SIZES: [usize; 11] = [9, 16, 25, 36, 49, 64, 6, 8, 10, 12, 4];
 
-/// The sizes that only a jigsaw has.
+/// The sizes that a jigsaw has, and no boxes. A Latin square can have any.
 const JIGSAW_SIZES: [usize; 3] = [5, 7, 11];
 
 pub(super) fn sizes(hints: &Hints) -> Vec<usize> {
-    let of_jigsaws = JIGSAW_SIZES.into_iter().filter(|_| hints.regions_column.is_some());
-    hints
-        .size()
-        .map_or_else(|| USUAL_SIZES.into_iter().chain(of_jigsaws).collect(), |size| vec![size])
+    if let Some(size) = hints.size() {
+        return vec![size];
+    }
+    let is_further = |size: &usize| match hints.regions_column {
+        _ if hints.rules.contains(Rules::LATIN) => !USUAL_SIZES.contains(size),
+        Some(_) => JIGSAW_SIZES.contains(size),
+        None => false,
+    };
+    // A part of a larger puzzle can read as a 4x4, so that size stays the last.
+    let (larger, smallest) = USUAL_SIZES.split_at(USUAL_SIZES.len() - 1);
+    let further = (5..=LARGEST_SIZE).rev().filter(is_further);
+    larger.iter().copied().chain(further).chain(smallest.iter().copied()).collect()
 }
 
 /// The alphabet to read with before any record has shown one.

@@ -5,7 +5,7 @@
 use super::alphabet::Alphabet;
 use super::batch::Batch;
 use super::cells::Cells;
-use super::error::{Cause, ParseError, ParseErrorKind};
+use super::error::{Cause, ParseError, ParseErrorKind, Refusal};
 use super::failure::StreamError;
 use super::fields::ColumnKey;
 use super::hints::Hints;
@@ -97,8 +97,11 @@ impl OtherSizes<'_> {
     fn prepare(&mut self, size: usize) -> &Size {
         let index = self.known.iter().position(|known| known.size == size).unwrap_or_else(|| {
             let hints = self.hints.for_size(size);
-            let shape = hints.shape_of(size).map_err(|_| {
-                format!("the puzzle is {size}x{size}, and nothing says which way its boxes lie")
+            let shape = hints.shape_of(size).map_err(|why| match why {
+                Refusal::Rules(why) => why.to_string(),
+                _ => {
+                    format!("the puzzle is {size}x{size}, and nothing says which way its boxes lie")
+                }
             });
             self.known.push(Size { size, alphabets: alphabets(size, &hints), shape });
             self.known.len() - 1
@@ -120,14 +123,14 @@ fn with_own_regions(
     key: &ColumnKey,
     last: &mut Option<(String, Shape)>,
 ) -> Option<Result<Grid, Fault>> {
-    let (puzzle, text) = (record.batch.records.grid(record.index()?), record.text_of(key));
+    let (puzzle, text) = (record.puzzles().grid(record.index()?), record.text_of(key));
     let map = map_in(&text, puzzle.shape().cells());
     let shape = match last {
         Some((known, shape)) if *known == map => Ok(shape.clone()),
-        _ => Shape::regions(&map).map_err(|why| why.to_string()).map(|shape| {
-            let has_diagonals = record.batch.origin.hints.has_diagonals;
-            last.insert((map, if has_diagonals { shape.with_diagonals() } else { shape })).1.clone()
-        }),
+        _ => Shape::regions(&map)
+            .and_then(|shape| shape.with_rules(record.batch.origin.hints.rules))
+            .map(|shape| last.insert((map, shape)).1.clone())
+            .map_err(|why| why.to_string()),
     };
     let why = match shape {
         Ok(shape) if shape.size() == puzzle.size() => {

@@ -1,6 +1,6 @@
 //! Why a grid cannot be made or changed.
 
-use super::Pos;
+use super::place::Pos;
 
 /// Why a shape, an alphabet or a grid cannot be made or changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,6 +43,12 @@ pub enum GridError {
     /// A map does not divide a square into equal regions.
     #[error("{0}")]
     Regions(String),
+    /// A rule is unknown or does not suit the size, or a group cannot be one.
+    #[error("{0}")]
+    Rules(String),
+    /// The solver's strategy cannot take this kind of grid.
+    #[error("{0}")]
+    Unsupported(String),
     /// An alphabet is malformed.
     #[error("{0}")]
     Symbols(String),

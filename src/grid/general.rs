@@ -1,8 +1,9 @@
 //! A grid of any shape.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Conflict, GridError, Pos, Shape, Sudoku, Symbols};
+use super::{Conflict, GridError, Pos, Shape, Sudoku, Symbols, Unit};
 
 /// A puzzle or a solution of any [`Shape`], from 4x4 to 64x64.
 ///
@@ -168,7 +169,7 @@ impl Grid {
     /// # Errors
     /// If the position is outside the grid.
     pub fn row_peers(&self, pos: impl Into<Pos>) -> Result<Vec<Pos>, GridError> {
-        self.peers_in(pos.into(), 0..1)
+        self.peers_in(pos.into(), |unit| matches!(unit, Unit::Row(_)))
     }
 
     /// The other cells of a cell's column.
@@ -176,7 +177,7 @@ impl Grid {
     /// # Errors
     /// If the position is outside the grid.
     pub fn column_peers(&self, pos: impl Into<Pos>) -> Result<Vec<Pos>, GridError> {
-        self.peers_in(pos.into(), 1..2)
+        self.peers_in(pos.into(), |unit| matches!(unit, Unit::Column(_)))
     }
 
     /// The other cells of a cell's box or region.
@@ -184,25 +185,25 @@ impl Grid {
     /// # Errors
     /// If the position is outside the grid.
     pub fn box_peers(&self, pos: impl Into<Pos>) -> Result<Vec<Pos>, GridError> {
-        self.peers_in(pos.into(), 2..3)
+        self.peers_in(pos.into(), |unit| matches!(unit, Unit::Box(_) | Unit::Region(_)))
     }
 
-    /// Every other cell that shares a unit with this one, once each, row by row. At order n there
+    /// Every cell that must differ from this one, once each, row by row. In plain boxes of order n there
     /// are 3(n² - 1) - 2(n - 1).
     ///
     /// # Errors
     /// If the position is outside the grid.
     pub fn peers(&self, pos: impl Into<Pos>) -> Result<Vec<Pos>, GridError> {
-        self.peers_in(pos.into(), 0..usize::MAX)
+        let cells: BTreeSet<usize> = self.shape.peers(self.shape.cell(pos.into())?).collect();
+        Ok(cells.into_iter().map(|cell| self.shape.pos(cell)).collect())
     }
 
-    fn peers_in(&self, pos: Pos, kinds: std::ops::Range<usize>) -> Result<Vec<Pos>, GridError> {
-        let units = self.shape.units_of(self.shape.cell(pos)?).take(kinds.end).skip(kinds.start);
-        let cells = units.flat_map(|unit| self.shape.unit(unit)).map(|cell| self.shape.pos(cell));
-        let mut peers: Vec<Pos> = cells.filter(|&peer| peer != pos).collect();
-        peers.sort_unstable();
-        peers.dedup();
-        Ok(peers)
+    fn peers_in(&self, pos: Pos, is_wanted: fn(Unit) -> bool) -> Result<Vec<Pos>, GridError> {
+        let shape = &self.shape;
+        let units =
+            shape.units_of(shape.cell(pos)?).filter(|&unit| is_wanted(shape.unit_name(unit)));
+        let cells = units.flat_map(|unit| shape.unit(unit)).map(|cell| shape.pos(cell));
+        Ok(cells.filter(|&peer| peer != pos).collect())
     }
 
     /// The number of filled cells.
@@ -274,7 +275,7 @@ impl Grid {
 
     /// Such as `16x16` or `9x9 pencilmark`.
     pub(crate) fn kind(&self) -> String {
-        format!("{}{}", self.shape, if self.has_pencilmarks() { " pencilmark" } else { "" })
+        self.shape.kind(self.has_pencilmarks())
     }
 
     /// The value of each cell, with 0 for a blank. With pencilmarks, each cell has a place for each value,
@@ -310,7 +311,7 @@ pub(crate) fn first_unsound(values: &[u8], size: usize) -> Option<usize> {
 }
 
 #[inline]
-pub(super) fn check_values(values: &[u8], size: usize) -> Result<(), GridError> {
+pub(crate) fn check_values(values: &[u8], size: usize) -> Result<(), GridError> {
     let (cells, found) = (size * size, values.len());
     if found != cells && found != cells * size {
         return Err(GridError::Count { what: "values", expected: cells, found });
@@ -318,6 +319,12 @@ pub(super) fn check_values(values: &[u8], size: usize) -> Result<(), GridError> 
     let Some(index) = first_unsound(values, size) else { return Ok(()) };
     let cell = index / (found / cells);
     Err(GridError::Value { pos: (cell / size, cell % size).into(), value: values[index], size })
+}
+
+/// The mask of one value, or the empty mask for a blank.
+#[inline]
+pub(crate) fn mask_of_value(value: u8) -> u64 {
+    (1u128 << value >> 1) as u64
 }
 
 fn only_value(mask: u64) -> Option<u8> {
@@ -355,6 +362,10 @@ impl TryFrom<&Grid> for Sudoku {
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let values = self.to_values();
+        if let Some(bytes) = self.symbols.bytes() {
+            let line: Vec<u8> = values.into_iter().map(|value| bytes[usize::from(value)]).collect();
+            return f.pad(&String::from_utf8_lossy(&line));
+        }
         let symbols: Vec<&str> =
             values.into_iter().map(|value| self.symbols.or_blank(value)).collect();
         f.pad(&symbols.join(if self.symbols.is_spaced() { " " } else { "" }))

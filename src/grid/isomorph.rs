@@ -6,10 +6,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use super::general::check_values;
+use super::symmetries::crossing;
 use super::{CELLS, GridError, Random, Shape, Sudoku, is_zero_based, look_up};
 
 /// A reordering of bands, stacks, rows and columns, a possible transposition, and a relabelling
-/// of the values. It maps the solutions of a puzzle one to one onto those of its image.
+/// of the values. It maps the solutions of a puzzle one to one onto those of its image. A shape with further
+/// rules, or a jigsaw, only has the reorderings that keep those.
 ///
 /// ```
 /// use ninefold::{Isomorphism, Shape};
@@ -88,41 +90,27 @@ impl Isomorphism {
         }
     }
 
-    /// One of those of `shape`, each equally likely. Regions and diagonals hold the cells in place,
-    /// so such a shape is only relabelled.
+    /// One of those of `shape`, each equally likely.
     pub(crate) fn of_shape(shape: &Shape, random: &mut Random) -> Self {
         let size = shape.size();
-        let source = match shape.plain_boxes() {
+        let source = match shape.free_chutes() {
             Some((height, width)) => {
-                let (mut rows, mut columns) = (vec![0; size], vec![0; size]);
-                order_lines(&mut rows, height, random);
-                order_lines(&mut columns, width, random);
-                sources(&rows, &columns, height == width && random.below(2) == 1)
+                let (mut rows, mut columns) = ([0; 64], [0; 64]);
+                order_lines(&mut rows[..size], height, random);
+                order_lines(&mut columns[..size], width, random);
+                sources(&rows[..size], &columns[..size], height == width && random.below(2) == 1)
             }
-            None => (0..shape.cells() as u16).collect(),
+            None => {
+                let lines = shape.symmetries().random(random);
+                let (rows, columns) = lines.split_at(size);
+                let of_row =
+                    |&row| columns.iter().map(move |&column| crossing(size, row, column) as u16);
+                rows.iter().flat_map(of_row).collect()
+            }
         };
         let mut label: Vec<u8> = (0..=size as u8).collect();
         random.shuffle(&mut label[1..]);
         Self(Tables::General { source, label })
-    }
-
-    /// Every way to move the cells of `shape`, without relabelling, if there are only thousands.
-    pub(crate) fn all_moves(shape: &Shape) -> Option<Vec<Self>> {
-        let size = shape.size();
-        let (height, width) = shape.plain_boxes().filter(|_| size <= 6)?;
-        let (label, all_columns) = ((0..=size as u8).collect::<Vec<_>>(), line_orders(size, width));
-        let mut moves = Vec::new();
-        for rows in line_orders(size, height) {
-            for columns in &all_columns {
-                for is_transposed in
-                    [false, true].into_iter().take(1 + usize::from(height == width))
-                {
-                    let source = sources(&rows, columns, is_transposed);
-                    moves.push(Self(Tables::General { source, label: label.clone() }));
-                }
-            }
-        }
-        Some(moves)
     }
 
     /// For each cell of the image, the cell that it comes from.
@@ -149,6 +137,12 @@ impl Isomorphism {
                 return image.copy_from_slice(&classic.apply(&Sudoku(digits)).0);
             }
             (Tables::Classic(classic), Err(_)) => &classic.label,
+            (Tables::General { source, label }, _) if values.len() == source.len() => {
+                for (own, &cell) in image.iter_mut().zip(source) {
+                    *own = label[usize::from(values[usize::from(cell)])];
+                }
+                return;
+            }
             (Tables::General { label, .. }, _) => label,
         };
         let places = values.len() / self.size().pow(2);
@@ -282,25 +276,6 @@ fn order_lines(lines: &mut [u16], group: usize, random: &mut Random) {
         }
         random.shuffle(own);
     }
-}
-
-/// Every such order.
-fn line_orders(size: usize, group: usize) -> Vec<Vec<u16>> {
-    let (group, mut orders) = (group as u16, vec![Vec::<u16>::new()]);
-    for place in 0..size as u16 {
-        let extend = |order: &Vec<u16>| {
-            let chute = order.last().filter(|_| place % group > 0).map(|last| last / group);
-            let fits = |line: &u16| {
-                !order.contains(line) && chute.is_none_or(|chute| line / group == chute)
-            };
-            (0..size as u16)
-                .filter(fits)
-                .map(|line| [order, &[line][..]].concat())
-                .collect::<Vec<_>>()
-        };
-        orders = orders.iter().flat_map(extend).collect();
-    }
-    orders
 }
 
 #[cfg(test)]

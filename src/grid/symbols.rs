@@ -1,7 +1,7 @@
 //! How values are written.
 
 use std::str::FromStr;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::GridError;
 
@@ -15,27 +15,41 @@ use super::GridError;
 /// assert_eq!("♠♥♦♣".parse::<ninefold::Symbols>()?.get(2), Some("♥"));
 /// # Ok::<(), ninefold::GridError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Symbols {
-    names: Arc<[String]>,
+#[derive(Clone, Debug, Eq)]
+pub struct Symbols(Arc<Spellings>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Spellings {
+    names: Vec<String>,
     /// Whether a symbol can be longer than one character, so that cells need spaces between them.
     is_spaced: bool,
+    /// The byte of each value and of a blank, if each symbol is just one.
+    bytes: Option<[u8; 256]>,
+}
+
+impl PartialEq for Symbols {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.names == other.0.names
+    }
 }
 
 impl Symbols {
     /// The symbol of `value`, if the alphabet has one.
     pub fn get(&self, value: u8) -> Option<&str> {
-        self.names.get(usize::from(value).checked_sub(1)?).map(String::as_str)
+        self.0.names.get(usize::from(value).checked_sub(1)?).map(String::as_str)
     }
 
     /// The symbols, in the order of their values.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.names.iter().map(String::as_str)
+        self.0.names.iter().map(String::as_str)
     }
 
     /// `1` to `9` and then capitals, or numbers where those do not suffice.
     pub(crate) fn usual(size: usize) -> Self {
-        Self::first_of(('1'..='9').chain('A'..='Z'), size).unwrap_or_else(|| Self::numbers(1, size))
+        static BY_SIZE: [OnceLock<Symbols>; 65] = [const { OnceLock::new() }; 65];
+        let characters = || Self::first_of(('1'..='9').chain('A'..='Z'), size);
+        BY_SIZE[size].get_or_init(|| characters().unwrap_or_else(|| Self::numbers(1, size))).clone()
     }
 
     pub(crate) fn digits() -> &'static Self {
@@ -46,19 +60,29 @@ impl Symbols {
     /// The first `size` of `characters`, if there are as many.
     pub(crate) fn first_of(characters: impl Iterator<Item = char>, size: usize) -> Option<Self> {
         Some(Self::new(characters.take(size).map(String::from).collect()))
-            .filter(|symbols| symbols.names.len() == size)
+            .filter(|symbols| symbols.iter().len() == size)
     }
 
     pub(crate) fn numbers(first: usize, size: usize) -> Self {
         Self::new((first..first + size).map(|number| number.to_string()).collect())
     }
 
-    fn new(names: Arc<[String]>) -> Self {
-        Self { is_spaced: names.iter().any(|name| name.chars().nth(1).is_some()), names }
+    fn new(names: Vec<String>) -> Self {
+        let byte_of =
+            |value: usize| names.get(value.wrapping_sub(1)).map_or(b'.', |name| name.as_bytes()[0]);
+        let bytes = names.iter().all(|name| name.len() == 1).then(|| std::array::from_fn(byte_of));
+        let is_spaced = names.iter().any(|name| name.chars().nth(1).is_some());
+        Self(Arc::new(Spellings { names, is_spaced, bytes }))
     }
 
     pub(crate) fn is_spaced(&self) -> bool {
-        self.is_spaced
+        self.0.is_spaced
+    }
+
+    /// The byte that stands for each value, and a dot for 0. `None` if a symbol takes more.
+    #[inline]
+    pub(crate) fn bytes(&self) -> Option<&[u8; 256]> {
+        self.0.bytes.as_ref()
     }
 
     /// The symbol of `value`, or that of a blank for 0.

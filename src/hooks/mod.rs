@@ -23,10 +23,7 @@ mod search;
 mod tests;
 mod text;
 
-use crate::grid::Conflict;
-use crate::solver::{
-    Goal, Options, OptionsError, Outcome, Puzzle, UnsupportedShape, Visit, run_search,
-};
+use crate::solver::{Goal, Options, OptionsError, Outcome, Visit, run_search};
 
 const MAX_SIZE: usize = 32;
 
@@ -70,35 +67,7 @@ impl Hooks {
         Ok(self.run(&options.goal()?, &mut None))
     }
 
-    fn run(&self, goal: &Goal, visit: &mut Visit<'_>) -> Outcome<Vec<u8>> {
+    pub(crate) fn run(&self, goal: &Goal, visit: &mut Visit<'_>) -> Outcome<Vec<u8>> {
         run_search(goal, "hooks", self.size().pow(2), visit, |search| search::explore(self, search))
-    }
-}
-
-impl Puzzle for Hooks {
-    type Solution = Vec<u8>;
-    type Solver = ();
-
-    fn clues(&self) -> usize {
-        0
-    }
-
-    fn conflict(&self) -> Option<Conflict> {
-        None
-    }
-
-    fn suits(&self, (): &()) -> Result<(), UnsupportedShape> {
-        Ok(())
-    }
-
-    fn solve(
-        puzzles: &[Self],
-        (): &mut (),
-        goal: &Goal,
-        mut visit: Visit<'_>,
-        outcomes: &mut Vec<Outcome<Vec<u8>>>,
-    ) {
-        outcomes.clear();
-        outcomes.extend(puzzles.iter().map(|puzzle| puzzle.run(goal, &mut visit)));
     }
 }

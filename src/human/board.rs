@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cover::{Cover, Mark};
 use super::step::Step;
-use crate::grid::{Grid, values_in};
+use crate::grid::{Grid, mask_of_value, values_in};
 
 #[derive(Clone)]
 pub(crate) struct Board {
@@ -38,7 +38,12 @@ impl Board {
             if board.values[cell] != 0 {
                 continue;
             }
-            let digits = homes.iter().fold(allowed(cell), |left, home| left & !held[home.unit]);
+            let beside = cover
+                .shape
+                .loose_peers(cell)
+                .fold(0, |held, peer| held | mask_of_value(board.values[peer]));
+            let digits =
+                homes.iter().fold(allowed(cell) & !beside, |left, home| left & !held[home.unit]);
             board.blanks += 1;
             board.options[cell] = digits;
             for digit in values_in(digits) {
@@ -52,7 +57,7 @@ impl Board {
 
     /// The digits that are placed in `unit`.
     fn held_in(&self, unit: usize) -> u64 {
-        let digit = |&cell: &usize| (1u128 << self.values[cell] >> 1) as u64;
+        let digit = |&cell: &usize| mask_of_value(self.values[cell]);
         self.cover.cells_of(unit).iter().map(digit).fold(0, |held, digit| held | digit)
     }
 
@@ -70,6 +75,11 @@ impl Board {
     pub fn marks(&self) -> impl Iterator<Item = Mark> {
         let of_cell = |(cell, &digits)| values_in(digits).map(move |digit| Mark { cell, digit });
         self.options[..self.cover.cells].iter().enumerate().flat_map(of_cell)
+    }
+
+    /// Whether `mark` is open.
+    pub(super) fn has(&self, mark: Mark) -> bool {
+        self.options[mark.cell] >> mark.digit & 1 == 1
     }
 
     /// The marks that can still meet `constraint`.
@@ -107,6 +117,7 @@ impl Board {
                 remove(cover, options, Mark { cell: cover.cells_of(home.unit)[index], digit });
             }
         }
+        cover.shape.loose_peers(cell).for_each(|cell| remove(cover, options, Mark { cell, digit }));
     }
 
     pub fn apply(&mut self, step: &Step) {

@@ -5,8 +5,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::step::{Candidate, Unit};
-use crate::grid::Shape;
+use super::step::Candidate;
+use crate::grid::{Shape, Unit};
 
 /// A digit in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -105,15 +105,16 @@ impl Cover {
         &self.unit_cells[unit * self.size..][..self.size]
     }
 
-    /// Whether two different cells share a unit.
+    /// Whether two cells must differ.
     pub fn sees(&self, cell: usize, other: usize) -> bool {
         let is_shared = |own: &Home| self.homes[other].iter().any(|home| home.unit == own.unit);
-        cell != other && self.homes[cell].iter().any(is_shared)
+        (cell != other && self.homes[cell].iter().any(is_shared))
+            || self.shape.loose_peers(cell).any(|peer| peer == other)
     }
 
     /// Whether `unit` is a box or a region, and no line.
     pub fn is_box(&self, unit: usize) -> bool {
-        (2 * self.size..3 * self.size).contains(&unit)
+        matches!(self.unit(unit), Unit::Box(_) | Unit::Region(_))
     }
 
     pub fn candidate(&self, mark: Mark) -> Candidate {
@@ -125,13 +126,6 @@ impl Cover {
     }
 
     pub fn unit(&self, unit: usize) -> Unit {
-        let number = unit % self.size;
-        match unit / self.size {
-            0 => Unit::Row(number),
-            1 => Unit::Column(number),
-            2 if self.shape.box_size().is_some() => Unit::Box(number),
-            2 => Unit::Region(number),
-            _ => Unit::Diagonal(number),
-        }
+        self.shape.unit_name(unit)
     }
 }

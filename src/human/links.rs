@@ -6,11 +6,13 @@ use super::board::Board;
 use super::cover::Mark;
 use super::refute::Rule;
 use super::step::{Link, Step};
+use crate::grid::Unit;
 
 struct Fact {
     mark: Mark,
     holds: bool,
-    constraint: usize,
+    /// Where the marks are that it follows from. `None` is its own cell.
+    unit: Option<Unit>,
     from: Vec<usize>,
 }
 
@@ -25,7 +27,7 @@ struct Inferences<'a> {
 /// The step that rules out `start`, if `rule` refutes it.
 pub(super) fn refutation(board: &Board, rule: Rule, start: Mark) -> Option<Step> {
     let mut all = Inferences { board, rule, facts: Vec::new(), indices: HashMap::new() };
-    all.add(Fact { mark: start, holds: true, constraint: start.cell, from: Vec::new() });
+    all.add(Fact { mark: start, holds: true, unit: None, from: Vec::new() });
     for index in 0.. {
         let &Fact { mark, holds, .. } = all.facts.get(index)?;
         let opposite = all.indices.get(&(mark, !holds)).filter(|&&other| other < index);
@@ -59,8 +61,18 @@ impl Inferences<'_> {
                     false => None,
                 };
                 if let Some(from) = from {
-                    self.add(Fact { mark, holds: !holds, constraint, from });
+                    let unit = board
+                        .cover
+                        .unit_and_digit(constraint)
+                        .map(|(unit, _)| board.cover.unit(unit));
+                    self.add(Fact { mark, holds: !holds, unit, from });
                 }
+            }
+        }
+        for (cell, unit) in board.cover.shape.named_loose_peers(own.cell).filter(|_| holds) {
+            let mark = Mark { cell, ..own };
+            if board.has(mark) {
+                self.add(Fact { mark, holds: false, unit: Some(unit), from: vec![index] });
             }
         }
     }
@@ -86,7 +98,7 @@ impl Inferences<'_> {
         let link = |fact: &Fact| Link {
             candidate: cover.candidate(fact.mark),
             holds: fact.holds,
-            unit: cover.unit_and_digit(fact.constraint).map(|(unit, _)| cover.unit(unit)),
+            unit: fact.unit,
             from: fact.from.iter().map(|&index| kept.partition_point(|&it| it < index)).collect(),
         };
         Step {

@@ -21,5 +21,5 @@ mod tests;
 mod trace;
 
 pub use rate::{RateError, Rater, Rating, rate};
-pub use step::{Candidate, Link, Step, Unit};
+pub use step::{Candidate, Link, Step};
 pub use trace::Trace;

@@ -217,8 +217,15 @@ fn wing_at(board: &Board, cells: [usize; 3]) -> Option<Step> {
     let holders = if of_pivot & z == 0 { &cells[1..] } else { &cells[..] };
     let sees_all = |mark: &Mark| holders.iter().all(|&cell| board.cover.sees(cell, mark.cell));
     let homes = board.cover.homes[cells[1]].iter();
-    let mut gone =
-        homes.flat_map(|home| board.marks_at(home.unit, !0, z)).filter(sees_all).peekable();
+    let beside = board
+        .cover
+        .shape
+        .loose_peers(cells[1])
+        .map(|cell| Mark { cell, digit: z.trailing_zeros() as usize });
+    let seen = homes
+        .flat_map(|home| board.marks_at(home.unit, !0, z))
+        .chain(beside.filter(|&mark| board.has(mark)));
+    let mut gone = seen.filter(sees_all).peekable();
     gone.peek()?;
     let step = board.citing(cells.into_iter().flat_map(|cell| board.members(cell)), &[]);
     Some(board.removing(step, gone))

@@ -61,10 +61,7 @@ impl Rating {
     /// # Errors
     /// Unless it has exactly one solution.
     pub fn of_grid(puzzle: &Grid) -> Result<Self, RateError> {
-        let mut solver = Solver::default();
-        let goal = solver.goal.clone();
-        let outcome =
-            solver.solve_fitting_grids(std::slice::from_ref(puzzle), &goal).swap_remove(0);
+        let outcome = Solver::default().solve_grid_alone(puzzle, None);
         let solution = outcome.solution().ok_or(RateError(outcome.status()))?;
         Ok(Rater::default().of_grid(puzzle, &solution.to_values(), 3))
     }

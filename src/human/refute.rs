@@ -84,6 +84,11 @@ impl Refuter {
                 self.trials.add_constraint(places.count_ones() as usize, members);
             }
         }
+        for pair in cover.shape.loose_pairs() {
+            for digit in values_in(board.options[pair[0]] & board.options[pair[1]]) {
+                self.trials.add_rivals(pair.map(|cell| self.indices[cell * size + digit]));
+            }
+        }
     }
 
     /// Adds the starts that are refuted, with their lengths. It stops at the first length that has

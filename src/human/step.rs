@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::grid::Pos;
+use crate::grid::{Pos, Unit};
 
 /// A value in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,22 +11,6 @@ pub struct Candidate {
     pub pos: Pos,
     /// From 1 to the grid's size.
     pub value: u8,
-}
-
-/// Cells that must hold each value once, by their number from 0. It prints from 1, as `row 1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Unit {
-    /// From the top.
-    Row(usize),
-    /// From the left.
-    Column(usize),
-    /// In reading order.
-    Box(usize),
-    /// Of a jigsaw, in the order of their first cells.
-    Region(usize),
-    /// The one from the top left, and then the one from the top right.
-    Diagonal(usize),
 }
 
 /// One inference of a chain. The first is the assumption, and the last contradicts an earlier one.
@@ -66,19 +50,6 @@ pub struct Step {
     pub links: Vec<Link>,
     /// After [`Trace::by_placement`](crate::Trace::by_placement), the steps that led up to it.
     pub steps: Vec<Step>,
-}
-
-impl Display for Unit {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (kind, number) = match *self {
-            Self::Row(number) => ("row", number),
-            Self::Column(number) => ("column", number),
-            Self::Box(number) => ("box", number),
-            Self::Region(number) => ("region", number),
-            Self::Diagonal(number) => ("diagonal", number),
-        };
-        write!(f, "{kind} {}", number as u128 + 1)
-    }
 }
 
 impl Display for Step {

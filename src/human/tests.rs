@@ -5,6 +5,7 @@ use super::*;
 use crate::corpus::{Generator, shuffle, shuffle_grid};
 use crate::grid::{Grid, Shape, Sudoku};
 use crate::solver::{Solver, Status};
+use crate::testing::variant_shapes;
 
 fn samples() -> Vec<Sudoku> {
     let hard = include_str!("../../datasets/hard.txt").lines().skip(1).take(30);
@@ -37,11 +38,18 @@ fn the_rating_is_that_of_the_hardest_step_of_the_trace_in_any_shape() {
     for shape in [six.with_diagonals(), six, Shape::boxes(2, 4).unwrap()] {
         puzzles.extend(Generator::new(1).generate_grids(&shape, 0..60).unwrap());
     }
+    puzzles.extend(
+        variant_shapes()
+            .iter()
+            .flat_map(|shape| Generator::new(1).generate_grids(shape, 0..6))
+            .flatten(),
+    );
     for puzzle in puzzles {
         let rank = |name| LADDER.iter().position(|it| it.name == name).unwrap_or(LADDER.len());
         let trace = Trace::of(&puzzle);
         let hardest = trace.steps().iter().map(|step| rank(step.technique)).max();
         let rating = Rating::of_grid(&puzzle).unwrap();
+        assert_eq!(trace.status(), Status::Unique, "{puzzle:?}");
         assert_eq!(Some(rank(rating.technique())), hardest, "{puzzle}");
         assert_eq!(Rating::of_grid(&shuffle_grid(&puzzle, 1)), Ok(rating), "{puzzle}");
     }

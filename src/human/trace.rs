@@ -62,9 +62,7 @@ impl Trace {
             (false, false) => Status::LimitReached,
             (false, true) => Status::NoSolution,
             (true, _) if walk.guesses.is_empty() => Status::Unique,
-            (true, _) => {
-                solver.solve_fitting_grids(std::slice::from_ref(puzzle), &goal)[0].status()
-            }
+            (true, _) => solver.solve_grid_alone(puzzle, None).status(),
         };
         trace
     }

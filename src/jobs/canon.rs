@@ -32,6 +32,7 @@ impl Canon {
                 |kind| format!("only classic 9x9 clues have a pattern's form, not {kind} puzzles");
             batch
                 .records
+                .puzzles
                 .as_classic()
                 .map_err(refusal)?
                 .iter()
@@ -39,7 +40,7 @@ impl Canon {
             return Ok(all);
         }
         for index in batch.iter().filter_map(|record| record.index()) {
-            all.push(&minlex_form(forms, &batch.records, index)?);
+            all.push(&minlex_form(forms, &batch.records.puzzles, index)?);
         }
         Ok(all)
     }

@@ -1,16 +1,15 @@
 //! Working out the computed columns of a batch.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::computed::Computed;
 use crate::corpus::Forms;
-use crate::format::{Batch, ColumnKey, Record, Records, StreamError, Value};
-use crate::grid::{Grid, Sudoku};
+use crate::format::{Batch, ColumnKey, Record, StreamError, Value};
+use crate::grid::{Grid, Puzzles, Sudoku};
 use crate::human::{Rater, Rating};
 use crate::hunt::{Hunter, Scale};
-use crate::solver::{Outcome, Puzzle, Solver, Status};
+use crate::solver::{Outcomes, Solver, Status, UnsupportedShape, engine_takes};
 
 /// A column that the user has named.
 pub(super) enum Named {
@@ -72,15 +71,10 @@ impl Facts {
         records: &[Record<'_>],
     ) -> Result<(), StreamError> {
         let (all, indices) =
-            (&batch.records, records.iter().filter_map(Record::index).collect::<Vec<_>>());
+            (&batch.records.puzzles, records.iter().filter_map(Record::index).collect::<Vec<_>>());
         let is_solved = |column: &Computed| !matches!(column, Computed::Clues | Computed::Canon);
         if self.statuses.is_empty() && columns.iter().any(is_solved) {
-            let solved = if all.is_plain() {
-                self.solve(all.sudokus(), &indices)
-            } else {
-                self.solve(all.grids(), &indices)
-            };
-            solved.map_err(|why| batch.origin.unsuited(why))?;
+            self.solve(all, &indices).map_err(|why| batch.origin.unsuited(why))?;
         }
         let level_for = |column: &Computed| match column {
             // Whatever is left unsolved at level 2 has level 3.
@@ -105,43 +99,32 @@ impl Facts {
         Ok(())
     }
 
-    fn solve<P: Puzzle<Solver = Solver> + Clone>(
-        &mut self,
-        puzzles: &[P],
-        indices: &[usize],
-    ) -> Result<(), String> {
-        let wanted: Cow<'_, [P]> = match indices.len() == puzzles.len() {
-            true => puzzles.into(),
-            false => indices.iter().map(|&index| puzzles[index].clone()).collect(),
-        };
-        wanted
-            .iter()
-            .try_for_each(|puzzle| puzzle.suits(&self.solver))
-            .map_err(|why| why.to_string())?;
-        let (goal, mut outcomes) = (self.solver.goal.clone(), Vec::<Outcome<_>>::new());
-        P::solve(&wanted, &mut self.solver, &goal, None, &mut outcomes);
+    fn solve(&mut self, puzzles: &Puzzles, indices: &[usize]) -> Result<(), UnsupportedShape> {
+        let some = (indices.len() < puzzles.len()).then(|| puzzles.select(indices.iter().copied()));
+        let (goal, mut outcomes) = (self.solver.goal.clone(), Outcomes::default());
+        self.solver.solve_all(some.as_ref().unwrap_or(puzzles), &goal, &mut outcomes)?;
         self.statuses.resize(puzzles.len(), None);
         self.solutions.resize(puzzles.len(), 0..0);
-        for (&index, outcome) in indices.iter().zip(&outcomes) {
+        for (&index, outcome) in indices.iter().zip(outcomes.iter()) {
             let start = self.values.len();
-            self.values.extend_from_slice(outcome.solution().map_or(&[], AsRef::as_ref));
+            self.values.extend_from_slice(outcome.solution().copied().unwrap_or_default());
             self.statuses[index] = Some(outcome.status());
             self.solutions[index] = start..self.values.len();
         }
         Ok(())
     }
 
-    fn rate(&mut self, records: &Records, indices: &[usize]) {
+    fn rate(&mut self, puzzles: &Puzzles, indices: &[usize]) {
         let is_unique = |index: &usize| self.statuses[*index] == Some(Status::Unique);
         let unique: Vec<usize> = indices.iter().copied().filter(is_unique).collect();
         let solution = |index: usize| &self.values[self.solutions[index].clone()];
-        let ratings = if records.is_plain() {
+        let ratings = if let Some(sudokus) = puzzles.sudokus() {
             let pairs: Vec<(&Sudoku, &[u8])> =
-                unique.iter().map(|&index| (&records.sudokus()[index], solution(index))).collect();
+                unique.iter().map(|&index| (&sudokus[index], solution(index))).collect();
             self.rater.of_sudokus(&pairs, self.rated_level)
         } else {
             let rate = |&index: &usize| {
-                self.rater.of_grid(&records.grids()[index], solution(index), self.rated_level)
+                self.rater.of_grid(&puzzles.grid(index), solution(index), self.rated_level)
             };
             unique.iter().map(rate).collect()
         };
@@ -154,7 +137,12 @@ impl Facts {
     }
 
     fn measure(&mut self, scale: Scale, puzzle: &Grid, index: usize) -> Result<(), String> {
-        let puzzle = puzzle.to_sudoku().ok_or_else(|| scale.refusal(&puzzle.kind()))?;
+        let Some(puzzle) = puzzle.to_sudoku() else {
+            let is_taken = scale == Scale::Guesses && engine_takes(puzzle.shape());
+            return is_taken
+                .then(|| self.count_guesses(puzzle, index))
+                .ok_or_else(|| scale.refusal(&puzzle.kind()));
+        };
         if let Ok(solution) = self.values[self.solutions[index].clone()].try_into() {
             let hunter = self.hunter.get_or_insert_default();
             self.measures
@@ -164,10 +152,23 @@ impl Facts {
         Ok(())
     }
 
-    fn learn_minlex_form(&mut self, records: &Records, index: usize) -> Result<(), String> {
+    /// For a puzzle that is not classic clues. Its searches may be long, so they have the budget too.
+    fn count_guesses(&mut self, puzzle: &Grid, index: usize) {
+        if self.statuses[index] != Some(Status::Unique)
+            || self.measures.contains_key(&(index, Scale::Guesses))
+        {
+            return;
+        }
+        match self.hunter.get_or_insert_default().mean_guesses_of_grid(puzzle, &self.solver.goal) {
+            Some(guesses) => _ = self.measures.insert((index, Scale::Guesses), guesses),
+            None => self.statuses[index] = Some(Status::LimitReached),
+        }
+    }
+
+    fn learn_minlex_form(&mut self, puzzles: &Puzzles, index: usize) -> Result<(), String> {
         if !self.minlex_forms.contains_key(&index) {
             self.minlex_forms
-                .insert(index, in_digits(&minlex_form(&mut self.forms, records, index)?));
+                .insert(index, in_digits(&minlex_form(&mut self.forms, puzzles, index)?));
         }
         Ok(())
     }
@@ -197,7 +198,7 @@ impl Facts {
             Computed::Solution => Some(&self.values[self.solutions[index].clone()])
                 .filter(|it| !it.is_empty())
                 .map(Value::Grid),
-            Computed::Clues => record.puzzle().ok().map(|puzzle| Value::count(puzzle.clues())),
+            Computed::Clues => Some(Value::count(record.puzzles().clues(index))),
             Computed::Canon => self.minlex_forms.get(&index).map(|form| Value::Text(form)),
             Computed::Rating => self.ratings[index].map(|it| Value::Decimal(it.score(), 1)),
             Computed::Technique => self.ratings[index].map(|it| Value::Text(it.technique())),
@@ -244,14 +245,11 @@ fn scale_of(column: Computed) -> Option<Scale> {
 /// The minlex form of a puzzle, or why its kind has none.
 pub(super) fn minlex_form(
     forms: &mut Forms,
-    records: &Records,
+    puzzles: &Puzzles,
     index: usize,
 ) -> Result<Vec<u8>, String> {
-    let Some(grid) = records.grids().get(index) else {
-        return Ok(forms.of_sudoku(&records.sudokus()[index]).0.into());
-    };
-    forms.of_grid(grid).ok_or_else(|| {
-        let kind = grid.kind();
+    forms.of_values(puzzles.shape(index), &puzzles.values(index)).ok_or_else(|| {
+        let kind = puzzles.grid(index).kind();
         format!("only 4x4, 6x6 and 9x9 clues in plain boxes have a minlex form, not {kind} puzzles")
     })
 }

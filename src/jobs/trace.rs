@@ -44,7 +44,7 @@ impl Job for Tracing {
                         let json = match record.content() {
                             Ok(index) => {
                                 let trace = Trace::with_solver(
-                                    &batch.records.grid(index),
+                                    &batch.records.puzzles.grid(index),
                                     self.most_steps,
                                     &mut solver,
                                 );

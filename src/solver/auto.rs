@@ -1,30 +1,34 @@
 //! The strategy that picks a strategy.
+//!
+//! The engine is by far the quickest at each node, but it does not learn. So outside classic grids, it hands
+//! a search that grows long to `learn`, which also takes all grids that are too large for it.
 
-use super::dlx::Dlx;
 use super::goal::{End, Goal, Visit};
-use super::outcome::Values;
+use super::learn::Learner;
+use super::patience::{LONG_TRIAL, Patience};
 use super::search::{BatchStrategy, Feed};
-use super::{Outcome, Registered, lanes, race, sat};
-use crate::grid::{Grid, Sudoku};
+use super::shaped::{Results, Shaped};
+use super::{Outcome, Registered, lanes};
+use crate::grid::Sudoku;
 
 pub(super) const AUTO: Registered = Registered {
     name: "auto",
     summary: "The fastest for the input",
     vectorised: true,
-    takes: |_| true,
+    takes: |_, _| true,
     build: |simd| {
         Box::new(Auto {
             engine: lanes::for_auto(simd),
-            dlx: Dlx::default(),
-            sat: (sat::SAT.build)(simd),
+            learner: Learner::default(),
+            patience: Patience::NEW,
         })
     },
 };
 
 struct Auto {
     engine: Box<dyn BatchStrategy>,
-    dlx: Dlx,
-    sat: Box<dyn BatchStrategy>,
+    learner: Learner,
+    patience: Patience,
 }
 
 impl BatchStrategy for Auto {
@@ -38,16 +42,46 @@ impl BatchStrategy for Auto {
         self.engine.solve(puzzles, goal, outcomes, visit);
     }
 
-    fn solve_grids(
+    fn solve_shaped(
         &mut self,
-        grids: &[Grid],
+        puzzles: Shaped<'_>,
         goal: &Goal,
+        mut results: Results<'_>,
         visit: &mut Visit<'_>,
-    ) -> Vec<Outcome<Values>> {
-        if grids.iter().all(lanes::LANES.takes) {
-            return self.engine.solve_grids(grids, goal, visit);
+    ) {
+        if !lanes::takes(puzzles.shape) {
+            return self.learner.solve_shaped(puzzles, goal, results, visit);
         }
-        grids.chunks(1).flat_map(|grid| self.solve_other_shape(grid, goal, visit)).collect()
+        if puzzles.shape.is_classic() || goal.is_trial {
+            return self.engine.solve_shaped(puzzles, goal, results, visit);
+        }
+        // Where it shows which strategy has answered, that must not depend on the puzzles before.
+        let must_repeat = goal.has_node_budget() || goal.solutions == 1 || visit.is_some();
+        let (count, mut start) = (results.outcomes.len(), 0);
+        while start < count {
+            let (most, nodes) =
+                if must_repeat { (count, LONG_TRIAL) } else { self.patience.next_piece() };
+            let piece = start..count.min(start + most);
+            // The trial seeks only a verdict. If it finds two solutions quickly, more are likely to come quickly too.
+            let trial = Goal {
+                max_nodes: goal.max_nodes.min(nodes),
+                is_trial: !goal.has_node_budget(),
+                ..goal.up_to_two()
+            };
+            self.engine.solve_shaped(
+                puzzles.part(piece.clone()),
+                &trial,
+                results.part(piece.clone()),
+                &mut None,
+            );
+            if !must_repeat {
+                self.patience.note(&results.outcomes[piece.clone()]);
+            }
+            start = piece.end;
+            for index in piece {
+                self.follow_up(puzzles, index, goal, &mut results, visit);
+            }
+        }
     }
 
     fn solve_feed(&mut self, feed: &mut dyn Feed, goal: &Goal) {
@@ -56,44 +90,32 @@ impl BatchStrategy for Auto {
 }
 
 impl Auto {
-    /// Dancing links is quicker on a small grid and at listing solutions, but it can stall where
-    /// SAT does not. So it gets a short trial, and the whole search only if that goes well.
-    fn solve_other_shape(
+    /// Searches the puzzle with this index again, unless its trial has met `goal`.
+    #[inline]
+    fn follow_up(
         &mut self,
-        grid: &[Grid],
+        puzzles: Shaped<'_>,
+        index: usize,
         goal: &Goal,
+        results: &mut Results<'_>,
         visit: &mut Visit<'_>,
-    ) -> Vec<Outcome<Values>> {
-        const TRIAL_NODES_PER_CELL: u64 = 50;
-
-        /// With more clues, dancing links is seldom much quicker than SAT at a verdict.
-        const MOST_SPARSE_PERCENT: usize = 31;
-
-        let (shape, is_counting) = (grid[0].shape(), goal.is_count());
-        if shape.size() > 10 && !is_counting {
-            let is_sparse = grid[0].clues() * 100 <= shape.cells() * MOST_SPARSE_PERCENT;
-            if is_sparse && visit.is_none() && grid[0].conflict().is_none() {
-                return vec![race::solve(&mut self.dlx, &grid[0], goal)];
-            }
-            return self.sat.solve_grids(grid, goal, visit);
+    ) {
+        let trial = results.outcomes[index];
+        let is_long = trial.end == End::OutOfNodes && trial.nodes() < goal.max_nodes;
+        let wants_more = trial.end == End::Enough && goal.is_count();
+        if !(is_long || wants_more || visit.is_some()) {
+            return;
         }
-        let max_nodes = goal.max_nodes.min(TRIAL_NODES_PER_CELL * shape.cells() as u64);
-        let trial = self.dlx.solve_grids(grid, &Goal { max_nodes, ..goal.clone() }, &mut None);
-        let is_cut_short = trial[0].end == End::OutOfNodes && max_nodes < goal.max_nodes;
-        if !is_cut_short && visit.is_none() {
-            return trial;
-        }
-        let goal = Goal {
-            timeout: goal.timeout.map(|timeout| timeout.saturating_sub(trial[0].time())),
-            ..goal.clone()
-        };
-        let is_going_well = !is_cut_short || (is_counting && trial[0].solution_count() > 1);
-        let mut outcome = if is_going_well {
-            self.dlx.solve_grids(grid, &goal, visit)
+        let timeout = goal.timeout.map(|timeout| timeout.saturating_sub(trial.time()));
+        let (puzzle, own) = (puzzles.part(index..index + 1), results.part(index..index + 1));
+        if is_long {
+            let rest = Goal { timeout, max_nodes: goal.max_nodes - trial.nodes(), ..goal.clone() };
+            self.learner.solve_shaped(puzzle, &rest, own, visit);
+            results.outcomes[index].tally.nodes += trial.nodes();
+            results.outcomes[index].tally.guesses += trial.guesses();
         } else {
-            self.sat.solve_grids(grid, &goal, visit)
-        };
-        outcome[0].time_ns += trial[0].time_ns;
-        outcome
+            self.engine.solve_shaped(puzzle, &Goal { timeout, ..goal.clone() }, own, visit);
+        }
+        results.outcomes[index].time_ns += trial.time_ns;
     }
 }

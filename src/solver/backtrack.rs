@@ -5,13 +5,13 @@ use std::ops::ControlFlow::{self, Continue};
 use super::Registered;
 use super::goal::End;
 use super::search::{OneAtATime, Search};
-use crate::grid::Grid;
+use crate::grid::{Grid, mask_of_value};
 
 pub(super) const STRATEGY: Registered = Registered {
     name: "backtrack",
     summary: "Plain fewest-candidates search: the baseline",
     vectorised: false,
-    takes: |_| true,
+    takes: |_, _| true,
     build: |_| Box::new(Backtrack),
 };
 
@@ -51,10 +51,10 @@ impl Position<'_> {
     }
 
     fn candidates(&self, cell: usize) -> u64 {
-        self.puzzle
-            .shape()
-            .units_of(cell)
-            .fold(self.puzzle.masks()[cell], |values, unit| values & !self.used[unit])
+        let shape = self.puzzle.shape();
+        let in_units = shape.units_of(cell).map(|unit| self.used[unit]);
+        let beside = shape.loose_peers(cell).map(|peer| mask_of_value(self.values[peer]));
+        in_units.chain(beside).fold(self.puzzle.masks()[cell], |values, taken| values & !taken)
     }
 
     fn explore(&mut self, search: &mut Search<'_, '_>) -> ControlFlow<End> {

@@ -13,7 +13,7 @@ pub(super) const STRATEGY: Registered = Registered {
     name: "bitboard",
     summary: "Candidate masks with naked and hidden singles, then dancing links on what is left",
     vectorised: false,
-    takes: |grid| grid.to_sudoku().is_some(),
+    takes: |shape, has_pencilmarks| shape.is_classic() && !has_pencilmarks,
     build: |_| Box::new(Bitboard { fallback: Dlx::with_blame() }),
 };
 

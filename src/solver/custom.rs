@@ -47,8 +47,11 @@ pub(super) type Factory = Arc<dyn Fn() -> Box<dyn BatchStrategy> + Send + Sync>;
 pub(super) struct Custom<S>(S);
 
 impl<S: Strategy> Custom<S> {
-    pub const TRAITS: Traits =
-        Traits { name: S::NAME, vectorised: false, takes: |grid| grid.to_sudoku().is_some() };
+    pub const TRAITS: Traits = Traits {
+        name: S::NAME,
+        vectorised: false,
+        takes: |shape, has_pencilmarks| shape.is_classic() && !has_pencilmarks,
+    };
 
     pub fn factory(strategy: S) -> Factory {
         Arc::new(move || Box::new(Self(strategy.clone())))

@@ -2,8 +2,10 @@
 //!
 //! A classic grid has 324 constraints: each cell holds a value, and each of the 27 units holds each
 //! value. A candidate (a value in a cell) meets that of its cell and one for each of its units. The
-//! clues settle some constraints and rule out some candidates, and the matrix holds the rest.
+//! clues settle some constraints and rule out some candidates, and the matrix holds the rest. Two loose
+//! peers share an optional column for each value, which at most one of them may cover.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use super::Registered;
@@ -18,7 +20,7 @@ pub(super) const STRATEGY: Registered = Registered {
     name: "dlx",
     summary: "Algorithm X with dancing links alone",
     vectorised: false,
-    takes: |_| true,
+    takes: |_, _| true,
     build: |_| Box::new(Dlx::default()),
 };
 
@@ -71,16 +73,23 @@ impl Dlx {
             columns += shape.size() as u32 - used.count_ones();
         }
 
-        self.matrix.reset(columns);
+        let pairs: HashMap<[usize; 2], u32> = shape.loose_pairs().zip(0..).collect();
+        let size = shape.size() as u32;
+        self.matrix.reset(columns, pairs.len() as u32 * size);
         for (cell_column, (cell, &mask)) in
             (0..).zip(masks.iter().enumerate().filter(|(_, mask)| !mask.is_power_of_two()))
         {
+            let mask = mask & !shape.taken_by_loose_peers(cell, masks);
             for bit in values_in(shape.units_of(cell).fold(mask, |mask, unit| mask & !used[unit])) {
                 let in_unit =
                     |unit: usize| first[unit] + (!used[unit] & ((1 << bit) - 1)).count_ones();
+                let with_peer = |peer: usize| {
+                    columns + pairs[&[cell.min(peer), cell.max(peer)]] * size + bit as u32
+                };
+                let own = [cell_column].into_iter().chain(shape.units_of(cell).map(in_unit));
                 self.matrix.add_row(
                     (cell * 64 + bit) as u32,
-                    [cell_column].into_iter().chain(shape.units_of(cell).map(in_unit)),
+                    own.chain(shape.loose_peers(cell).map(with_peer)),
                 );
             }
         }
@@ -140,7 +149,6 @@ impl<T: Tracer> Observer for Completion<'_, '_, '_, T> {
     type Stop = End;
 
     fn descend(&mut self, is_guess: bool) -> ControlFlow<End> {
-        self.tracer.before_node()?;
         self.search.descend(is_guess)
     }
 

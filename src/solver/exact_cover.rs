@@ -67,8 +67,10 @@ pub(crate) struct Matrix {
 }
 
 impl Matrix {
-    /// Makes this a matrix of `columns` columns and no rows.
-    pub fn reset(&mut self, columns: u32) {
+    /// Makes this a matrix without rows. A cover must meet each of the first `required` columns once, and each of
+    /// the `optional` ones after those at most once.
+    pub fn reset(&mut self, required: u32, optional: u32) {
+        let columns = required + optional;
         // A panic in an observer leaves its search here.
         self.taken.clear();
         self.covered.clear();
@@ -77,11 +79,13 @@ impl Matrix {
         self.labels.clear();
         self.labels.resize(columns as usize, 0);
         self.columns.clear();
-        self.columns.extend((0..=columns).map(|i| Column {
-            left: if i == 0 { columns } else { i - 1 },
-            right: if i == columns { 0 } else { i + 1 },
-            size: 0,
-        }));
+        // An optional column is a ring of its own, so the search never branches on it.
+        self.columns.extend((0..=columns).map(|i| Column { left: i, right: i, size: 0 }));
+        let ring = || (0..required).chain([columns]);
+        for (left, right) in ring().zip(ring().cycle().skip(1)) {
+            self.columns[left as usize].right = right;
+            self.columns[right as usize].left = left;
+        }
     }
 
     /// Adds a row with a 1 in each of `columns`, which are distinct and at least one.
@@ -270,7 +274,7 @@ mod tests {
             let mut random = Random::new(seed, 0);
             let rows: Vec<usize> =
                 (0..11).map(|_| (random.below(64) & random.below(64)).max(1)).collect();
-            matrix.reset(6);
+            matrix.reset(6, 0);
             for (label, row) in (0..).zip(&rows) {
                 matrix.add_row(label, (0..6).filter(|column| row >> column & 1 == 1));
             }

@@ -24,6 +24,8 @@ pub(crate) enum Helpers {
 pub(crate) struct Goal {
     pub solutions: u64,
     pub max_nodes: u64,
+    /// Whether another strategy takes over at `max_nodes`, so that no answer depends on it.
+    pub is_trial: bool,
     pub timeout: Option<Duration>,
     /// Unlike the timeout, it is the same moment for all puzzles.
     pub deadline: Option<Instant>,
@@ -35,6 +37,7 @@ impl Goal {
     pub const UNIQUE: Self = Self {
         solutions: 2,
         max_nodes: u64::MAX,
+        is_trial: false,
         timeout: None,
         deadline: None,
         cancel: None,
@@ -55,7 +58,7 @@ impl Goal {
     }
 
     pub fn has_node_budget(&self) -> bool {
-        self.max_nodes != u64::MAX
+        self.max_nodes != u64::MAX && !self.is_trial
     }
 
     /// Whether [`Goal::check_time`] can ever end a search.

@@ -79,7 +79,7 @@ impl Timing {
 /// The values of a grid's cells, row by row.
 pub(crate) type Values = Vec<u8>;
 
-/// For a search that no SAT solver had a part in.
+/// For a search that does not learn from conflicts.
 pub(super) const NO_CONFLICT_COUNT: u32 = u32::MAX;
 
 /// The result of one search. `S` is the type of its solution.
@@ -88,7 +88,7 @@ pub struct Outcome<S = Sudoku> {
     pub(super) strategy: &'static str,
     pub(super) tally: Tally,
     pub(super) time_ns: u64,
-    /// Those of a SAT solver. [`NO_CONFLICT_COUNT`] takes less room than an `Option`.
+    /// Those of a strategy that learns. [`NO_CONFLICT_COUNT`] takes less room than an `Option`.
     pub(super) conflicts: u32,
     pub(super) timing: Timing,
     pub(super) status: Status,
@@ -120,12 +120,13 @@ impl Default for Outcome<()> {
 
 impl<S> Outcome<S> {
     /// The same outcome, with its solution in another form.
+    #[inline]
     pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
         let Self { strategy, tally, time_ns, conflicts, timing, status, end, first } = self;
         Outcome { strategy, tally, time_ns, conflicts, timing, status, end, first: convert(first) }
     }
 
-    /// The same for a form that borrows.
+    /// The same outcome, with its solution in a form that borrows.
     #[inline]
     pub(crate) fn view<'a, T>(&'a self, convert: impl FnOnce(&'a S) -> T) -> Outcome<T> {
         let Self { strategy, tally, time_ns, conflicts, timing, status, end, ref first } = *self;

@@ -3,16 +3,16 @@
 use super::auto::AUTO;
 use super::search::BatchStrategy;
 use super::simd::Available;
-use super::{OptionsError, backtrack, bitboard, dlx, lanes, sat};
-use crate::grid::Grid;
+use super::{OptionsError, backtrack, bitboard, dlx, lanes, learn, sat};
+use crate::grid::Shape;
 
 pub(crate) struct Registered {
     pub name: &'static str,
     pub summary: &'static str,
     /// Whether the SIMD level matters to it.
     pub vectorised: bool,
-    /// Whether it can solve a grid. Every strategy takes classic clues.
-    pub takes: fn(&Grid) -> bool,
+    /// Whether it can solve puzzles of a shape, which have pencilmarks or not. Every strategy takes classic clues.
+    pub takes: fn(&Shape, bool) -> bool,
     pub(super) build: fn(Available) -> Box<dyn BatchStrategy>,
 }
 
@@ -21,12 +21,13 @@ pub(crate) struct Registered {
 pub(super) struct Traits {
     pub name: &'static str,
     pub vectorised: bool,
-    pub takes: fn(&Grid) -> bool,
+    pub takes: fn(&Shape, bool) -> bool,
 }
 
 pub(crate) const STRATEGIES: &[Registered] = &[
     lanes::LANES,
     lanes::WIDE,
+    learn::STRATEGY,
     bitboard::STRATEGY,
     dlx::STRATEGY,
     backtrack::STRATEGY,
@@ -59,14 +60,17 @@ impl Registered {
 }
 
 impl Traits {
-    pub fn check(&self, grid: &Grid) -> Result<(), UnsupportedShape> {
-        if (self.takes)(grid) {
+    pub fn check(&self, shape: &Shape, has_pencilmarks: bool) -> Result<(), UnsupportedShape> {
+        if (self.takes)(shape, has_pencilmarks) {
             return Ok(());
         }
-        let able = [&AUTO].into_iter().chain(STRATEGIES).filter(|strategy| (strategy.takes)(grid));
+        let able = [&AUTO]
+            .into_iter()
+            .chain(STRATEGIES)
+            .filter(|strategy| (strategy.takes)(shape, has_pencilmarks));
         Err(UnsupportedShape {
             strategy: self.name,
-            kind: grid.kind(),
+            kind: shape.kind(has_pencilmarks),
             able: able.map(|strategy| strategy.name).collect(),
         })
     }

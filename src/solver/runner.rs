@@ -1,7 +1,7 @@
 //! The [`Solver`]: one strategy and one goal, and the calls that run them.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -9,11 +9,12 @@ use super::auto::AUTO;
 use super::custom::{Custom, Factory, Strategy};
 use super::goal::{Goal, Helpers, Visit};
 use super::options::{Mode, Options, OptionsError};
-use super::outcome::{Outcome, Status, Values};
+use super::outcome::{Outcome, Status};
 use super::registry::{self, Registered, Traits, UnsupportedShape};
 use super::search::{BatchStrategy, Feed};
+use super::shaped::{Results, Shaped};
 use super::simd::{Available, SimdLevel};
-use crate::grid::{ALL_DIGITS, CELLS, Grid, GridError, Shape, Sudoku, Symbols};
+use crate::grid::{ALL_DIGITS, CELLS, GridError, Shape, Sudoku};
 
 /// One strategy with its scratch memory. Make it once and reuse it: it then allocates nothing
 /// per puzzle.
@@ -35,7 +36,7 @@ pub struct Solver {
 }
 
 /// Lanes idle at the end of each piece of a batch, and the outcomes of a piece should stay in the cache.
-const LARGEST_PIECE: usize = 4096;
+pub(super) const LARGEST_PIECE: usize = 4096;
 
 impl Solver {
     /// Makes the solver that `options` describe.
@@ -110,47 +111,6 @@ impl Solver {
         self.solve_alone(puzzle, None)
     }
 
-    /// Solves a grid of any shape, with clues or pencilmarks.
-    ///
-    /// # Errors
-    /// If the strategy cannot take this kind of grid. `auto` takes all.
-    pub fn solve_grid(&mut self, puzzle: &Grid) -> Result<Outcome<Grid>, UnsupportedShape> {
-        let goal = self.goal.with_helpers(Helpers::AllLanes);
-        Ok(self.solve_grids_for(std::slice::from_ref(puzzle), &goal)?.swap_remove(0))
-    }
-
-    /// Solves grids of any shapes on this thread, and returns their outcomes in order.
-    ///
-    /// # Errors
-    /// If the strategy cannot take one of them. Then none is solved.
-    pub fn solve_grids(
-        &mut self,
-        puzzles: &[Grid],
-    ) -> Result<Vec<Outcome<Grid>>, UnsupportedShape> {
-        self.solve_grids_for(puzzles, &self.goal.clone())
-    }
-
-    fn solve_grids_for(
-        &mut self,
-        puzzles: &[Grid],
-        goal: &Goal,
-    ) -> Result<Vec<Outcome<Grid>>, UnsupportedShape> {
-        puzzles.iter().try_for_each(|puzzle| self.check(puzzle))?;
-        Ok(self.solve_fitting_grids(puzzles, goal))
-    }
-
-    /// For grids that the strategy is known to take.
-    pub(crate) fn solve_fitting_grids(
-        &mut self,
-        puzzles: &[Grid],
-        goal: &Goal,
-    ) -> Vec<Outcome<Grid>> {
-        let with_grid = |(outcome, puzzle): (Outcome<Values>, &Grid)| {
-            outcome.map(|values| puzzle.with_values(&values))
-        };
-        self.run_grids(puzzles, goal, None).into_iter().zip(puzzles).map(with_grid).collect()
-    }
-
     /// Solves `puzzles` on this thread, and returns their outcomes in order.
     pub fn solve_batch(&mut self, puzzles: &[Sudoku]) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
@@ -172,7 +132,7 @@ impl Solver {
         self.run(puzzles, &self.goal.clone(), None, outcomes);
     }
 
-    /// [`Solver::solve_parallel`] likewise.
+    /// Solves `puzzles` on the current rayon pool, and replaces the contents of `outcomes`.
     pub fn solve_parallel_into(&self, puzzles: &[Sudoku], outcomes: &mut Vec<Outcome>) {
         // Several pieces a thread even out the load.
         let piece =
@@ -253,10 +213,7 @@ impl Solver {
         puzzles: impl IntoIterator<Item = [u16; 81]>,
         finish: impl FnMut(usize, &Outcome),
     ) -> Result<(), UnsupportedShape> {
-        static PENCILMARKS: LazyLock<Grid> = LazyLock::new(|| {
-            Grid::from_masks(Shape::classic(), Symbols::digits(), vec![0b11; CELLS])
-        });
-        self.check(&PENCILMARKS)?;
+        self.check(Shape::classic(), true)?;
         self.strategy
             .solve_feed(&mut IteratorFeed { puzzles: puzzles.into_iter(), finish }, &self.goal);
         Ok(())
@@ -287,31 +244,11 @@ impl Solver {
         )
     }
 
-    /// The same for a grid of any shape.
-    ///
-    /// # Errors
-    /// If the strategy cannot take this kind of grid.
-    pub fn for_each_grid_solution(
-        &mut self,
-        puzzle: &Grid,
-        mut visit: impl FnMut(&Grid) -> ControlFlow<()>,
-    ) -> Result<Outcome<Grid>, UnsupportedShape> {
-        self.check(puzzle)?;
-        let goal = self.goal.with_helpers(Helpers::AllLanes);
-        let mut visit = |values: &[u8]| visit(&puzzle.with_values(values));
-        let mut outcomes = self.run_grids(std::slice::from_ref(puzzle), &goal, Some(&mut visit));
-        Ok(outcomes.swap_remove(0).map(|values| puzzle.with_values(&values)))
-    }
-
     fn solve_alone(&mut self, puzzle: &Sudoku, visit: Visit<'_>) -> Outcome {
         let mut outcome = [Outcome::PENDING];
         let goal = self.goal.with_helpers(Helpers::AllLanes);
         self.run(std::slice::from_ref(puzzle), &goal, visit, &mut outcome);
         outcome[0]
-    }
-
-    pub(super) fn check(&self, grid: &Grid) -> Result<(), UnsupportedShape> {
-        self.traits.check(grid)
     }
 
     pub(super) fn run(
@@ -322,31 +259,36 @@ impl Solver {
         outcomes: &mut [Outcome],
     ) {
         self.strategy.solve(puzzles, goal, outcomes, visit);
-        name_conflicts(puzzles, outcomes, Sudoku::has_conflict);
+        name_conflicts(outcomes, |index| puzzles[index].has_conflict());
     }
 
-    pub(super) fn run_grids(
+    /// For puzzles that the strategy is known to take. `visit` is only given with a single one.
+    pub(crate) fn run_shaped(
         &mut self,
-        grids: &[Grid],
+        puzzles: Shaped<'_>,
         goal: &Goal,
+        mut results: Results<'_>,
         mut visit: Visit<'_>,
-    ) -> Vec<Outcome<Values>> {
-        let mut outcomes = self.strategy.solve_grids(grids, goal, &mut visit);
-        name_conflicts(grids, &mut outcomes, |grid| grid.conflict().is_some());
-        outcomes
+    ) {
+        self.strategy.solve_shaped(puzzles, goal, results.all(), &mut visit);
+        name_conflicts(results.outcomes, |index| puzzles.has_clash(index));
+    }
+
+    pub(crate) fn check(
+        &self,
+        shape: &Shape,
+        has_pencilmarks: bool,
+    ) -> Result<(), UnsupportedShape> {
+        self.traits.check(shape, has_pencilmarks)
     }
 }
 
 /// Every strategy meets a clash at the root, so only those failures are looked into.
-fn name_conflicts<P, S>(
-    puzzles: &[P],
-    outcomes: &mut [Outcome<S>],
-    has_conflict: impl Fn(&P) -> bool,
-) {
-    for (outcome, puzzle) in outcomes.iter_mut().zip(puzzles) {
+fn name_conflicts<S>(outcomes: &mut [Outcome<S>], has_conflict: impl Fn(usize) -> bool) {
+    for (index, outcome) in outcomes.iter_mut().enumerate() {
         let failed_at_root =
             outcome.tally.solutions == 0 && outcome.tally.nodes == 1 && !outcome.is_cancelled();
-        if failed_at_root && has_conflict(puzzle) {
+        if failed_at_root && has_conflict(index) {
             outcome.status = Status::Conflict;
         }
     }

@@ -6,7 +6,8 @@ use std::time::Instant;
 use super::cancel::Cancel;
 use super::goal::{End, Goal, Tally, Visit};
 use super::outcome::{NO_CONFLICT_COUNT, Outcome, Timing, Values};
-use crate::grid::{CELLS, Grid, Shape, Sudoku, Symbols};
+use super::shaped::{Cells, Results, Shaped};
+use crate::grid::{CELLS, Grid, Shape, Sudoku};
 
 /// A way to solve puzzles, with the scratch memory that it reuses.
 pub(super) trait BatchStrategy: Send + Sync {
@@ -20,15 +21,16 @@ pub(super) trait BatchStrategy: Send + Sync {
         visit: Visit<'_>,
     );
 
-    /// The same for grids that this strategy takes.
-    fn solve_grids(
+    /// Searches puzzles of a shape and a kind that this strategy takes, as [`BatchStrategy::solve`] does.
+    fn solve_shaped(
         &mut self,
-        grids: &[Grid],
+        puzzles: Shaped<'_>,
         goal: &Goal,
+        results: Results<'_>,
         visit: &mut Visit<'_>,
-    ) -> Vec<Outcome<Values>>;
+    );
 
-    /// The same for a feed, if this strategy takes pencilmarks. It asks for no more once it is cancelled.
+    /// Searches the puzzles of a feed, if this strategy takes pencilmarks. It asks for no more once it is cancelled.
     fn solve_feed(&mut self, feed: &mut dyn Feed, goal: &Goal) {
         feed_as_grids(self, feed, goal);
     }
@@ -84,14 +86,11 @@ pub(super) fn feed_as_grids(
         if goal.check_cancel().is_break() || feed.next(&mut masks).is_break() {
             return;
         }
-        let grid =
-            Grid::from_masks(Shape::classic(), Symbols::digits(), masks.map(u64::from).into());
-        for outcome in strategy.solve_grids(&[grid], goal, &mut None) {
-            feed.finish(
-                index,
-                &outcome.map(|values| Sudoku(std::array::from_fn(|cell| values[cell]))),
-            );
-        }
+        let puzzle =
+            Shaped { shape: Shape::classic(), cells: Cells::Candidates(&masks.map(u64::from)) };
+        let (mut outcome, mut solution) = ([Outcome::default()], Sudoku::EMPTY);
+        strategy.solve_shaped(puzzle, goal, Results::new(&mut outcome, &mut solution.0), &mut None);
+        feed.finish(index, &outcome[0].map(|()| solution));
     }
 }
 
@@ -127,22 +126,20 @@ impl<T: OneAtATime> BatchStrategy for T {
         }
     }
 
-    fn solve_grids(
+    fn solve_shaped(
         &mut self,
-        grids: &[Grid],
+        puzzles: Shaped<'_>,
         goal: &Goal,
+        mut results: Results<'_>,
         visit: &mut Visit<'_>,
-    ) -> Vec<Outcome<Values>> {
-        let solve = |grid: &Grid| {
-            run_search(goal, T::NAME, grid.shape().cells(), visit, |search| {
-                if grid.conflict().is_some() {
-                    Continue(())
-                } else {
-                    self.explore_grid(grid, search)
-                }
-            })
-        };
-        grids.iter().map(solve).collect()
+    ) {
+        for index in 0..results.outcomes.len() {
+            let explore = |search: &mut Search<'_, '_>| match puzzles.has_clash(index) {
+                true => Continue(()),
+                false => self.explore_grid(&puzzles.grid(index), search),
+            };
+            results.set(index, &run_search(goal, T::NAME, puzzles.shape.cells(), visit, explore));
+        }
     }
 }
 
@@ -211,7 +208,7 @@ impl<'a, 'v> Search<'a, 'v> {
         if allowed < guesses { Break(End::OutOfNodes) } else { self.check_clock() }
     }
 
-    /// Takes a SAT solver's count so far.
+    /// Takes the count so far of a strategy that learns from conflicts.
     pub(super) fn set_conflicts(&mut self, count: u64) {
         self.conflicts = count.min(u64::from(NO_CONFLICT_COUNT - 1)) as u32;
     }

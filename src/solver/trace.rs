@@ -3,10 +3,6 @@
 //! A strategy is generic over its tracer and makes each event in a closure, so the tracer `()`
 //! compiles to nothing.
 
-use std::ops::ControlFlow;
-
-use super::goal::End;
-
 /// One move of a search that is [followed](crate::follow).
 ///
 /// Cells and digits count from 0. Constraints are the 81 cells, and then nine digits for each row, column and box.
@@ -40,12 +36,6 @@ pub enum Event {
 pub(crate) trait Tracer {
     /// Hears of one move.
     fn note(&mut self, event: impl FnOnce() -> Event);
-
-    /// Dancing links calls it before each node, and ends the search if it breaks.
-    #[inline(always)]
-    fn before_node(&mut self) -> ControlFlow<End> {
-        ControlFlow::Continue(())
-    }
 }
 
 impl Tracer for () {

@@ -10,7 +10,7 @@ use super::summary::StreamSummary;
 use crate::batch::{Reusable, Turn};
 use crate::format::{Batch, GridRef, Hints, Input, ParseError, Record, StreamError};
 use crate::grid::Grid;
-use crate::solver::{Cancel, CountingPool, Outcome, Puzzle, Solver};
+use crate::solver::{Cancel, CountingPool, Outcome, Outcomes, Solver};
 
 /// Streams puzzles in [any form that the command reads](crate::Hints) through a job, on all cores and in
 /// bounded memory. The sink gets each record once, in input order, one call at a time.
@@ -228,23 +228,23 @@ impl<'a> Reader<'a> {
         let new_worker = || {
             let (mut solver, goal, pool) = (solver.clone(), &goal, &pool);
             move |batch: &Batch, solved: &mut Solved| {
-                let (sudokus, grids) = (batch.records.sudokus(), batch.records.grids());
-                grids
-                    .iter()
-                    .try_for_each(|grid| grid.suits(&solver))
+                let (puzzles, Solved { outcomes, with_grids }) = (&batch.records.puzzles, solved);
+                pool.run(|| solver.solve_all(puzzles, goal, outcomes))
                     .map_err(|why| batch.origin.unsuited(why))?;
-                pool.run(|| {
-                    Puzzle::solve(sudokus, &mut solver, goal, None, &mut solved.of_sudokus)
-                });
-                solved.of_grids = pool.run(|| solver.solve_fitting_grids(grids, goal));
+                let with_grid = |(grid, outcome): (&Grid, Outcome<&[u8]>)| {
+                    outcome.map(|values| grid.with_values(values))
+                };
+                *with_grids = puzzles.grids().iter().zip(outcomes.iter()).map(with_grid).collect();
                 Ok(())
             }
         };
         self.give_records(new_worker, |record, solved| {
             let outcome =
                 record.puzzle().map(|puzzle| match (puzzle, record.index().unwrap_or(0)) {
-                    (GridRef::Sudoku(_), index) => solved.of_sudokus[index].view(GridRef::Sudoku),
-                    (GridRef::Grid(_), index) => solved.of_grids[index].view(GridRef::Grid),
+                    (GridRef::Sudoku(_), index) => {
+                        solved.outcomes.classic()[index].view(GridRef::Sudoku)
+                    }
+                    (GridRef::Grid(_), index) => solved.with_grids[index].view(GridRef::Grid),
                 });
             sink(record, outcome)
         })
@@ -298,9 +298,9 @@ impl<R: Default + Send> Reusable for Finished<R> {
     fn clear(&mut self) {}
 }
 
-/// The outcomes of a batch, whose puzzles are all of one of the two types.
 #[derive(Default)]
 struct Solved {
-    of_sudokus: Vec<Outcome>,
-    of_grids: Vec<Outcome<Grid>>,
+    outcomes: Outcomes,
+    /// The same outcomes with their solutions as grids, unless the puzzles are classic clues.
+    with_grids: Vec<Outcome<Grid>>,
 }

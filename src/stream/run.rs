@@ -15,8 +15,8 @@ use crate::format::{
     Batch, Column, Encoded, Format, Hints, OnlyColumns, OrderedWriter, Origin, OutputFormat, Plan,
     Record, Results, StreamError, Subject, Value, Writing, push_report_row, push_text_cell,
 };
-use crate::grid::CELLS;
-use crate::solver::{Outcome, Status};
+use crate::grid::{Stored, Sudoku};
+use crate::solver::{Outcomes, Status};
 
 const LATE_HEADER: &str = "a table's header for these records depends on all of them, so shards of it \
     could not be joined; write the shards as jsonl, and convert those";
@@ -309,25 +309,34 @@ impl Out<'_, '_, '_> {
         self.answer(record, Value::Text(status.map_or("INVALID", verdict)))
     }
 
-    /// Answers and counts all records of `batch` at once, if each takes just a line with a classic grid or a
-    /// verdict. Otherwise it does nothing, and returns `false`.
-    pub fn answer_in_plain_lines<S: AsRef<[u8]>>(
-        &mut self,
-        batch: &Batch,
-        outcomes: &[Outcome<S>],
-    ) -> bool {
+    /// Answers and counts all records of `batch` at once, if they have one shape and each takes just a line with a grid
+    /// or a verdict. Otherwise it does nothing, and returns `false`.
+    pub fn answer_in_lines(&mut self, batch: &Batch, outcomes: &Outcomes) -> bool {
         let (plan, Done { output, summary, .. }) = (&self.prepared.plan, &mut self.turn.output);
-        let is_plain = self.wants_answers && !self.has_report && plan.answers_in_plain_lines(batch);
-        if is_plain && !outcomes.is_empty() {
-            summary.count_each(outcomes);
-            let answers = outcomes.iter().map(|outcome| {
-                let digits =
-                    outcome.solution().and_then(|grid| grid.as_ref().first_chunk::<CELLS>());
-                digits.ok_or_else(|| verdict(outcome.status()))
-            });
-            plan.push_plain_lines(&mut output.encoded, answers);
+        if !self.wants_answers || self.has_report || !plan.answers_in_lines(batch) {
+            return false;
         }
-        is_plain
+        match batch.records.puzzles.stored() {
+            Stored::Sudokus([_, ..]) => {
+                summary.count_each(outcomes.classic());
+                let answers = outcomes.classic().iter().map(|outcome| {
+                    outcome.solution().map(Sudoku::digits).ok_or_else(|| verdict(outcome.status()))
+                });
+                plan.push_classic_lines(&mut output.encoded, answers);
+            }
+            Stored::Clues(shape, symbols, _) => {
+                let (outcomes, solutions) = outcomes.others();
+                summary.count_each(outcomes);
+                let answers = outcomes.iter().zip(solutions.chunks_exact(shape.cells())).map(
+                    |(outcome, values)| {
+                        outcome.solution().map(|()| values).ok_or_else(|| verdict(outcome.status()))
+                    },
+                );
+                plan.push_lines(&mut output.encoded, symbols, answers);
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Ends the answers to a record that may have any number of them.

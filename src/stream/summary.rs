@@ -60,10 +60,7 @@ impl StreamSummary {
 
     /// Counts a record that one strategy or several have solved. If one has met its budget, that counts.
     #[inline]
-    pub(crate) fn count_outcomes<'a, S: 'a>(
-        &mut self,
-        outcomes: impl IntoIterator<Item = &'a Outcome<S>>,
-    ) {
+    pub(crate) fn count_outcomes<S>(&mut self, outcomes: impl IntoIterator<Item = Outcome<S>>) {
         let statuses = outcomes.into_iter().map(|outcome| {
             self.note_strategy(outcome.strategy());
             outcome.status()

@@ -24,6 +24,7 @@ mod places;
 mod refusals;
 mod released;
 mod replies;
+mod rules;
 mod shapes;
 mod shards;
 mod streaming;

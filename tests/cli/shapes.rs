@@ -4,10 +4,12 @@ use std::process::Command;
 
 use crate::support::*;
 
-fn general_strategies() -> impl Iterator<Item = &'static str> {
-    ninefold::strategies()
-        .filter(|name| !["lanes", "wide", "bitboard"].contains(name))
-        .chain(["auto"])
+/// Those that take a grid with so many `cells`, of any shape.
+fn general_strategies(cells: usize) -> impl Iterator<Item = &'static str> {
+    let takes = move |name: &&str| {
+        *name != "bitboard" && (cells <= 256 || !["lanes", "wide"].contains(name))
+    };
+    ninefold::strategies().filter(takes).chain(["auto"])
 }
 
 #[test]
@@ -16,7 +18,7 @@ fn every_shape_has_its_known_answers_with_every_general_strategy() {
         let [flags, puzzle, answer] = case.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{case}")
         };
-        for strategy in general_strategies() {
+        for strategy in general_strategies(puzzle.len()) {
             assert_eq!(
                 answers(&format!("solve {flags} -s {strategy}"), puzzle).trim_end(),
                 answer,
@@ -28,7 +30,7 @@ fn every_shape_has_its_known_answers_with_every_general_strategy() {
 
 #[test]
 fn the_empty_4x4_has_288_solutions() {
-    for strategy in general_strategies() {
+    for strategy in general_strategies(16) {
         assert_eq!(answers(&format!("solve --mode count -s {strategy}"), ".".repeat(16)), "288\n");
         let all = answers(&format!("solve --mode all -s {strategy}"), ".".repeat(16));
         assert_eq!(
@@ -40,7 +42,7 @@ fn the_empty_4x4_has_288_solutions() {
 
 #[test]
 fn budgets_hold_on_a_large_grid() {
-    for strategy in general_strategies() {
+    for strategy in general_strategies(625) {
         for budget in ["--max-nodes 20", "--timeout 20ms"] {
             let run = run(&format!("solve --mode count -s {strategy} {budget}"), ".".repeat(625));
             assert_eq!(
@@ -56,8 +58,8 @@ fn budgets_hold_on_a_large_grid() {
 fn a_strategy_that_cannot_take_a_shape_says_so() {
     for (args, cause) in [
         (
-            "-s lanes tests/cases/forms/4x4.txt",
-            "4x4.txt: the strategy lanes cannot solve 4x4 puzzles; choose from auto, dlx",
+            "-s bitboard tests/cases/forms/4x4.txt",
+            "4x4.txt: the strategy bitboard cannot solve 4x4 puzzles; choose from auto, lanes",
         ),
         ("-s wide --diagonal tests/cases/forms/dots.txt", "cannot solve 9x9 diagonal puzzles"),
         ("-s bitboard", "cannot solve 9x9 pencilmark puzzles; choose from auto, lanes, wide"),

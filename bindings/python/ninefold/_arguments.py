@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypedDict
@@ -21,12 +21,15 @@ class Rules(TypedDict, total=False):
     box: the rows and columns of a box, as ``(2, 3)`` or ``"2x3"``.
     regions: a jigsaw's map, with one symbol for each cell.
     diagonal: whether both diagonals hold each value too.
+    rules: further rules, as a list or with commas between them: "diagonal", "windoku", "disjoint",
+        "anti-knight", "anti-king" or "latin".
     symbols: the symbols of the values in text, lowest first.
     """
 
     box: tuple[int, int] | str | None
     regions: str | None
     diagonal: bool
+    rules: str | Collection[str] | None
     symbols: str | None
 
 
@@ -85,6 +88,8 @@ def _hint(name: str, value: Any) -> Any:
         return pair_of_numbers(name, value)
     if name in ("diagonal", "strict"):
         return bool(one_of(name, value, (True, False)))
+    if name == "rules" and isinstance(value, (list, tuple, set, frozenset)):
+        return ",".join(text("a rule", rule) for rule in value)
     if name.endswith("column") and not isinstance(value, str):
         return str(whole_number(name, value, least=1))
     return text(name, value)

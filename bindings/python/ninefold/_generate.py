@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 import warnings
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +19,7 @@ from ._arguments import (
     one_of,
     pair_of_numbers,
     positive_or_none,
+    seconds_or_none,
     text,
     whole_number,
 )
@@ -39,6 +41,8 @@ class Request:
     pattern: str | None
     levels: tuple[int, int] | None
     is_distinct: bool
+    size: int
+    timeout: float | None
 
 
 def generate(
@@ -54,6 +58,8 @@ def generate(
     against_column: str | int | None = None,
     against_format: str | None = None,
     start: int = 0,
+    size: int | None = None,
+    timeout: float | timedelta | None = None,
     threads: int | None = None,
     **rules: Unpack[Rules],
 ) -> Bytes:
@@ -71,6 +77,8 @@ def generate(
     against, against_column, against_format: other sets, as for `check`, which then finds nothing.
         They imply `distinct`.
     start: the puzzles of this seed to pass over, so that workers can share one seed.
+    size: the rows of a grid, for square boxes or for ``rules="latin"``. The default is 9.
+    timeout: the seconds that one puzzle may take. The error then says how close it came.
 
     >>> (generate(2, seed=1, clues=30) > 0).sum(axis=1).tolist()
     [30, 30]
@@ -78,6 +86,9 @@ def generate(
     (5, 16)
     """
     n, hints = whole_number("n", n), hints_of(rules)
+    size = (hints.size or 9) if size is None else whole_number("size", size, 4, 64)
+    if hints.size not in (None, size):
+        raise ValueError(f"size is {size}, but the other keywords give {hints.size} rows")
     request = Request(
         seed=secrets.randbits(64) if seed is None else whole_number("seed", seed),
         start=whole_number("start", start, most=LARGEST_NUMBER - n),
@@ -86,6 +97,8 @@ def generate(
         pattern=None if pattern is None else _pattern(pattern),
         levels=None if difficulty is None else _levels(difficulty),
         is_distinct=bool(one_of("distinct", distinct, (True, False))) or against is not None,
+        size=size,
+        timeout=seconds_or_none("timeout", timeout),
     )
     if request.is_distinct and request.start:
         raise ValueError("distinct and against compare all puzzles, so they take no start")
@@ -94,7 +107,7 @@ def generate(
         if isinstance(content, Batch):
             content.raise_first_fault("against: ")
 
-    puzzles = np.zeros((n, (hints.size or 9) ** 2), np.uint8)
+    puzzles = np.zeros((n, size**2), np.uint8)
     made = _native.generate(request, hints, others, puzzles, positive_or_none("threads", threads))
     if made < n:
         message = f"only {made:,} of the {n:,} puzzles are new; a long search found no more"

@@ -54,8 +54,8 @@ def shuffle(
     """Gives each puzzle a random isomorphism, and its solution the same one.
 
     The isomorphism depends only on `seed` and the row's index, and is the one that the command
-    gives. With `copies`, each row is first repeated that often. A jigsaw or diagonal grid is only
-    relabelled. Solutions that count from 0 stay that way. Puzzles that plainly follow other rules
+    gives. With `copies`, each row is first repeated that often. Cells only move in ways that keep
+    the rules. Solutions that count from 0 stay that way. Puzzles that plainly follow other rules
     than `rules` raise `ValueError`.
 
     >>> import ninefold

@@ -57,6 +57,7 @@ class Hints:
         box: tuple[int, int] | None = None,
         regions: str | None = None,
         diagonal: bool = False,
+        rules: str | None = None,
         symbols: str | None = None,
         input_format: str | None = None,
         column: str | None = None,

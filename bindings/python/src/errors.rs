@@ -41,10 +41,13 @@ pub fn with_advice(error: impl Display, why: &Refusal) -> PyErr {
         Refusal::Foreign(Foreign::Binary) => "for UTF-16, give encoding=\"utf-16le\"".into(),
         Refusal::NotText => "name its encoding, as in encoding=\"latin1\"".into(),
         Refusal::OtherRules(OtherRules::Diagonals) => "give diagonal=True".into(),
+        Refusal::OtherRules(OtherRules::Further(rules)) => format!("give rules={}", quoted(rules)),
         Refusal::OtherRules(OtherRules::Boxes { rows, columns }) => {
             format!("give box={}", pair(*rows, *columns))
         }
-        Refusal::OtherRules(OtherRules::Regions) => "give its map with regions=".into(),
+        Refusal::OtherRules(OtherRules::Regions) => {
+            "give its map with regions=, or rules=\"latin\"".into()
+        }
         Refusal::TwoLayouts([(a, _), (b, _)]) => either("input_format", &quoted(a), &quoted(b)),
         Refusal::Boxes { rows, columns } => {
             either("box", &pair(*rows, *columns), &pair(*columns, *rows))

@@ -1,5 +1,7 @@
 //! `generate`.
 
+use std::time::Duration;
+
 use ninefold::{Audit, Generator, Solver, Symmetry};
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
@@ -28,6 +30,8 @@ pub struct Request {
     pattern: Option<String>,
     levels: Option<(u8, u8)>,
     is_distinct: bool,
+    size: usize,
+    timeout: Option<f64>,
 }
 
 impl Request {
@@ -45,6 +49,9 @@ impl Request {
         let generator = clues.into_iter().fold(generator, Generator::clues);
         let pattern = self.pattern.as_deref().map(str::parse).transpose().map_err(value_error)?;
         let generator = pattern.into_iter().fold(generator, Generator::pattern);
+        let timeout =
+            self.timeout.map(Duration::try_from_secs_f64).transpose().map_err(value_error)?;
+        let generator = timeout.into_iter().fold(generator, Generator::timeout);
         let levels = self.levels.map(|(least, most)| least..=most);
         Ok(levels.into_iter().fold(generator, Generator::difficulties))
     }
@@ -60,7 +67,7 @@ pub fn generate(
     mut out: PyReadwriteArray2<'_, u8>,
     threads: Option<usize>,
 ) -> PyResult<usize> {
-    let (generator, empty) = (request.generator()?, hints.empty_grid(hints.size().unwrap_or(9))?);
+    let (generator, empty) = (request.generator()?, hints.empty_grid(request.size)?);
     let others: Vec<Source<'_>> = others.iter().map(Set::source).collect::<PyResult<_>>()?;
     let (out, shape) = (out.as_slice_mut()?, empty.shape());
     let cells = shape.size().pow(2);

@@ -1,6 +1,6 @@
 //! What the user has said about the puzzles' rules and their layout.
 
-use ninefold::{Gaps, Grid, InputFormat, Shape, Sudoku};
+use ninefold::{Gaps, Grid, InputFormat, Rules, Shape, Sudoku};
 use pyo3::prelude::*;
 
 use crate::errors::{value_error, with_advice};
@@ -12,7 +12,7 @@ pub struct Hints(pub ninefold::Hints);
 impl Hints {
     #[new]
     #[pyo3(signature = (
-        *, r#box = None, regions = None, diagonal = false, symbols = None,
+        *, r#box = None, regions = None, diagonal = false, rules = None, symbols = None,
         input_format = None, column = None, solution_column = None, gaps = None, strict = false,
         encoding = None, regions_column = None,
     ))]
@@ -21,6 +21,7 @@ impl Hints {
         r#box: Option<(usize, usize)>,
         regions: Option<&str>,
         diagonal: bool,
+        rules: Option<&str>,
         symbols: Option<&str>,
         input_format: Option<&str>,
         column: Option<String>,
@@ -37,7 +38,10 @@ impl Hints {
         };
         let mut hints = ninefold::Hints::default();
         hints.shape = shape.transpose().map_err(value_error)?;
-        hints.has_diagonals = diagonal;
+        hints.rules = rules.unwrap_or_default().parse().map_err(value_error)?;
+        if diagonal {
+            hints.rules |= Rules::DIAGONAL;
+        }
         hints.symbols = symbols.map(str::parse).transpose().map_err(value_error)?;
         hints.format = input_format.map(layout_called).transpose()?;
         hints.column = column;

@@ -127,7 +127,8 @@ impl Search {
             // Several pieces for each thread even out the load, and a piece stays in the cache.
             let (fewest, most) = match rows.empty.size() {
                 _ if is_quick => (FEWEST_PER_THREAD, 2048),
-                ..=9 => (1, 512),
+                ..=9 => (1, 2048),
+                ..=16 => (1, 256),
                 _ => (1, 1),
             };
             let length = (count / (workers.threads * 8)).clamp(fewest, most);
@@ -247,6 +248,16 @@ impl<'a> Piece<'a> {
 
     fn solve_grids(self, solver: &mut Solver) -> PyResult<()> {
         let rows = self.rows;
+        let mut outcomes = vec![Outcome::default(); self.figures.len()];
+        // It takes all but pencilmarks and invalid rows. Any other refusal comes again below.
+        if solver.solve_values(rows.empty.shape(), self.puzzles, self.grids, &mut outcomes).is_ok()
+        {
+            self.figures
+                .iter_mut()
+                .zip(&outcomes)
+                .for_each(|(figures, outcome)| *figures = figures_of(outcome));
+            return Ok(());
+        }
         let valid: Vec<Grid> =
             self.puzzles.chunks(rows.width).filter_map(|it| rows.grid(it)).collect();
         let mut outcomes = solver.solve_grids(&valid).map_err(value_error)?.into_iter();

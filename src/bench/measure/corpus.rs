@@ -54,6 +54,11 @@ impl Corpus {
                 "{file}: its puzzles differ in their shapes, and a corpus has one"
             )));
         }
+        if others.first().is_some_and(|grid| !grid.shape().definition().groups.is_empty()) {
+            return Err(StreamError::unsuited(format!(
+                "{file}: its shape has further groups, and a stored run can only name rules"
+            )));
+        }
         let grids = if others.is_empty() { Grids::Classic(sudokus) } else { Grids::of(others) };
         Ok(Self::new(name, grids, lines))
     }

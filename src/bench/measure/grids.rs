@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::format::{Format, push_line, push_sudoku};
-use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Random, Shape, Sudoku, Symbols};
+use crate::grid::{
+    ClassicIsomorphism, Definition, Grid, Isomorphism, Random, Rules, Shape, Sudoku, Symbols,
+};
 
 /// They all have one shape.
 #[derive(Clone)]
@@ -95,7 +97,7 @@ impl Grids {
     /// Such as `16x16` or `9x9 pencilmark`.
     pub(crate) fn kind(&self) -> String {
         let has_marks = matches!(self, Self::Other { has_marks: true, .. });
-        format!("{}{}", self.shape(), if has_marks { " pencilmark" } else { "" })
+        self.shape().kind(has_marks)
     }
 
     /// The flags with which a command reads the [lines](Grids::lines) back as the same puzzles.
@@ -104,12 +106,18 @@ impl Grids {
         if matches!(self, Self::Classic(_)) {
             return Vec::new();
         }
-        let region = |cell: usize| char::from(b'0' + shape.region_of(cell) as u8);
-        let mut flags = vec![match shape.box_size() {
-            Some((rows, columns)) => format!("--box={rows}x{columns}"),
-            None => format!("--regions={}", (0..shape.cells()).map(region).collect::<String>()),
-        }];
-        flags.extend(shape.has_diagonals().then(|| "--diagonal".into()));
+        let Definition { boxes, regions, rules, .. } = shape.definition();
+        let map = |regions: &Vec<u8>| {
+            regions.iter().map(|&region| char::from(b'0' + region)).collect::<String>()
+        };
+        let mut flags =
+            Vec::from_iter(boxes.map(|(rows, columns)| format!("--box={rows}x{columns}")));
+        flags.extend(regions.as_ref().map(|regions| format!("--regions={}", map(regions))));
+        match *rules {
+            Rules::NONE => {}
+            Rules::DIAGONAL => flags.push("--diagonal".into()),
+            rules => flags.push(format!("--rules={rules}")),
+        }
         flags.extend(
             (!symbols.is_spaced())
                 .then(|| format!("--symbols={}", symbols.iter().collect::<String>())),

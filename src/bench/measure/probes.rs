@@ -65,7 +65,7 @@ fn around_ambiguity(
 fn with_false_clue(proper: &Grid, solution: &Grid) -> Option<Grid> {
     let (shape, mut values) = (proper.shape(), proper.to_values());
     let false_value = |cell: usize| {
-        let peers = shape.units_of(cell).flat_map(|unit| shape.unit(unit));
+        let peers = shape.peers(cell);
         let is_free = |value: u8| peers.clone().all(|peer| values[peer] != value);
         (1..=shape.size() as u8).find(|&value| value != solution.value(cell) && is_free(value))
     };

@@ -13,8 +13,7 @@ use super::corpus::Corpus;
 use super::fingerprint::OWN_SHA256;
 use super::grids::{Grids, Solution};
 use crate::bench::run::{Claim, Failure, Fault, Kind};
-use crate::grid::Grid;
-use crate::solver::{Goal, Helpers, Outcome, Puzzle, Solver, Status};
+use crate::solver::{self, Goal, Helpers, Outcome, Shaped, Solver, Status};
 
 impl Contestant {
     /// Its own mode and budget are not used.
@@ -95,7 +94,7 @@ impl InProcess {
 
 impl Runner for InProcess {
     fn takes(&self, grids: &Grids) -> bool {
-        grids.others().iter().all(|grid| grid.suits(&self.solver).is_ok())
+        self.solver.check_grids(grids.others()).is_ok()
     }
 
     fn batch(&mut self, pass: Pass<'_>, threads: usize, repeats: u32) -> Result<Timed, Failure> {
@@ -151,7 +150,8 @@ pub(super) enum Way {
 #[derive(Default)]
 pub(super) struct Outcomes {
     classic: Vec<Outcome>,
-    other: Vec<Outcome<Grid>>,
+    /// One for each piece.
+    other: Vec<solver::Outcomes>,
 }
 
 impl Outcomes {
@@ -167,18 +167,25 @@ impl Outcomes {
                 self.classic.extend(all.iter().map(|sudoku| solver.solve(sudoku)));
             }
             (Grids::Other { grids, .. }, Way::Batch) => {
-                self.other = solver.solve_fitting_grids(grids, &solver.goal.clone());
+                self.other.resize_with(1, Default::default);
+                solver.run_grids(grids, &solver.goal.clone(), &mut self.other[0]);
             }
             (Grids::Other { grids, .. }, Way::Parallel) => {
                 // Several pieces a thread even out the load.
                 let pieces =
                     grids.par_chunks(grids.len().div_ceil(rayon::current_num_threads() * 4).max(1));
                 let goal = solver.goal.with_helpers(Helpers::Pool);
-                let solve = |piece| solver.clone().solve_fitting_grids(piece, &goal);
-                self.other = pieces.flat_map_iter(solve).collect();
+                self.other.resize_with(pieces.len(), Default::default);
+                pieces
+                    .zip(&mut self.other)
+                    .for_each(|(piece, outcomes)| solver.clone().run_grids(piece, &goal, outcomes));
             }
             (Grids::Other { grids, .. }, Way::OneByOne) => {
-                self.other = grids.iter().flat_map(|grid| solver.solve_grid(grid)).collect();
+                let (goal, mut outcomes) = (solver.goal.clone(), solver::Outcomes::default());
+                grids.iter().for_each(|grid| {
+                    outcomes.push(&solver.search_alone(Shaped::of_grid(grid), &goal, None))
+                });
+                self.other = vec![outcomes];
             }
         }
     }
@@ -189,7 +196,8 @@ impl Outcomes {
         match pass.grids {
             Grids::Classic(_) => replies(pass, &self.classic, |index, it| judge(index, &it.0)),
             Grids::Other { .. } => {
-                replies(pass, &self.other, |index, it| judge(index, &it.to_values()))
+                let outcomes: Vec<_> = self.other.iter().flat_map(solver::Outcomes::iter).collect();
+                replies(pass, &outcomes, |index, it| judge(index, it))
             }
         }
     }

@@ -3,8 +3,8 @@
 use super::finding::{Fault, Finding, FindingKind};
 use super::keys::{Key, Keyer};
 use crate::format::{Batch, Record, StreamError};
-use crate::grid::{Grid, Shape, Sudoku, Symbols};
-use crate::solver::{Outcome, Puzzle, Solver, Status};
+use crate::grid::{Grid, Puzzles, Shape, Symbols};
+use crate::solver::{Outcome, Outcomes, Solver, Status, UnsupportedShape};
 
 /// What is known of one record.
 #[derive(Default)]
@@ -23,33 +23,8 @@ impl Row {
     }
 }
 
-/// The two types of puzzle, as the audit needs them.
-trait Audited: Puzzle<Solver = Solver> {
-    fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key;
-
+impl Grid {
     /// Why `values` do not solve it, if they do not.
-    fn objection_to(&self, values: &[u8]) -> Option<String>;
-}
-
-impl Audited for Sudoku {
-    fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key {
-        keyer.key(Shape::classic(), &self.0, solution)
-    }
-
-    fn objection_to(&self, values: &[u8]) -> Option<String> {
-        if values.try_into().is_ok_and(|digits| Sudoku(digits).solves(self)) {
-            None
-        } else {
-            Grid::from(*self).objection_to(values)
-        }
-    }
-}
-
-impl Audited for Grid {
-    fn key(&self, keyer: &mut Keyer, solution: Option<&[u8]>) -> Key {
-        keyer.key(self.shape(), &self.to_values(), solution)
-    }
-
     fn objection_to(&self, values: &[u8]) -> Option<String> {
         let grid = Self::from_fitting(self.shape(), self.symbols(), values);
         let is_foreign =
@@ -73,9 +48,7 @@ impl Audited for Grid {
             ),
         })
     }
-}
 
-impl Grid {
     /// Checks that `solution` solves this puzzle.
     ///
     /// # Errors
@@ -102,50 +75,39 @@ impl Examiner {
 
     /// `values` are those of several puzzles.
     pub fn keys_of_values(&mut self, shape: &Shape, values: &[u8]) -> Vec<Key> {
-        if shape.is_classic() {
-            return self
-                .keys(&values.as_chunks().0.iter().copied().map(Sudoku).collect::<Vec<_>>());
-        }
-        let grid = |values| Grid::from_fitting(shape, &Symbols::usual(shape.size()), values);
-        self.keys(&values.chunks(shape.cells()).map(grid).collect::<Vec<_>>())
-    }
-
-    fn keys<P: Audited>(&mut self, puzzles: &[P]) -> Vec<Key> {
-        let outcomes = self.solve(puzzles);
-        let key = |(puzzle, outcome): (&P, &Outcome<P::Solution>)| {
-            puzzle.key(&mut self.keyer, outcome.solution().map(AsRef::as_ref))
-        };
-        puzzles.iter().zip(&outcomes).map(key).collect()
-    }
-
-    fn solve<P: Audited>(&mut self, puzzles: &[P]) -> Vec<Outcome<P::Solution>> {
-        let (goal, mut outcomes) = (self.solver.goal.clone(), Vec::new());
-        P::solve(puzzles, &mut self.solver, &goal, None, &mut outcomes);
+        let mut puzzles = Puzzles::default();
+        puzzles.extend_by_clues(shape, &Symbols::usual(shape.size()), values);
+        let outcomes = self.solve(&puzzles).unwrap_or_default();
         outcomes
+            .iter()
+            .enumerate()
+            .map(|(index, outcome)| self.key(&puzzles, index, Some(outcome)))
+            .collect()
+    }
+
+    fn key(&mut self, puzzles: &Puzzles, index: usize, outcome: Option<Outcome<&[u8]>>) -> Key {
+        let solution = outcome.and_then(|outcome| outcome.solution().copied());
+        self.keyer.key(puzzles.shape(index), &puzzles.values(index), solution)
+    }
+
+    fn solve(&mut self, puzzles: &Puzzles) -> Result<Outcomes, UnsupportedShape> {
+        let (goal, mut outcomes) = (self.solver.goal.clone(), Outcomes::default());
+        self.solver.solve_all(puzzles, &goal, &mut outcomes).map(|()| outcomes)
     }
 
     /// A row for each record. It fails if the strategy cannot take their kind of puzzle.
     pub(super) fn examine(&mut self, batch: &Batch) -> Result<Vec<Row>, StreamError> {
-        match batch.records.is_plain() {
-            true => self.examine_all(batch.records.sudokus(), batch),
-            false => self.examine_all(batch.records.grids(), batch),
-        }
-    }
-
-    fn examine_all<P: Audited>(
-        &mut self,
-        puzzles: &[P],
-        batch: &Batch,
-    ) -> Result<Vec<Row>, StreamError> {
-        let outcomes = match puzzles.iter().try_for_each(|puzzle| puzzle.suits(&self.solver)) {
-            Ok(()) => self.solve(puzzles),
+        let outcomes = match self.solve(&batch.records.puzzles) {
+            Ok(outcomes) => Some(outcomes),
             // The strategy was chosen for the set that is checked, so that has no such solution.
-            Err(_) if self.is_of_other_set => Vec::new(),
+            Err(_) if self.is_of_other_set => None,
             Err(unsupported) => return Err(batch.origin.unsuited(unsupported)),
         };
         let mut label = Vec::new();
         let row = |record: Record<'_>| match record.content() {
-            Ok(index) => self.row_of(record, &puzzles[index], outcomes.get(index), &mut label),
+            Ok(index) => {
+                self.row_of(record, index, outcomes.as_ref().map(|all| all.get(index)), &mut label)
+            }
             Err(fault) => Row {
                 faults: vec![(FindingKind::Invalid, fault.detail(record.line()))],
                 ..Row::default()
@@ -155,44 +117,46 @@ impl Examiner {
     }
 
     /// `label` is only a buffer.
-    fn row_of<P: Audited>(
+    fn row_of(
         &mut self,
         record: Record<'_>,
-        puzzle: &P,
-        outcome: Option<&Outcome<P::Solution>>,
+        index: usize,
+        outcome: Option<Outcome<&[u8]>>,
         label: &mut Vec<u8>,
     ) -> Row {
-        let key =
-            puzzle.key(&mut self.keyer, outcome.and_then(Outcome::solution).map(AsRef::as_ref));
-        let mut row = Row { key: Some(key), clues: puzzle.clues(), ..Row::default() };
+        let puzzles = record.puzzles();
+        let key = self.key(puzzles, index, outcome);
+        let mut row = Row { key: Some(key), clues: puzzles.clues(index), ..Row::default() };
         if key.is_unsettled {
             let why = "the grid is so regular that a long search did not settle its isomorphs";
             row.faults.push((FindingKind::LimitReached, why.into()));
         }
-        let Some(status) = outcome.filter(|_| !self.is_of_other_set).map(Outcome::status) else {
+        let Some(status) = outcome.filter(|_| !self.is_of_other_set).map(|it| it.status()) else {
             return row;
         };
         let given = record.solution().map(|text| record.notation().read_solution(&text, label));
         row.has_solution = given.is_some();
         let objection = given.and_then(|read| match read {
-            Ok(()) => puzzle.objection_to(label),
+            Ok(()) if puzzles.is_solved_by(index, label) => None,
+            Ok(()) => puzzles.grid(index).objection_to(label),
             // A puzzle without a single solution may rightly have a word or nothing there.
             Err(cause) => (status == Status::Unique)
                 .then(|| format!("the solution cannot be read: {}", cause.of_solution())),
         });
-        row.faults.extend(by_status(puzzle, status));
+        row.faults.extend(by_status(puzzles, index, status));
         row.faults.extend(objection.map(|why| (FindingKind::WrongSolution, why)));
         row
     }
 }
 
-fn by_status(puzzle: &impl Puzzle, status: Status) -> Option<Fault> {
+fn by_status(puzzles: &Puzzles, index: usize, status: Status) -> Option<Fault> {
     Some(match status {
         Status::Unique | Status::Solved => return None,
         Status::Multiple => (FindingKind::Multiple, "the puzzle has more than one solution".into()),
         Status::LimitReached => (FindingKind::LimitReached, "the budget ran out".into()),
         Status::NoSolution | Status::Conflict => {
-            let why = puzzle.conflict().map(|conflict| format!(": {conflict}")).unwrap_or_default();
+            let why =
+                puzzles.conflict(index).map(|conflict| format!(": {conflict}")).unwrap_or_default();
             (FindingKind::NoSolution, format!("the puzzle has no solution{why}"))
         }
     })

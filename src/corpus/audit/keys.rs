@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::corpus::canon::Minlex;
+use crate::corpus::canon::Forms;
 use crate::corpus::classes::{Classes, Unsettled};
 use crate::grid::{CELLS, Shape, Sudoku};
 
@@ -43,14 +43,14 @@ impl Key {
 #[derive(Default)]
 pub(crate) struct Keyer {
     classes: Arc<Classes>,
-    minlex: Minlex,
+    forms: Forms,
     /// Whether solutions are compared up to isomorphism. That takes longer than all else.
     pub has_solution_classes: bool,
 }
 
 impl Clone for Keyer {
     fn clone(&self) -> Self {
-        Self { classes: self.classes.clone(), minlex: Minlex::default(), ..*self }
+        Self { classes: self.classes.clone(), forms: Forms::default(), ..*self }
     }
 }
 
@@ -74,8 +74,11 @@ impl Keyer {
 
     fn class(&mut self, shape: &Shape, values: &[u8]) -> Result<u128, Unsettled> {
         match <[u8; CELLS]>::try_from(values) {
-            Ok(digits) if shape.is_classic() => Ok(xxh3_128(&self.minlex.key_of(&Sudoku(digits)))),
-            _ => self.classes.of(shape, values),
+            Ok(digits) if shape.is_classic() => Ok(xxh3_128(&self.forms.key_of(&Sudoku(digits)))),
+            _ => self
+                .forms
+                .of_values(shape, values)
+                .map_or_else(|| self.classes.of(shape, values), |form| Ok(xxh3_128(&form))),
         }
     }
 }

@@ -74,7 +74,7 @@ pub struct AuditSummary {
     pub solution_columns: Vec<String>,
     /// The puzzles whose solution an earlier one has too, which is no finding.
     pub sharing_solution: u64,
-    /// The puzzles whose cells cannot move, so that their only isomorphs are relabellings.
+    /// The puzzles of a shape whose symmetries were too hard to find. Only their relabellings count as isomorphs.
     pub only_relabelled: u64,
     /// How many puzzles have each number of clues.
     pub by_clues: BTreeMap<usize, u64>,
@@ -90,7 +90,8 @@ impl AuditSummary {
         let Some(key) = row.key else { return };
         let shape = record.shape();
         self.with_solution += u64::from(row.has_solution);
-        self.only_relabelled += u64::from(shape.plain_boxes().is_none());
+        self.only_relabelled +=
+            u64::from(shape.free_chutes().is_none() && !shape.symmetries().are_complete);
         *self.by_clues.entry(row.clues).or_default() += 1;
         if let Some(all) = key.solution.and_then(|_| different_solutions(shape)) {
             *self.same_solutions_by_chance.get_or_insert(0.0) += other_solutions as f64 / all;

@@ -3,13 +3,15 @@
 mod full;
 mod partial;
 mod rows;
+mod small;
 mod sorted;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::rows::Minlex;
+use self::small::SmallMinlex;
 use super::Pattern;
-use crate::grid::{CELLS, Grid, GridError, Isomorphism, Shape, Sudoku};
+use crate::grid::{CELLS, Grid, GridError, Shape, Sudoku};
 
 /// The minlex form of `grid`: the smallest of its isomorphs, read row by row with blanks lowest.
 /// Two grids are isomorphs exactly if their forms are equal. The grid need not have a solution.
@@ -30,61 +32,39 @@ pub fn canonical(grid: &Sudoku) -> Sudoku {
 pub fn canonical_grid(grid: &Grid) -> Result<Grid, GridError> {
     let expected = "4x4, 6x6 or 9x9 clues in plain boxes";
     let form = Forms::default()
-        .of_grid(grid)
+        .of_values(grid.shape(), &grid.to_values())
         .ok_or_else(|| GridError::Kind { expected, found: grid.kind() })?;
     Ok(grid.with_values(&form))
-}
-
-impl Minlex {
-    /// Bytes that exactly the isomorphs of `grid` share. They are mostly found far sooner than its form.
-    pub fn key_of(&mut self, grid: &Sudoku) -> [u8; CELLS] {
-        sorted::key_of(grid).unwrap_or_else(|| self.of(grid).0)
-    }
 }
 
 /// The minlex forms of grids of any shape that has few enough isomorphs.
 #[derive(Default)]
 pub(crate) struct Forms {
     minlex: Minlex,
-    /// Those of the last shape, which is not classic.
-    moves: Option<(Shape, Option<Vec<Isomorphism>>)>,
+    /// The search for the last small shape.
+    small: Option<SmallMinlex>,
 }
 
 impl Forms {
-    /// The form of classic clues.
-    pub fn of_sudoku(&mut self, grid: &Sudoku) -> Sudoku {
-        self.minlex.of(grid)
-    }
-
     /// The form of the pattern of its clues, with 1 for a clue.
     pub fn of_pattern(&mut self, grid: &Sudoku) -> Sudoku {
         self.minlex.of_marks(Pattern::from(*grid).marks())
     }
 
-    /// `None` for pencilmarks, regions, diagonals, and boxes above 6x6 other than the classic.
-    pub fn of_grid(&mut self, grid: &Grid) -> Option<Vec<u8>> {
-        if let Some(sudoku) = grid.to_sudoku() {
-            return Some(self.minlex.of(&sudoku).0.into());
-        }
-        self.moves.take_if(|(shape, _)| shape != grid.shape());
-        let (_, moves) = self
-            .moves
-            .get_or_insert_with(|| (grid.shape().clone(), Isomorphism::all_moves(grid.shape())));
-        let (moves, values) =
-            (moves.as_ref().filter(|_| !grid.has_pencilmarks())?, grid.to_values());
-        moves.iter().map(|moved| relabelled(moved.apply_to_values(&values))).min()
+    /// Bytes that exactly the isomorphs of `grid` share. They are mostly found far sooner than its form.
+    pub fn key_of(&mut self, grid: &Sudoku) -> [u8; CELLS] {
+        sorted::key_of(grid).unwrap_or_else(|| self.minlex.of(grid).0)
     }
-}
 
-/// `values` with labels in the order of first appearance.
-fn relabelled(mut values: Vec<u8>) -> Vec<u8> {
-    let (mut labels, mut count) = ([0; 65], 0);
-    for value in values.iter_mut().filter(|value| **value != 0) {
-        if labels[usize::from(*value)] == 0 {
-            count += 1;
-            labels[usize::from(*value)] = count;
+    /// `None` for pencilmarks, regions, further rules, and sizes above 6x6 other than the classic.
+    pub fn of_values(&mut self, shape: &Shape, values: &[u8]) -> Option<Vec<u8>> {
+        if shape.is_classic() {
+            return Some(self.minlex.of(&Sudoku(values.try_into().ok()?)).0.into());
         }
-        *value = labels[usize::from(*value)];
+        let chutes = shape
+            .free_chutes()
+            .filter(|_| shape.size() <= small::LARGEST_SIZE && values.len() == shape.cells())?;
+        self.small.take_if(|small| !small.is_for(shape.size(), chutes));
+        Some(self.small.get_or_insert_with(|| SmallMinlex::new(shape.size(), chutes)).of(values))
     }
-    values
 }

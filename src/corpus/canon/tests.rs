@@ -5,6 +5,7 @@ use super::partial::ORDERS;
 use super::rows::Values;
 use super::*;
 use crate::corpus::{Generator, shuffle};
+use crate::grid::symmetries::{crossing, identity, product};
 use crate::grid::{Random, levels};
 use crate::solver::Solver;
 
@@ -105,23 +106,57 @@ fn isomorphs_share_a_form_which_is_its_own_form() {
     }
 }
 
+/// `values` with labels in the order of their first appearance.
+fn relabelled(values: impl Iterator<Item = u8>) -> Vec<u8> {
+    let mut seen = vec![0];
+    let label = |value: u8| {
+        seen.extend((!seen.contains(&value)).then_some(value));
+        seen.iter().position(|&known| known == value).unwrap() as u8
+    };
+    values.map(label).collect()
+}
+
 #[test]
-fn small_shapes_have_forms_too() {
-    for (rows, columns, moves) in [(2, 2, 128), (2, 3, 3456)] {
-        let shape = Shape::boxes(rows, columns).unwrap();
-        assert_eq!(Isomorphism::all_moves(&shape).unwrap().len(), moves);
-        for (seed, grid) in (0..).zip(Generator::new(1).generate_grids(&shape, 0..10).unwrap()) {
-            let image = Isomorphism::of_shape(&shape, &mut Random::new(seed, 0))
-                .apply_to_values(&grid.to_values());
-            let form = Forms::default().of_grid(&grid).unwrap();
-            assert!(form <= image);
+fn the_form_of_a_small_grid_is_the_least_under_all_moves() {
+    let boxes = [(2, 2), (2, 3), (3, 2), (1, 4), (4, 1)]
+        .map(|(rows, columns)| Shape::boxes(rows, columns).unwrap());
+    let (mut forms, mut random) = (Forms::default(), Random::new(1, 0));
+    for shape in boxes.into_iter().chain([Shape::latin(4).unwrap()]) {
+        let size = shape.size();
+        let mut moves = vec![identity(2 * size)];
+        for step in &shape.symmetries().steps {
+            moves = moves
+                .iter()
+                .flat_map(|so_far| step.moves.iter().map(|own| product(so_far, own)))
+                .collect();
+        }
+        // A form has bands of the height that was given, even where the boxes are just lines.
+        moves.retain(|lines| {
+            usize::from(lines[0]) < size || shape.free_chutes().is_some_and(|(a, b)| a == b)
+        });
+        // From empty to full, and mostly with clues that clash.
+        let noise = (0..40).map(|density| {
+            (0..size * size)
+                .map(|_| u8::from(random.below(39) < density) * (1 + random.below(size) as u8))
+                .collect()
+        });
+        let proper = Generator::new(1).generate_grids(&shape, 0..20).unwrap();
+        for values in
+            noise.collect::<Vec<Vec<u8>>>().into_iter().chain(proper.iter().map(Grid::to_values))
+        {
+            let image = |lines: &Vec<u8>| {
+                relabelled((0..size * size).map(|cell| {
+                    values[crossing(size, lines[cell / size], lines[size + cell % size])]
+                }))
+            };
             assert_eq!(
-                Forms::default().of_grid(&Grid::from_values(shape.clone(), &image).unwrap()),
-                Some(form)
+                forms.of_values(&shape, &values),
+                moves.iter().map(image).min(),
+                "{shape}: {values:?}"
             );
         }
     }
-    assert_eq!(Forms::default().of_grid(&Grid::of_order(4).unwrap()), None);
+    assert_eq!(forms.of_values(&Shape::of_order(4).unwrap(), &[0; 256]), None);
 }
 
 #[test]
@@ -137,16 +172,16 @@ fn the_quick_key_is_of_an_isomorph_and_all_isomorphs_share_it() {
             grid
         })
         .collect();
-    let mut minlex = Minlex::default();
+    let mut forms = Forms::default();
     for grid in minimal.iter().chain(&symmetric).chain(&noise) {
-        let key = minlex.key_of(grid);
+        let key = forms.key_of(grid);
         let mut labels: Vec<u8> = [0].into_iter().chain(key).collect();
         labels.sort_unstable();
         labels.dedup();
         let isomorph = Sudoku(key.map(|label| labels.binary_search(&label).unwrap() as u8));
         assert_eq!(canonical(&isomorph), canonical(grid), "{grid}");
         for _ in 0..4 {
-            assert_eq!(minlex.key_of(&shuffle(grid, random.word())), key, "{grid}");
+            assert_eq!(forms.key_of(&shuffle(grid, random.word())), key, "{grid}");
         }
     }
     assert!(minimal.iter().filter(|grid| sorted::key_of(grid).is_some()).count() > 290);

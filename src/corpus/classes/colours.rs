@@ -46,7 +46,7 @@ impl Colours {
     }
 }
 
-/// A grid in plain boxes.
+/// A grid in plain boxes. A Latin square is all one box.
 pub(super) struct Structure {
     size: usize,
     /// The rows of a band, and the columns of a stack.
@@ -59,8 +59,7 @@ pub(super) struct Structure {
 }
 
 impl Structure {
-    pub fn new((height, width): (usize, usize), values: &[u8]) -> Self {
-        let size = height * width;
+    pub fn new(size: usize, (height, width): (usize, usize), values: &[u8]) -> Self {
         let places = values.len() / (size * size);
         let clue = |(place, &value): (usize, &u8)| {
             let cell = place / places;

@@ -6,8 +6,11 @@
 //! If some are equal, one of those is singled out and the colours are refined again, until all differ.
 //! That *path* depends on the choices, so the first grid with some colours is kept as its path. A later
 //! grid with those colours is an isomorph exactly if some choices give it the same path.
+//!
+//! That needs lines that move freely. Any other shape has far fewer symmetries, and `representative` follows those.
 
 mod colours;
+mod representative;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +20,8 @@ use std::sync::{Mutex, PoisonError};
 use xxhash_rust::xxh3::xxh3_128;
 
 use self::colours::{Colours, Structure};
-use crate::grid::Shape;
+pub(crate) use self::representative::Representative;
+use crate::grid::{Grid, Shape, Symbols};
 
 /// The refinements that the comparison of one grid may take. They are some seconds' work at 64x64.
 const MOST_STEPS: u32 = 50_000;
@@ -44,8 +48,8 @@ impl Classes {
     /// A number that two grids of `shape` share exactly if `shuffle` can turn one into the other. `values`
     /// are those of the cells, or of the pencilmarks' places.
     pub fn of(&self, shape: &Shape, values: &[u8]) -> Result<u128, Unsettled> {
-        let Some(boxes) = shape.plain_boxes() else { return Ok(up_to_labels(shape, values)) };
-        let structure = Structure::new(boxes, values);
+        let Some(boxes) = shape.free_chutes() else { return of_representative(shape, values) };
+        let structure = Structure::new(shape.size(), boxes, values);
         let transposed = (boxes.0 == boxes.1).then(|| structure.transposed());
         let mut views: Vec<(Structure, Colours)> = [structure]
             .into_iter()
@@ -117,13 +121,11 @@ impl Path {
     }
 }
 
-/// The class of a grid whose cells cannot move: the sets of cells of its digits, in any order.
-fn up_to_labels(shape: &Shape, values: &[u8]) -> u128 {
-    let places = values.len() / shape.cells();
-    let mut cells_by_digit = vec![vec![0; shape.cells()]; shape.size()];
-    for (place, &value) in values.iter().enumerate().filter(|&(_, &value)| value != 0) {
-        cells_by_digit[usize::from(value - 1)][place / places] = places as u8;
-    }
-    cells_by_digit.sort_unstable();
-    xxh3_128(&cells_by_digit.concat())
+/// The records of one table may have different regions, so those count too.
+fn of_representative(shape: &Shape, values: &[u8]) -> Result<u128, Unsettled> {
+    let grid = Grid::from_written(shape, &Symbols::usual(shape.size()), values);
+    let Representative { masks, is_settled } = Representative::of(shape, grid.masks());
+    let mut bytes: Vec<u8> = masks.into_iter().flat_map(u64::to_le_bytes).collect();
+    bytes.extend(shape.definition().regions.iter().flatten());
+    is_settled.then(|| xxh3_128(&bytes)).ok_or(Unsettled)
 }

@@ -3,6 +3,7 @@ use std::collections::HashMap;
 use super::*;
 use crate::corpus::{Forms, Generator};
 use crate::grid::{Grid, Isomorphism, Random};
+use crate::testing::variant_shapes;
 
 fn shuffled(shape: &Shape, values: &[u8], random: &mut Random) -> Vec<u8> {
     Isomorphism::of_shape(shape, random).apply_to_values(values)
@@ -36,12 +37,13 @@ fn samples(shape: &Shape, count: u64, random: &mut Random) -> Vec<Vec<u8>> {
 #[test]
 fn two_grids_share_a_class_exactly_if_they_share_a_minlex_form() {
     let random = &mut Random::new(1, 0);
-    for (boxes, count) in [((2, 2), 2000), ((2, 3), 500), ((3, 3), 1000)] {
-        let (shape, classes) = (Shape::boxes(boxes.0, boxes.1).unwrap(), Classes::default());
+    let shapes = [Shape::of_order(2), Shape::boxes(2, 3), Shape::latin(5), Shape::of_order(3)];
+    for (shape, count) in shapes.into_iter().flatten().zip([2000, 500, 500, 1000]) {
+        let classes = Classes::default();
         let (mut forms, mut form_of, mut class_of) =
             (Forms::default(), HashMap::new(), HashMap::new());
         for values in samples(&shape, count, random) {
-            let form = forms.of_grid(&Grid::from_values(shape.clone(), &values).unwrap()).unwrap();
+            let form = forms.of_values(&shape, &values).unwrap();
             for image in [shuffled(&shape, &values, random), values] {
                 let class = classes.of(&shape, &image).unwrap();
                 assert_eq!(*class_of.entry(form.clone()).or_insert(class), class, "{image:?}");
@@ -84,13 +86,44 @@ fn the_most_regular_grids_are_told_apart_and_matched() {
 }
 
 #[test]
-fn a_grid_with_diagonals_is_only_relabelled() {
-    let (shape, random) = (Shape::classic().with_diagonals(), &mut Random::new(4, 0));
-    let class = |values: &[u8]| Classes::default().of(&shape, values).unwrap();
+fn under_further_rules_an_isomorph_keeps_its_class_and_its_rules_and_no_other_grid_has_that() {
+    let random = &mut Random::new(4, 0);
+    for shape in variant_shapes().into_iter().filter(|shape| shape.free_chutes().is_none()) {
+        let class = |values: &[u8]| Classes::default().of(&shape, values).unwrap();
+        let Ok(full) =
+            Generator::new(1).clues(shape.cells()..=shape.cells()).generate_grids(&shape, 0..3)
+        else {
+            continue;
+        };
+        for grid in full {
+            let mut clues = grid.to_values();
+            assert!(
+                grid.with_values(&shuffled(&shape, &clues, random))
+                    .solves(&Grid::new(shape.clone())),
+                "{shape}"
+            );
+            assert_eq!(class(&clues), class(&shuffled(&shape, &clues, random)), "{shape}");
+            clues.iter_mut().for_each(|value| *value *= u8::from(random.below(2) == 0));
+            for values in [grid.with_values(&clues).marks(), clues.clone()] {
+                assert_eq!(class(&values), class(&shuffled(&shape, &values, random)), "{shape}");
+            }
+            if shape.size() == 9 {
+                assert_ne!(
+                    class(&clues),
+                    class(&shuffled(Shape::classic(), &clues, random)),
+                    "{shape}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_diagonal_pattern_has_96_images() {
+    let (shape, random) = (Shape::classic().with_diagonals(), &mut Random::new(5, 0));
     let clues: Vec<u8> =
         shifted((3, 3)).iter().map(|&it| it * u8::from(random.below(3) == 0)).collect();
-    for values in [Grid::from_values(shape.clone(), &clues).unwrap().marks(), clues] {
-        assert_eq!(class(&values), class(&shuffled(&shape, &values, random)));
-        assert_ne!(class(&values), class(&shuffled(Shape::classic(), &values, random)));
-    }
+    let pattern =
+        |_| shuffled(&shape, &clues, random).iter().map(|&value| value != 0).collect::<Vec<_>>();
+    assert_eq!((0..2000).map(pattern).collect::<std::collections::HashSet<_>>().len(), 96);
 }

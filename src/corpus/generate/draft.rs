@@ -1,14 +1,16 @@
-//! One puzzle in the making. It stops whenever it needs a verdict, so that many can share the lanes.
+//! One puzzle in the making. It stops whenever it needs the solver, so that many can share the lanes.
 //!
 //! A *pass* tries to remove each orbit of clues once, in random order. If too many clues are left,
 //! the next pass starts from the best so far with a few put back, which finds fewer clues much sooner
 //! than new grids do.
 
+use std::time::Duration;
+
 use super::GenerateError;
-use super::fill::full_grid;
 use super::plan::Plan;
 use crate::grid::Random;
 use crate::human::Rater;
+use crate::solver::{Goal, Outcome};
 
 const PASSES_PER_GRID: u64 = 1000;
 const ORBITS_PUT_BACK: usize = 3;
@@ -16,10 +18,33 @@ const ORBITS_PUT_BACK: usize = 3;
 /// What a pass costs beside its tests, in tests. It bounds a search whose passes need none.
 const EFFORT_PER_PASS: u64 = 20;
 
+/// On large grids, proofs soon get out of reach as clues go. Without a timeout, a puzzle is given up once its long
+/// proofs have taken so many nodes in all. At 25x25 that is some tens of seconds.
+const MOST_NODES: u64 = 1_000_000;
+const LONG_PROOF: u64 = 2000;
+
+/// What a draft waits for.
+pub(super) enum Need {
+    Grid,
+    Verdict,
+    /// It is done.
+    Nothing,
+}
+
+/// What is known of the clues on trial.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Spared,
+    Needed,
+    /// The budget has run out.
+    OutOfReach,
+}
+
 pub(super) struct Draft<'a> {
     plan: &'a Plan,
-    random: Random,
-    solution: Vec<u8>,
+    pub random: Random,
+    /// It is empty until the draft has been given its first grid.
+    pub solution: Vec<u8>,
     /// The puzzle. While a verdict is awaited, it lacks the orbit on trial.
     pub values: Vec<u8>,
     clues: usize,
@@ -34,37 +59,65 @@ pub(super) struct Draft<'a> {
     best: (Vec<u8>, usize),
     passes: u64,
     effort: u64,
+    /// Its share of the time that the tests have taken, and the nodes of the long ones.
+    pub spent: Duration,
+    long_nodes: u64,
+    is_out_of_reach: bool,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(plan: &'a Plan, number: u64) -> Result<Self, GenerateError> {
-        let (solution, values, clues, used, untried, on_trial, aim, best, passes, effort) =
-            Default::default();
-        let random = Random::new(plan.seed, number);
-        let mut draft = Self {
+    pub fn new(plan: &'a Plan, number: u64) -> Self {
+        Self {
             plan,
-            random,
-            solution,
-            values,
-            clues,
-            used,
-            untried,
-            on_trial,
-            aim,
-            best,
-            passes,
-            effort,
-        };
-        draft.start_on_new_grid().map(|()| draft)
+            random: Random::new(plan.seed, number),
+            solution: Vec::new(),
+            values: Vec::new(),
+            clues: 0,
+            used: Vec::new(),
+            untried: Vec::new(),
+            on_trial: 0,
+            aim: 0,
+            best: (Vec::new(), usize::MAX),
+            passes: 0,
+            effort: 0,
+            spent: Duration::ZERO,
+            long_nodes: 0,
+            is_out_of_reach: false,
+        }
     }
 
-    pub fn clues(&self) -> usize {
-        self.clues
+    /// The cells whose clues it has just removed.
+    pub fn on_trial(&self) -> &[usize] {
+        &self.plan.orbits[self.on_trial]
     }
 
-    /// Works until it needs to know whether `values` has one solution, or else is done.
-    pub fn needs_verdict(&mut self) -> Result<bool, GenerateError> {
+    /// `goal` with what is left of this puzzle's budget.
+    pub fn within_budget(&self, goal: &Goal) -> Goal {
+        match self.plan.timeout {
+            Some(timeout) => {
+                Goal { timeout: Some(timeout.saturating_sub(self.spent)), ..goal.clone() }
+            }
+            None => Goal {
+                max_nodes: MOST_NODES.saturating_sub(self.long_nodes).max(1),
+                ..goal.clone()
+            },
+        }
+    }
+
+    pub fn spend_on<S>(&mut self, test: &Outcome<S>) {
+        self.spent += test.time();
+        self.long_nodes += if test.nodes() > LONG_PROOF { test.nodes() } else { 0 };
+    }
+
+    /// Works until it needs the solver, or else is done.
+    pub fn next_need(&mut self, rater: &mut Rater) -> Result<Need, GenerateError> {
         let plan = self.plan;
+        if self.solution.is_empty() {
+            return Ok(Need::Grid);
+        }
+        if self.is_out_of_reach {
+            return Err(self.out_of_reach());
+        }
         let (least, most) =
             plan.clues.as_ref().map_or((0, usize::MAX), |it| (*it.start(), *it.end()));
         loop {
@@ -75,14 +128,18 @@ impl<'a> Draft<'a> {
                 self.toggle(orbit);
                 if !plan.orbits[orbit].iter().all(|&cell| self.is_single(cell)) {
                     (self.on_trial, self.effort) = (orbit, self.effort + 1);
-                    return Ok(true);
+                    if plan.timeout.is_some_and(|timeout| self.spent >= timeout) {
+                        self.toggle(orbit);
+                        return Err(self.out_of_reach());
+                    }
+                    return Ok(Need::Verdict);
                 }
             }
-            let level = || Rater::default().level(&plan.shape, &self.values, &self.solution);
+            let mut level = || rater.level(&plan.shape, &self.values, &self.solution);
             if self.clues <= most
                 && plan.levels.as_ref().is_none_or(|wanted| wanted.contains(&level()))
             {
-                return Ok(false);
+                return Ok(Need::Nothing);
             }
             (self.passes, self.effort) = (self.passes + 1, self.effort + EFFORT_PER_PASS);
             if self.effort > plan.most_effort() {
@@ -90,20 +147,33 @@ impl<'a> Draft<'a> {
             } else if self.clues > most && !self.passes.is_multiple_of(PASSES_PER_GRID) {
                 self.start_from_best();
             } else {
-                self.start_on_new_grid()?;
+                return Ok(Need::Grid);
             }
         }
     }
 
-    pub fn take_verdict(&mut self, is_unique: bool) {
-        if !is_unique {
+    pub fn take_verdict(&mut self, verdict: Verdict) {
+        self.is_out_of_reach = verdict == Verdict::OutOfReach;
+        if verdict != Verdict::Spared {
             self.toggle(self.on_trial);
         }
     }
 
-    fn start_on_new_grid(&mut self) -> Result<(), GenerateError> {
+    /// Tells how close it has come. The clues on trial are back in their cells.
+    fn out_of_reach(&self) -> GenerateError {
+        let Plan { shape, orbits, .. } = self.plan;
+        let untested: usize =
+            self.untried.iter().chain([&self.on_trial]).map(|&orbit| orbits[orbit].len()).sum();
+        GenerateError::gave_up(format!(
+            "proving that a {shape} puzzle has one solution takes too long at {} clues, of which {untested} are still to be tested; ask for more clues, or give a longer timeout",
+            self.clues
+        ))
+    }
+
+    /// Begins a pass with all clues of `solution`.
+    pub fn start_on(&mut self, solution: Vec<u8>) {
         let Plan { shape, orbits, clues, .. } = self.plan;
-        self.solution = full_grid(self.plan, &mut self.random)?;
+        self.solution = solution;
         self.values.clone_from(&self.solution);
         (self.clues, self.best.1) = (shape.cells(), usize::MAX);
         self.used = vec![shape.all_values(); shape.units().len()];
@@ -112,7 +182,6 @@ impl<'a> Draft<'a> {
             .map_or(0, |it| it.start() + self.random.below(it.end() - it.start() + 1));
         self.untried = (0..orbits.len()).collect();
         self.random.shuffle(&mut self.untried);
-        Ok(())
     }
 
     fn start_from_best(&mut self) {

@@ -2,18 +2,59 @@
 
 use super::GenerateError;
 use super::plan::Plan;
-use crate::grid::{ALL_DIGITS, CELLS, Grid, Isomorphism, Random, Symbols, units_of, values_in};
-use crate::solver::{Mode, Options, Solver, Status};
+use crate::grid::{
+    ALL_DIGITS, CELLS, Isomorphism, Random, Shape, mask_of_value, units_of, values_in,
+};
+use crate::solver::{Cells, Goal, Outcome, Results, Shaped, Solver, Status, engine_takes};
 
-/// The values of a full grid. Each way to fill one favours some cells, which an isomorphism undoes.
-pub(super) fn full_grid(plan: &Plan, random: &mut Random) -> Result<Vec<u8>, GenerateError> {
+/// The nodes for one attempt to complete a grid.
+const MOST_NODES: u64 = 200_000;
+
+/// The values of a full grid for each of `randoms`. Each way to fill one favours some cells, which an isomorphism
+/// undoes.
+pub(super) fn full_grids(
+    plan: &Plan,
+    solver: &mut Solver,
+    randoms: &mut [Random],
+) -> Result<Vec<Vec<u8>>, GenerateError> {
     let shape = &plan.shape;
-    let values = match shape.plain_boxes() {
-        _ if shape.is_classic() => by_backtracking(random),
-        Some(boxes) if shape.size() > 16 => by_trading(boxes, random),
-        _ => by_solving(plan, random)?,
+    let grids = match shape.plain_boxes() {
+        _ if shape.is_classic() => randoms.iter_mut().map(by_backtracking).collect(),
+        Some(boxes) if !engine_takes(shape) => {
+            randoms.iter_mut().map(|random| by_trading(boxes, random)).collect()
+        }
+        _ => by_solving(shape, solver, randoms)?,
     };
-    Ok(Isomorphism::of_shape(shape, random).apply_to_values(&values))
+    let shuffled = |(values, random): (&Vec<u8>, _)| {
+        Isomorphism::of_shape(shape, random).apply_to_values(values)
+    };
+    Ok(grids.iter().zip(randoms).map(shuffled).collect())
+}
+
+/// Fails if a search proves that `shape` has no full grid.
+pub(super) fn require_fillable(shape: &Shape, solver: &mut Solver) -> Result<(), GenerateError> {
+    if shape.free_chutes().is_some() {
+        return Ok(());
+    }
+    let puzzle = Shaped { shape, cells: Cells::Clues(&first_row(shape)) };
+    match solver.search_alone(puzzle, &completion(solver), None).status() {
+        Status::NoSolution => {
+            Err(GenerateError::impossible(format!("there is no way to fill this {shape} grid")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The values in order, and otherwise blanks. Any full grid can be relabelled to start like this.
+fn first_row(shape: &Shape) -> Vec<u8> {
+    (1..=shape.cells())
+        .map(|number| if number <= shape.size() { number as u8 } else { 0 })
+        .collect()
+}
+
+/// Under a node budget, the solution that is found does not depend on the batch or the SIMD level.
+fn completion(solver: &Solver) -> Goal {
+    Goal { solutions: 1, max_nodes: MOST_NODES, ..solver.goal.clone() }
 }
 
 fn pick(set: u64, random: &mut Random) -> Option<usize> {
@@ -67,44 +108,53 @@ fn by_trading((mut height, mut width): (usize, usize), random: &mut Random) -> V
     values
 }
 
-/// Completes a few random clues. Each failure halves their number, down to none.
-fn by_solving(plan: &Plan, random: &mut Random) -> Result<Vec<u8>, GenerateError> {
-    const MOST_NODES: u64 = 200_000;
+/// Completes a few random clues. After each failure, a grid is tried again with a third fewer, down to none.
+fn by_solving(
+    shape: &Shape,
+    solver: &mut Solver,
+    randoms: &mut [Random],
+) -> Result<Vec<Vec<u8>>, GenerateError> {
+    let (cells, goal) = (shape.cells(), completion(solver));
+    let mut grids = vec![Vec::new(); randoms.len()];
+    let (mut open, mut count): (Vec<usize>, _) =
+        ((0..randoms.len()).collect(), shape.size().max(cells / 8));
+    while !open.is_empty() {
+        let mut clues = vec![0; open.len() * cells];
+        for (values, &index) in clues.chunks_mut(cells).zip(&open) {
+            match count {
+                0 => values.copy_from_slice(&first_row(shape)),
+                _ => scatter_clues(shape, count, values, &mut randoms[index]),
+            }
+        }
+        let (mut outcomes, mut solutions) =
+            (vec![Outcome::default(); open.len()], vec![0; clues.len()]);
+        let results = Results::new(&mut outcomes, &mut solutions);
+        solver.run_shaped(Shaped { shape, cells: Cells::Clues(&clues) }, &goal, results, None);
+        goal.check_cancel().continue_value().ok_or_else(GenerateError::cancelled)?;
+        for ((&index, outcome), solution) in open.iter().zip(outcomes).zip(solutions.chunks(cells))
+        {
+            grids[index].extend_from_slice(outcome.solution().map_or(&[], |()| solution));
+        }
+        open.retain(|&index| grids[index].is_empty());
+        if count == 0 && !open.is_empty() {
+            return Err(GenerateError::gave_up(format!(
+                "a long search found no way to fill a {shape} grid"
+            )));
+        }
+        count = count * 2 / 3;
+    }
+    Ok(grids)
+}
 
-    let options = Options::new().mode(Mode::First).max_nodes(MOST_NODES);
-    let (shape, mut solver) = (&plan.shape, plan.cancellable(Solver::for_constants(&options)));
-    let mut count = shape.size().max(shape.cells() / 8);
-    loop {
-        let (mut values, mut used) = (vec![0; shape.cells()], vec![0; shape.units().len()]);
-        for _ in 0..count {
-            let cell = random.below(shape.cells());
-            let free =
-                shape.units_of(cell).fold(shape.all_values(), |free, unit| free & !used[unit]);
-            if let Some(bit) = pick(free, random) {
-                values[cell] = bit as u8 + 1;
-                shape.units_of(cell).for_each(|unit| used[unit] |= 1 << bit);
-            }
-        }
-        if count == 0 {
-            // Any full grid can be relabelled to start like this, so a failure is a proof.
-            values.iter_mut().zip(1..=shape.size() as u8).for_each(|(cell, value)| *cell = value);
-        }
-        let clues = Grid::from_fitting(shape, &Symbols::usual(shape.size()), &values);
-        let outcome = solver.solve_grid(&clues).map_err(GenerateError::impossible)?;
-        match (outcome.solution(), outcome.status()) {
-            (Some(grid), _) => return Ok(grid.to_values()),
-            _ if outcome.is_cancelled() => return Err(GenerateError::cancelled()),
-            _ if count > 0 => count /= 2,
-            (_, Status::LimitReached) => {
-                return Err(GenerateError::gave_up(format!(
-                    "a long search found no way to fill a {shape} grid"
-                )));
-            }
-            _ => {
-                return Err(GenerateError::impossible(format!(
-                    "there is no way to fill this {shape} grid"
-                )));
-            }
+/// Puts up to `count` clues that do not clash into random cells.
+fn scatter_clues(shape: &Shape, count: usize, values: &mut [u8], random: &mut Random) {
+    for _ in 0..count {
+        let cell = random.below(shape.cells());
+        let free = shape
+            .peers(cell)
+            .fold(shape.all_values(), |free, peer| free & !mask_of_value(values[peer]));
+        if let Some(bit) = pick(free, random) {
+            values[cell] = bit as u8 + 1;
         }
     }
 }

@@ -1,26 +1,28 @@
 //! Making puzzles: fill a grid at random, then take clues away while the solution stays unique.
 //!
-//! Puzzle number i draws from random stream i, and the solver is only asked for verdicts. So it is
+//! Puzzle number i draws from random stream i, and no answer of the solver depends on its batch. So it is
 //! the same puzzle whatever the thread count, the SIMD level or the puzzles made beside it.
 
+mod batch;
 mod draft;
 mod error;
 mod fill;
 mod pattern;
 mod plan;
+mod removals;
 mod request;
 #[cfg(test)]
 mod tests;
-mod workshop;
 
 use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
+use std::time::Duration;
 
+use self::batch::BatchGenerator;
 pub use self::error::{GenerateError, GenerateErrorKind};
 use self::plan::Plan;
 use self::request::Request;
 pub use self::request::Symmetry;
-use self::workshop::Workshop;
 use super::Pattern;
 use super::audit::{Audit, Examiner, Key, Keyer};
 use crate::batch::pipeline::{self, Source};
@@ -77,6 +79,12 @@ impl Generator {
         Self(Request { levels: Some(levels), ..self.0 })
     }
 
+    /// Gives up on a puzzle once its searches have taken this long. The error then tells how close it came. Without
+    /// a timeout, the proofs for a large grid may take some tens of seconds.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self(Request { timeout: Some(timeout), ..self.0 })
+    }
+
     /// Lets `handle` end the work.
     pub fn cancel(self, handle: &Cancel) -> Self {
         Self(Request { cancel: Some(handle.clone()), ..self.0 })
@@ -92,7 +100,7 @@ impl Generator {
         })
     }
 
-    /// The same for any shape.
+    /// The puzzles of any shape with these numbers.
     ///
     /// # Errors
     /// As [`Generator::generate`].
@@ -218,13 +226,14 @@ impl Generator {
         take: &mut (dyn FnMut(&Made) -> ControlFlow<()> + Send),
     ) -> Result<(), GenerateError> {
         let plan = Plan::new(&self.0, shape)?;
+        fill::require_fillable(shape, &mut plan.solver_like(solver))?;
         let threads = threads.min(numbers.size_hint().0).max(1);
         let new_worker = || {
-            let mut workshop = Workshop::new(&plan, solver);
+            let mut generator = BatchGenerator::new(&plan, solver);
             let mut examiner = keyer.map(|keyer| Examiner::new(&Solver::default(), keyer, false));
             move |numbers: &mut Range<u64>, turn: &mut Turn<'_, '_, Made>| {
                 let made = &mut turn.output;
-                let error = workshop.make(numbers.clone(), &mut made.values).err();
+                let error = generator.make(numbers.clone(), &mut made.values).err();
                 made.error = error
                     .map(|it| it.at(numbers.start + (made.values.len() / shape.cells()) as u64));
                 if let Some(examiner) = &mut examiner {

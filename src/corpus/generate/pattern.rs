@@ -4,8 +4,10 @@
 //! tries some changes of one digit, and takes the one that leaves the fewest solutions but not none.
 //! A step may also leave a few times as many as before, which gets the walk out of a hollow.
 
+use std::time::Instant;
+
 use super::GenerateError;
-use super::fill::full_grid;
+use super::fill::full_grids;
 use super::plan::Plan;
 use crate::corpus::Pattern;
 use crate::grid::{Random, Sudoku};
@@ -36,18 +38,28 @@ pub(super) struct Walk<'a> {
     solver: &'a mut Solver,
     random: Random,
     effort: u64,
+    started: Instant,
     outcomes: Vec<Outcome>,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(plan: &'a Plan, pattern: &Pattern, number: u64, solver: &'a mut Solver) -> Self {
         let (cells, random) = (pattern.cells().collect(), Random::new(plan.seed, number));
-        Self { plan, cells, solver, random, effort: 0, outcomes: Vec::new() }
+        Self {
+            plan,
+            cells,
+            solver,
+            random,
+            effort: 0,
+            started: Instant::now(),
+            outcomes: Vec::new(),
+        }
     }
 
     pub fn run(mut self) -> Result<Sudoku, GenerateError> {
         loop {
-            let grid = full_grid(self.plan, &mut self.random)?;
+            let grid = full_grids(self.plan, self.solver, std::slice::from_mut(&mut self.random))?
+                .concat();
             let mut puzzle = Sudoku::EMPTY;
             self.cells.iter().for_each(|&cell| puzzle.0[cell] = grid[cell]);
             self.count(&[puzzle], MOST_COUNTED)?;
@@ -91,7 +103,9 @@ impl<'a> Walk<'a> {
 
     /// Counts the solutions of `puzzles` up to `limit`, into `outcomes`.
     fn count(&mut self, puzzles: &[Sudoku], limit: u64) -> Result<(), GenerateError> {
-        if self.effort > MOST_EFFORT {
+        if self.effort > MOST_EFFORT
+            || self.plan.timeout.is_some_and(|timeout| self.started.elapsed() >= timeout)
+        {
             return Err(self.plan.gave_up());
         }
         self.solver.goal.solutions = limit;

@@ -1,6 +1,7 @@
 //! A request, checked against a shape.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -8,7 +9,7 @@ use super::error::GenerateError;
 use super::request::{Request, Symmetry};
 use crate::corpus::Pattern;
 use crate::grid::{FEWEST_CLUES, Shape};
-use crate::solver::{Cancel, Solver};
+use crate::solver::{Cancel, Options, Solver};
 
 pub(super) struct Plan {
     pub seed: u64,
@@ -19,6 +20,7 @@ pub(super) struct Plan {
     pub clues: Option<RangeInclusive<usize>>,
     pub pattern: Option<Pattern>,
     pub levels: Option<RangeInclusive<u8>>,
+    pub timeout: Option<Duration>,
     cancel: Option<Cancel>,
 }
 
@@ -43,8 +45,16 @@ impl Plan {
             check_pattern(pattern).map_err(GenerateError::impossible)?;
             clues = Some(pattern.cells().count()).map(|count| count..=count);
         }
-        let plan =
-            Self { seed, shape: shape.clone(), orbits, clues: None, pattern, levels, cancel };
+        let plan = Self {
+            seed,
+            shape: shape.clone(),
+            orbits,
+            clues: None,
+            pattern,
+            levels,
+            timeout: request.timeout,
+            cancel,
+        };
         let Some((least, most)) = clues.map(RangeInclusive::into_inner) else { return Ok(plan) };
         // Two values that no clue has could trade places.
         let fewest = if shape.is_classic() { FEWEST_CLUES } else { shape.size() - 1 };
@@ -64,8 +74,13 @@ impl Plan {
         }
     }
 
-    /// `solver`, with this request's handle.
-    pub fn cancellable(&self, mut solver: Solver) -> Solver {
+    /// A solver with this request's handle. It is a copy of `given` for classic grids, and else `auto` at its SIMD level.
+    pub fn solver_like(&self, given: &Solver) -> Solver {
+        let mut solver = if self.shape.is_classic() {
+            given.clone()
+        } else {
+            Solver::for_constants(&Options::new().simd(given.simd()))
+        };
         solver.goal.cancel.clone_from(&self.cancel);
         solver
     }

@@ -1,6 +1,7 @@
 //! What a generator is asked for.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use crate::corpus::Pattern;
 use crate::solver::Cancel;
@@ -12,6 +13,7 @@ pub(super) struct Request {
     pub symmetry: Symmetry,
     pub pattern: Option<Pattern>,
     pub levels: Option<RangeInclusive<u8>>,
+    pub timeout: Option<Duration>,
     pub cancel: Option<Cancel>,
 }
 

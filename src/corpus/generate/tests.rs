@@ -5,9 +5,10 @@ use crate::corpus::canonical;
 use crate::grid::Random;
 use crate::human::rate;
 use crate::solver::{Options, SimdLevel, Status};
+use crate::testing::variant_shapes;
 
 fn status(grid: &Grid) -> Status {
-    Solver::new(&Options::new().strategy("dlx")).unwrap().solve_grid(grid).unwrap().status()
+    Solver::new(&Options::new().strategy("sat")).unwrap().solve_grid(grid).unwrap().status()
 }
 
 #[test]
@@ -15,7 +16,12 @@ fn puzzles_of_every_shape_are_unique_and_minimal() {
     let jigsaw = Shape::regions("AAABB ACABB CCCDB CEDDD EEEED").unwrap();
     let boxes = [(3, 3), (2, 2), (2, 3), (4, 2)]
         .map(|(rows, columns)| Shape::boxes(rows, columns).unwrap());
-    for shape in boxes.into_iter().chain([jigsaw, Shape::classic().with_diagonals()]) {
+    for shape in boxes.into_iter().chain([jigsaw]).chain(variant_shapes()) {
+        if status(&Grid::new(shape.clone())) == Status::NoSolution {
+            let error = Generator::new(5).generate_grids(&shape, 0..4).unwrap_err();
+            assert_eq!(error.kind(), GenerateErrorKind::Impossible);
+            continue;
+        }
         for puzzle in Generator::new(5).generate_grids(&shape, 0..4).unwrap() {
             assert_eq!(status(&puzzle), Status::Unique, "{puzzle:?}");
             for (pos, _) in puzzle.cells().filter(|(_, value)| value.is_some()) {
@@ -32,7 +38,11 @@ fn large_grids_are_filled_legally_and_not_alike() {
     for (rows, columns) in [(4, 4), (5, 5), (4, 6), (8, 8)] {
         let shape = Shape::boxes(rows, columns).unwrap();
         let plan = Plan::new(&Generator::new(0).0, &shape).unwrap();
-        let [a, b] = [1, 2].map(|seed| fill::full_grid(&plan, &mut Random::new(seed, 0)).unwrap());
+        let mut randoms = [1, 2].map(|seed| Random::new(seed, 0));
+        let [a, b] = fill::full_grids(&plan, &mut Solver::default(), &mut randoms)
+            .unwrap()
+            .try_into()
+            .unwrap();
         assert!(Grid::from_values(shape.clone(), &a).unwrap().solves(&Grid::new(shape)));
         assert_ne!(a, b);
     }
@@ -139,4 +149,46 @@ fn a_pattern_that_cannot_be_met_is_refused() {
     }
     assert!(full().generate_grids(&Shape::of_order(2).unwrap(), 0..1).is_err());
     assert_eq!(full().generate(0..1).unwrap()[0].clues(), 81);
+}
+
+#[test]
+fn other_shapes_have_one_series_at_any_thread_count_and_level() {
+    let knight = Shape::classic().with_rules(crate::Rules::ANTI_KNIGHT).unwrap();
+    for (shape, generator, count) in [
+        (Shape::boxes(2, 3).unwrap(), Generator::new(1), 60),
+        (knight, Generator::new(1).symmetry(Symmetry::QuarterTurn), 8),
+        (Shape::of_order(4).unwrap(), Generator::new(1).clues(104..=104), 4),
+        (Shape::of_order(5).unwrap(), Generator::new(1).clues(330..=330), 3),
+    ] {
+        let series = |level, threads, numbers| {
+            let (solver, mut all) =
+                (Solver::new(&Options::new().simd(level)).unwrap(), Vec::<u8>::new());
+            generator
+                .stream(&shape, numbers, &solver, threads, &mut |values| all.extend(values))
+                .unwrap();
+            all
+        };
+        let expected = series(SimdLevel::Portable, 1, 0..count);
+        for level in SimdLevel::available() {
+            assert!(
+                [series(level, 2, 0..1), series(level, 2, 1..count)].concat() == expected,
+                "{shape} at {level}"
+            );
+        }
+        for values in expected.chunks(shape.cells()) {
+            assert_eq!(
+                status(&Grid::from_values(shape.clone(), values).unwrap()),
+                Status::Unique,
+                "{shape}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_minimal_puzzle_that_is_out_of_reach_says_how_close_it_came() {
+    let generator = Generator::new(1).timeout(Duration::from_millis(50));
+    let error = generator.generate_grids(&Shape::of_order(6).unwrap(), 0..1).unwrap_err();
+    assert_eq!(error.kind(), GenerateErrorKind::GaveUp);
+    assert!(error.to_string().contains("clues, of which"), "{error}");
 }

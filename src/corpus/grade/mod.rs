@@ -12,8 +12,8 @@ use std::fmt;
 use self::nearest::nearest_solution;
 pub use self::score::Score;
 use crate::format::Notation;
-use crate::grid::{Grid, Sudoku};
-use crate::solver::{Puzzle, Solver, Status};
+use crate::grid::{Grid, Puzzles, Sudoku};
+use crate::solver::{Outcomes, Solver, Status};
 
 /// What a prediction is worth. It prints as in the CSV of `grade`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,7 +88,7 @@ impl Grade {
             *values = answer.iter().flat_map(Grid::to_values).collect();
             answer.is_some()
         };
-        Grader::default().of_grids(std::slice::from_ref(puzzle), read, &mut |_, _| false)[0]
+        Grader::default().grade(&vec![puzzle.clone()].into(), read, &mut |_, _| false)[0]
     }
 
     /// The grid that `reply` gives as its final answer to `puzzle`.
@@ -118,7 +118,7 @@ impl Grade {
             values.extend(predictions[index].0);
             true
         };
-        Grader::default().of_sudokus(&puzzles, read, &mut |_, _| false)
+        Grader::default().grade(&puzzles.into(), read, &mut |_, _| false)
     }
 
     /// In the order of the fields.
@@ -126,15 +126,15 @@ impl Grade {
         [self.blanks, self.blanks_right, self.cells_right, self.clues_changed]
     }
 
-    fn correct(puzzle: &impl Graded, cells: usize) -> Self {
-        let blanks = Some(cells - puzzle.clues());
+    fn correct(clues: usize, cells: usize) -> Self {
+        let blanks = Some(cells - clues);
         let (result, clues_changed) = (GradeResult::Correct, Some(0));
         Self { result, blanks, blanks_right: blanks, cells_right: Some(cells), clues_changed }
     }
 
-    /// For a puzzle that has the solution `truth`. An unreadable `prediction` is empty.
-    fn missed(puzzle: &impl Graded, prediction: &[u8], truth: &[u8]) -> Self {
-        let clues = puzzle.values();
+    /// For the puzzle at `index`, which has the solution `truth`. An unreadable `prediction` is empty.
+    fn missed(puzzles: &Puzzles, index: usize, prediction: &[u8], truth: &[u8]) -> Self {
+        let clues = puzzles.cell_values(index);
         let count = |counts: fn(u8, u8, u8) -> bool| {
             let cells = clues.iter().zip(prediction).zip(truth);
             let counted = cells.map(|((&clue, &own), &right)| u16::from(counts(clue, own, right)));
@@ -148,39 +148,11 @@ impl Grade {
             } else {
                 GradeResult::Wrong
             },
-            blanks: Some(clues.len() - puzzle.clues()),
+            blanks: Some(clues.len() - puzzles.clues(index)),
             blanks_right: Some(if clues_changed == 0 { blanks_right } else { 0 }),
             cells_right: Some(count(|_, own, right| own == right)),
             clues_changed: Some(clues_changed),
         }
-    }
-}
-
-/// The two types of puzzle, as grading needs them.
-trait Graded: Puzzle<Solver = Solver> + Clone + Into<Grid> {
-    /// One for each cell, with 0 for a blank.
-    fn values(&self) -> Cow<'_, [u8]>;
-
-    fn is_solved_by(&self, values: &[u8]) -> bool;
-}
-
-impl Graded for Sudoku {
-    fn values(&self) -> Cow<'_, [u8]> {
-        self.0[..].into()
-    }
-
-    fn is_solved_by(&self, values: &[u8]) -> bool {
-        values.try_into().is_ok_and(|digits| Sudoku(digits).solves(self))
-    }
-}
-
-impl Graded for Grid {
-    fn values(&self) -> Cow<'_, [u8]> {
-        (0..self.shape().cells()).map(|cell| self.value(cell)).collect()
-    }
-
-    fn is_solved_by(&self, values: &[u8]) -> bool {
-        self.with_values(values).solves(self)
     }
 }
 
@@ -194,69 +166,51 @@ pub(crate) struct Grader(pub Solver);
 
 impl Grader {
     /// `label` is only asked about the puzzles whose prediction is not correct.
-    pub fn of_sudokus(
+    pub fn grade(
         &mut self,
-        puzzles: &[Sudoku],
-        prediction: ReadGrid<'_>,
-        label: ReadGrid<'_>,
-    ) -> Vec<Grade> {
-        self.grade(puzzles, prediction, label)
-    }
-
-    /// Grades puzzles of any shape, as [`Grader::of_sudokus`] does classic ones.
-    pub fn of_grids(
-        &mut self,
-        puzzles: &[Grid],
-        prediction: ReadGrid<'_>,
-        label: ReadGrid<'_>,
-    ) -> Vec<Grade> {
-        self.grade(puzzles, prediction, label)
-    }
-
-    fn grade<P: Graded>(
-        &mut self,
-        puzzles: &[P],
+        puzzles: &Puzzles,
         prediction: ReadGrid<'_>,
         label: ReadGrid<'_>,
     ) -> Vec<Grade> {
         let (mut grades, mut own, mut given) =
             (Vec::with_capacity(puzzles.len()), Vec::new(), Vec::new());
         // The puzzles to be solved, and for each its index and where its prediction is kept.
-        let (mut unproven, mut places, mut kept) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, puzzle) in puzzles.iter().enumerate() {
+        let (mut unproven, mut places, mut kept) = (Puzzles::default(), Vec::new(), Vec::new());
+        for index in 0..puzzles.len() {
             if !prediction(index, &mut own) {
                 own.clear();
             }
-            grades.push(if !own.is_empty() && puzzle.is_solved_by(&own) {
-                Grade::correct(puzzle, own.len())
-            } else if label(index, &mut given) && puzzle.is_solved_by(&given) {
-                Grade::missed(puzzle, &own, &given)
+            grades.push(if !own.is_empty() && puzzles.is_solved_by(index, &own) {
+                Grade::correct(puzzles.clues(index), own.len())
+            } else if label(index, &mut given) && puzzles.is_solved_by(index, &given) {
+                Grade::missed(puzzles, index, &own, &given)
             } else {
-                unproven.push(puzzle.clone());
+                unproven.push_copy(puzzles, index);
                 places.push((index, kept.len()..kept.len() + own.len()));
                 kept.extend_from_slice(&own);
                 Grade::INVALID
             });
         }
-        let (goal, mut outcomes) = (self.0.goal.clone(), Vec::new());
-        P::solve(&unproven, &mut self.0, &goal, None, &mut outcomes);
-        for ((index, span), outcome) in places.into_iter().zip(&outcomes) {
-            let (puzzle, prediction) = (&puzzles[index], &kept[span]);
+        let (goal, mut outcomes) = (self.0.goal.clone(), Outcomes::default());
+        let is_taken = self.0.solve_all(&unproven, &goal, &mut outcomes).is_ok();
+        debug_assert!(is_taken, "its solver takes any grid");
+        for ((index, span), outcome) in places.into_iter().zip(outcomes.iter()) {
+            let prediction = &kept[span];
             let truth: Cow<'_, [u8]> = match (outcome.status(), outcome.solution()) {
-                (Status::Unique, Some(solution)) => solution.as_ref().into(),
+                (Status::Unique, Some(&solution)) => solution.into(),
                 (Status::Multiple, _) => {
-                    nearest_solution(&puzzle.clone().into(), prediction, &mut self.0).into()
+                    nearest_solution(&puzzles.grid(index), prediction, &mut self.0).into()
                 }
                 (Status::LimitReached, _) => {
                     // It is no solution either way, and nothing shows which of its cells are right.
-                    let missed = Grade::missed(puzzle, prediction, &[]);
+                    let missed = Grade::missed(puzzles, index, prediction, &[]);
                     grades[index] =
                         Grade { result: missed.result, blanks: missed.blanks, ..Grade::INVALID };
                     continue;
                 }
                 _ => continue,
             };
-            grades[index] = Grade::missed(puzzle, prediction, &truth);
+            grades[index] = Grade::missed(puzzles, index, prediction, &truth);
         }
         grades
     }

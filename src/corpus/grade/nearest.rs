@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use crate::grid::Grid;
-use crate::solver::{Puzzle, Solver};
+use crate::solver::{Shaped, Solver};
 
 /// Up to so many solutions, the nearest is found for certain. Listing them takes about 0.1 ms.
 const MOST_LISTED: u64 = 256;
@@ -23,11 +23,8 @@ pub(super) fn nearest_solution(puzzle: &Grid, prediction: &[u8], solver: &mut So
         }
         Continue(())
     };
-    let mut outcomes = Vec::new();
     let mut list = |puzzle: &Grid| {
-        let puzzles = std::slice::from_ref(puzzle);
-        Puzzle::solve(puzzles, solver, &goal, Some(&mut compare), &mut outcomes);
-        outcomes[0].is_exhaustive()
+        solver.search_alone(Shaped::of_grid(puzzle), &goal, Some(&mut compare)).is_exhaustive()
     };
     if !list(puzzle) {
         list(&with_sound_cells(puzzle, prediction));
@@ -40,8 +37,7 @@ fn with_sound_cells(puzzle: &Grid, prediction: &[u8]) -> Grid {
     let shape = puzzle.shape();
     let narrowed = |(cell, &candidates): (usize, &u64)| {
         let value = prediction[cell];
-        let mut peers = shape.units_of(cell).flat_map(|unit| shape.unit(unit));
-        let is_sound = value != 0 && peers.all(|peer| peer == cell || prediction[peer] != value);
+        let is_sound = value != 0 && shape.peers(cell).all(|peer| prediction[peer] != value);
         let own = if is_sound { candidates & 1 << (value - 1) } else { 0 };
         if own == 0 { candidates } else { own }
     };

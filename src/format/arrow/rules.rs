@@ -1,6 +1,6 @@
 //! The rules of the puzzles, as a file records them in its metadata.
 //!
-//! The key `ninefold` holds a JSON object such as `{"version": 1, "box": [2, 3], "symbols": "123456"}`.
+//! The key `ninefold` holds a JSON object such as `{"version": 2, "box": [2, 3], "rules": "diagonal", "symbols": "123456"}`.
 
 use std::io;
 
@@ -9,30 +9,36 @@ use serde_json::{Value, json};
 
 use crate::format::hints::Hints;
 use crate::format::origin::Origin;
-use crate::grid::{Shape, Symbols};
+use crate::grid::{Definition, Rules, Shape, Symbols};
 
 pub(super) const KEY: &str = "ninefold";
 
 /// A reader refuses a later version, which may have rules that it would ignore.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// The note for an output of the records of `origin`. `None` if nothing has shown their rules.
 pub(super) fn note_for(origin: &Origin) -> Option<String> {
     let Origin { hints, notation, .. } = origin;
     // In a table of several sizes, the boxes that were given may be those of a later puzzle.
     let shape = hints.shape.as_ref().unwrap_or(&notation.shape);
-    let mut note = json!({"version": VERSION, "diagonal": notation.shape.has_diagonals()});
-    match (&hints.regions_column, shape.box_size()) {
-        (Some(column), _) => note["regions_column"] = json!(column),
-        (None, Some((rows, columns))) => note["box"] = json!([rows, columns]),
-        (None, None) => {
-            let signs =
-                ('A'..).filter(|sign| sign.is_alphabetic()).take(shape.size()).collect::<Vec<_>>();
-            note["regions"] = (0..shape.cells())
-                .map(|cell| signs[shape.region_of(cell)])
-                .collect::<String>()
-                .into();
+    let Definition { boxes, regions, groups, .. } = shape.definition();
+    let mut note =
+        json!({"version": VERSION, "rules": (notation.shape.rules() | hints.rules).to_string()});
+    let signs =
+        || ('A'..).filter(|sign| sign.is_alphabetic()).take(shape.size()).collect::<Vec<_>>();
+    match (&hints.regions_column, regions, boxes) {
+        (Some(column), ..) => note["regions_column"] = json!(column),
+        (_, Some(regions), _) => {
+            let signs = signs();
+            note["regions"] =
+                regions.iter().map(|&region| signs[usize::from(region)]).collect::<String>().into();
         }
+        (_, _, Some((rows, columns))) => note["box"] = json!([rows, columns]),
+        _ => {}
+    }
+    if !groups.is_empty() {
+        note["size"] = json!(shape.size());
+        note["groups"] = json!(groups);
     }
     if shape.size() == notation.shape.size() && !notation.symbols().is_spaced() {
         note["symbols"] = notation.symbols().iter().collect::<String>().into();
@@ -52,19 +58,18 @@ pub(super) fn add_to_hints(metadata: &Metadata, hints: &mut Hints) -> io::Result
             "a later release of ninefold has recorded its rules; upgrade to read it",
         ));
     }
-    let side = |index: usize| note["box"][index].as_u64().and_then(|side| side.try_into().ok());
-    let shape = match (note["regions"].as_str(), side(0).zip(side(1))) {
-        (Some(map), _) => Some(Shape::regions(map)),
-        (None, sides) => sides.map(|(rows, columns)| Shape::boxes(rows, columns)),
-    };
-    let shape = shape.transpose().map_err(|_| unreadable())?;
-
-    hints.has_diagonals |= note["diagonal"] == true;
+    let shape = shape_in(&note).ok_or_else(unreadable)?;
+    hints.rules |= note["rules"].as_str().unwrap_or_default().parse().map_err(|_| unreadable())?;
+    // Version 1 has this key in place of the list.
+    if note["diagonal"] == true {
+        hints.rules |= Rules::DIAGONAL;
+    }
     if hints.shape.is_none() && hints.regions_column.is_none() {
         hints.regions_column = note["regions_column"].as_str().map(String::from);
         // Square boxes are recognised anyway, and would keep out the puzzles of other sizes.
-        hints.shape = shape
-            .filter(|it| it.order().is_none() && hints.size().is_none_or(|size| size == it.size()));
+        let is_usual = |shape: &Shape| shape.order().is_some() && shape.plain_boxes().is_some();
+        hints.shape =
+            shape.filter(|it| !is_usual(it) && hints.size().is_none_or(|size| size == it.size()));
     }
     // Between two symbols, a dash would stand for a range. Such an alphabet has to be given again.
     let symbols = note["symbols"].as_str().and_then(|text| {
@@ -76,4 +81,19 @@ pub(super) fn add_to_hints(metadata: &Metadata, hints: &mut Hints) -> io::Result
         hints.has_symbols_of_file = hints.symbols.is_some();
     }
     Ok(())
+}
+
+/// The boxes or the regions that `note` gives, with its groups. The outer `None` is for a damaged note.
+fn shape_in(note: &Value) -> Option<Option<Shape>> {
+    let number = |value: &Value| value.as_u64().and_then(|number| usize::try_from(number).ok());
+    let sides = number(&note["box"][0]).zip(number(&note["box"][1]));
+    let shape = match (note["regions"].as_str(), sides, number(&note["size"])) {
+        (Some(map), ..) => Shape::regions(map).ok()?,
+        (_, Some((rows, columns)), _) => Shape::boxes(rows, columns).ok()?,
+        (_, _, Some(size)) => Shape::latin(size).ok()?,
+        _ => return Some(None),
+    };
+    let groups: Option<Vec<Vec<usize>>> = serde_json::from_value(note["groups"].clone()).ok()?;
+    let positions = |group: Vec<usize>| group.into_iter().map(|cell| shape.pos(cell));
+    shape.with_groups(groups.into_iter().flatten().map(positions)).ok().map(Some)
 }

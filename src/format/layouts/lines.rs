@@ -114,9 +114,7 @@ impl Layout for Lines {
     fn parse(&self, text: &[u8], sink: &mut Sink<'_>) {
         let mut rest = text;
         while !rest.is_empty() {
-            if self.notation().is_plain {
-                rest = sink.push_plain_lines(rest);
-            }
+            rest = sink.push_packed_lines(rest);
             let (line, after) = split_line(rest);
             match self.grids.kind_of(line) {
                 Kind::Empty | Kind::Ignored => {}

@@ -69,6 +69,7 @@ impl Notation {
             cells.map(|cell| earlier[cell]).eq(later.iter().copied())
         };
         let is_sorted = later.iter().copied().eq((1..=size as u8).cycle().take(later.len()));
-        later != earlier && (lists_units_from(size) || lists_units_from(2 * size) || is_sorted)
+        let lists_regions = || self.shape.has_regions() && lists_units_from(2 * size);
+        later != earlier && (lists_units_from(size) || lists_regions() || is_sorted)
     }
 }

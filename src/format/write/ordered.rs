@@ -130,7 +130,7 @@ impl OrderedWriter {
         {
             lead.push(b'\n');
         }
-        if plan.header != self.header {
+        if plan.header != self.header && !plan.origin.is_table_without_rows() {
             self.header.clone_from(&plan.header);
             lead.extend_from_slice(&plan.header);
             encoded.guarded += plan.guarded;
@@ -148,6 +148,7 @@ impl OrderedWriter {
     ) -> Result<Guarded, StreamError> {
         let plan = self.first.as_deref().or(self.last.as_deref()).unwrap_or(of_nothing);
         let written = match self.file.unwrap_or_else(|| File::new(plan)) {
+            File::Text if plan.origin.is_table_without_rows() => out.write_all(&plan.header),
             File::Text => Ok(()),
             File::JsonArray { has_items } => {
                 out.write_all(if has_items { b"\n]\n" } else { b"[]\n" })

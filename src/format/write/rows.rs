@@ -11,13 +11,13 @@ use crate::format::csv_cell::push_text_cell;
 use crate::format::error::Refusal;
 use crate::format::failure::StreamError;
 use crate::format::fields::{Field, Written, push_object, set_fields};
-use crate::format::grid_text::Format;
+use crate::format::grid_text::{Format, push_line};
 use crate::format::origin::Style;
 use crate::format::output_format::OutputFormat;
 use crate::format::record::Record;
 use crate::format::results::{Column, Results, Value};
 use crate::format::slices::Slices;
-use crate::grid::CELLS;
+use crate::grid::{CELLS, Symbols};
 
 impl Plan {
     /// Adds an answer to `record`. A text has no line feed at its end.
@@ -39,16 +39,31 @@ impl Plan {
         }
     }
 
-    /// Whether each answer to `batch` is a line, and its grids are classic ones in digits.
-    pub fn answers_in_plain_lines(&self, batch: &Batch) -> bool {
-        let is_line = self.form.is_none_or(|form| form == OutputFormat::Line);
-        is_line && batch.records.is_plain() && batch.records.are_valid_lines()
+    /// Whether each answer to `batch` is a line.
+    pub fn answers_in_lines(&self, batch: &Batch) -> bool {
+        self.form.is_none_or(|form| form == OutputFormat::Line) && batch.records.are_valid_lines()
     }
 
-    /// The common case in a loop of its own: a line for each of the solved grids, or of the verdicts, which are
-    /// shorter.
+    /// Adds a line for each of the solved grids, which are written in `symbols`, or of the verdicts.
     #[inline]
-    pub fn push_plain_lines<'g>(
+    pub fn push_lines<'g>(
+        &self,
+        out: &mut Encoded,
+        symbols: &Symbols,
+        answers: impl Iterator<Item = Result<&'g [u8], &'g str>>,
+    ) {
+        out.begin_answer(Format::Line);
+        for answer in answers {
+            match answer {
+                Ok(values) => push_line(&mut out.text, symbols, values),
+                Err(verdict) => out.text.extend(verdict.bytes().chain([b'\n'])),
+            }
+        }
+    }
+
+    /// [`Plan::push_lines`] for classic grids in digits, in vector code. The verdicts are shorter than those.
+    #[inline]
+    pub fn push_classic_lines<'g>(
         &self,
         out: &mut Encoded,
         answers: impl ExactSizeIterator<Item = Result<&'g [u8; CELLS], &'g str>>,

@@ -6,8 +6,9 @@ mod trials;
 
 pub(super) use self::trials::BoardTrials;
 use super::Hunter;
-use crate::grid::{ClassicIsomorphism, Random, Sudoku};
-use crate::solver::{Options, Outcome, Solver};
+use crate::corpus::Representative;
+use crate::grid::{ClassicIsomorphism, Grid, Isomorphism, Puzzles, Random, Sudoku};
+use crate::solver::{Goal, Options, Outcome, Outcomes, Solver};
 
 /// The isomorphs that the guesses are averaged over. A mean of 50 is exact with two decimals.
 const ISOMORPHS: u64 = 50;
@@ -29,7 +30,11 @@ impl Scale {
         let name = match self {
             Self::Depth => "depth",
             Self::Backdoor => "backdoor",
-            Self::Guesses => "guesses",
+            Self::Guesses => {
+                return format!(
+                    "the scale guesses is for grids up to 16x16, not for {kind} puzzles"
+                );
+            }
         };
         format!("the scale {name} is for classic 9x9 clues, not for {kind} puzzles")
     }
@@ -62,6 +67,28 @@ impl Hunter {
             Scale::Backdoor => self.trials.backdoor(puzzle, solution).into(),
             Scale::Guesses => self.mean_guesses(puzzle),
         }
+    }
+
+    /// The guesses for a puzzle of any shape that `lanes` takes. `None` if a search has met the budget of `goal`.
+    pub(crate) fn mean_guesses_of_grid(&mut self, puzzle: &Grid, goal: &Goal) -> Option<f64> {
+        let (shape, solver) =
+            (puzzle.shape(), &mut self.guess_counter.get_or_insert_with(GuessCounter::new).solver);
+        let form = Grid::from_masks(
+            shape,
+            puzzle.symbols(),
+            Representative::of(shape, puzzle.masks()).masks,
+        )
+        .to_values();
+        let (mut isomorphs, mut outcomes) = (Puzzles::default(), Outcomes::default());
+        for number in 0..ISOMORPHS {
+            let image =
+                Isomorphism::of_shape(shape, &mut Random::new(0, number)).apply_to_values(&form);
+            isomorphs.push_values(shape, puzzle.symbols(), &image);
+        }
+        solver.solve_all(&isomorphs, goal, &mut outcomes).ok()?;
+        let guesses =
+            outcomes.iter().map(|outcome| outcome.is_exhaustive().then(|| outcome.guesses()));
+        Some(guesses.sum::<Option<u64>>()? as f64 / ISOMORPHS as f64)
     }
 
     fn mean_guesses(&mut self, puzzle: &Sudoku) -> f64 {

@@ -149,10 +149,7 @@ impl Worker<'_, '_> {
                         .is_some_and(|it| record.notation().read_solution(&it, values).is_ok())
             }
         };
-        match batch.records.is_plain() {
-            true => self.grader.of_sudokus(batch.records.sudokus(), prediction, label),
-            false => self.grader.of_grids(batch.records.grids(), prediction, label),
-        }
+        self.grader.grade(&batch.records.puzzles, prediction, label)
     }
 
     fn score(

@@ -145,7 +145,7 @@ pub(super) fn classic(batch: &Batch) -> Result<Cow<'_, [Sudoku]>, StreamError> {
     let refusal = |kind| {
         batch.origin.unsuited(format!("hunting takes classic 9x9 clues, not {kind} puzzles"))
     };
-    batch.records.as_classic().map_err(refusal)
+    batch.records.puzzles.as_classic().map_err(refusal)
 }
 
 fn give(record: Record<'_>, puzzle: &Sudoku, out: &mut Out<'_, '_, '_>) -> Result<(), StreamError> {

@@ -10,7 +10,7 @@ use self::report::{REPORT, fault_row, outcome_row};
 use self::searched::Searched;
 use crate::format::{Batch, Column, Format, Kind, Origin, Record, StreamError, Value, Writing};
 use crate::hooks::Hooks;
-use crate::solver::{CountingPool, Goal, Helpers, Options, OptionsError, Outcome, Solver, Status};
+use crate::solver::{CountingPool, Goal, Options, OptionsError, Outcome, Outcomes, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
 /// What a search gives as its bare answer.
@@ -47,14 +47,9 @@ impl Job for Solve {
         Run::all(task(self.answer, &|_| columns(Kind::Grid)), reader, sink, || {
             let mut solvers: Vec<Solver> =
                 [&self.solver].into_iter().chain(&self.rivals).cloned().collect();
-            let (mut of_sudokus, mut of_grids) = (Vec::new(), Vec::new());
-            move |batch: &Batch, out: &mut Out<'_, '_, '_>| match batch.records.is_plain() {
-                true => {
-                    search.work(batch, batch.records.sudokus(), &mut solvers, &mut of_sudokus, out)
-                }
-                false => {
-                    search.work(batch, batch.records.grids(), &mut solvers, &mut of_grids, out)
-                }
+            let mut outcomes = Vec::new();
+            move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
+                search.work(batch, &batch.records.puzzles, &mut solvers, &mut outcomes, out)
             }
         })
     }
@@ -132,28 +127,24 @@ impl Search<'_> {
     fn work<P: Searched>(
         &self,
         batch: &Batch,
-        puzzles: &[P],
+        puzzles: &P,
         solvers: &mut [P::Solver],
-        outcomes: &mut Vec<Vec<Outcome<P::Solution>>>,
+        outcomes: &mut Vec<Outcomes>,
         out: &mut Out<'_, '_, '_>,
     ) -> Result<(), StreamError> {
         let is_listing = self.answer == Answer::All && out.wants_answers;
-        outcomes.resize_with(solvers.len(), Vec::new);
+        outcomes.resize_with(solvers.len(), Outcomes::default);
         for (solver, outcomes) in solvers.iter_mut().zip(&mut *outcomes) {
-            puzzles
-                .iter()
-                .try_for_each(|puzzle| puzzle.suits(solver))
-                .map_err(|why| batch.origin.unsuited(why))?;
-            match is_listing {
+            let solved = match is_listing {
                 // This tells, at the speed of a batch, which puzzles have solutions to list.
-                true => P::solve(puzzles, solver, &self.goal.up_to_two(), None, outcomes),
-                false => self.pool.run(|| P::solve(puzzles, solver, &self.goal, None, outcomes)),
-            }
+                true => puzzles.solve(solver, &self.goal.up_to_two(), outcomes),
+                false => self.pool.run(|| puzzles.solve(solver, &self.goal, outcomes)),
+            };
+            solved.map_err(|why| batch.origin.unsuited(why))?;
         }
-        if P::IS_CLASSIC
-            && self.answer == Answer::Verdict
+        if self.answer == Answer::Verdict
             && solvers.len() == 1
-            && out.answer_in_plain_lines(batch, &outcomes[0])
+            && out.answer_in_lines(batch, &outcomes[0])
         {
             return Ok(());
         }
@@ -169,15 +160,18 @@ impl Search<'_> {
                     continue;
                 }
             };
-            let (puzzle, outcome) = (&puzzles[index], &mut outcomes[0][index]);
+            let (puzzle, mut outcome, listed) =
+                ((puzzles, index), outcomes[0].get(index), &mut None);
             if is_listing && outcome.solution().is_none() && outcome.solution_count() > 0 {
-                *outcome = self.list(record, puzzle, &mut solvers[0], out)?;
+                outcome = listed
+                    .insert(self.list(record, puzzle, &mut solvers[0], out)?)
+                    .view(|values| &values[..]);
             } else if out.wants_answers {
-                self.give_answer(record, puzzle, outcome, &mut text, out)?;
+                self.give_answer(record, puzzle, &outcome, &mut text, out)?;
             } else if out.wants_rows() {
                 let solution = outcome
                     .solution()
-                    .map(|it| puzzle.solution(it.as_ref(), Format::Line, &mut text));
+                    .map(|it| puzzles.solution(index, it, Format::Line, &mut text));
                 let [count, nodes, guesses, time] = [
                     outcome.solution_count(),
                     outcome.nodes(),
@@ -194,10 +188,12 @@ impl Search<'_> {
             if is_listing {
                 out.end_list();
             }
-            let all = outcomes.iter().map(|outcomes| &outcomes[index]);
+            let all = [outcome]
+                .into_iter()
+                .chain(outcomes[1..].iter().map(|outcomes| outcomes.get(index)));
             out.summary().count_outcomes(all.clone());
             for outcome in all.take(if out.has_report { usize::MAX } else { 0 }) {
-                outcome_row(puzzle, outcome, |values| out.report(record, values));
+                outcome_row(puzzle, &outcome, |values| out.report(record, values));
             }
         }
         Ok(())
@@ -207,8 +203,8 @@ impl Search<'_> {
     fn give_answer<P: Searched>(
         &self,
         record: Record<'_>,
-        puzzle: &P,
-        outcome: &Outcome<P::Solution>,
+        (puzzles, index): (&P, usize),
+        outcome: &Outcome<&[u8]>,
         text: &mut Vec<u8>,
         out: &mut Out<'_, '_, '_>,
     ) -> Result<(), StreamError> {
@@ -221,33 +217,31 @@ impl Search<'_> {
                 }
             }
             (_, Some(solution)) => {
-                out.answer(record, puzzle.solution(solution.as_ref(), out.format(record), text))
+                out.answer(record, puzzles.solution(index, solution, out.format(record), text))
             }
             (_, None) => out.answer_verdict(record, Some(outcome.status())),
         }
     }
 
-    /// Searches `puzzle` alone, and streams its solutions.
+    /// Searches one puzzle alone, and streams its solutions.
     fn list<P: Searched>(
         &self,
         record: Record<'_>,
-        puzzle: &P,
+        (puzzles, index): (&P, usize),
         solver: &mut P::Solver,
         out: &mut Out<'_, '_, '_>,
-    ) -> Result<Outcome<P::Solution>, StreamError> {
-        let (format, mut text, mut given, mut outcomes) =
-            (out.format(record), Vec::new(), Ok(()), Vec::new());
+    ) -> Result<Outcome<Vec<u8>>, StreamError> {
+        let (format, mut text, mut given) = (out.format(record), Vec::new(), Ok(()));
         let mut give = |solution: &[u8]| {
-            given = out.answer(record, puzzle.solution(solution, format, &mut text));
+            given = out.answer(record, puzzles.solution(index, solution, format, &mut text));
             if given.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let goal = self.goal.with_helpers(Helpers::AllLanes);
-        P::solve(std::slice::from_ref(puzzle), solver, &goal, Some(&mut give), &mut outcomes);
+        let outcome = puzzles.list(index, solver, &self.goal, Some(&mut give));
         given?;
-        if outcomes[0].status() == Status::LimitReached {
+        if outcome.status() == Status::LimitReached {
             out.answer_verdict(record, Some(Status::LimitReached))?;
         }
-        Ok(outcomes.swap_remove(0))
+        Ok(outcome)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The report of a search, which has a row for each record and strategy.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::searched::Searched;
@@ -14,12 +15,12 @@ pub(super) const REPORT: &str =
 
 #[inline]
 pub(super) fn outcome_row<P: Searched>(
-    puzzle: &P,
-    outcome: &Outcome<P::Solution>,
+    (puzzles, index): (&P, usize),
+    outcome: &Outcome<&[u8]>,
     give: impl FnOnce(&[Value<'_>]),
 ) {
     let conflict = (outcome.status() == Status::Conflict)
-        .then(|| puzzle.conflict())
+        .then(|| puzzles.conflict(index))
         .flatten()
         .map(|it| it.to_string());
     let detail = match outcome.status() {
@@ -31,14 +32,14 @@ pub(super) fn outcome_row<P: Searched>(
     };
     let (mut of_puzzle, mut of_solution) = (Vec::new(), Vec::new());
     give(&[
-        puzzle.as_value(&mut of_puzzle),
+        puzzles.as_value(index, &mut of_puzzle),
         Value::Text(outcome.strategy()),
         Value::Text(outcome.status().name()),
         Value::count(outcome.solution_count()),
         outcome.solution().map_or(Value::Missing, |it| {
-            puzzle.solution(it.as_ref(), Format::Line, &mut of_solution)
+            puzzles.solution(index, it, Format::Line, &mut of_solution)
         }),
-        Value::count(puzzle.clues()),
+        Value::count(puzzles.clues(index)),
         Value::count(outcome.nodes()),
         Value::count(outcome.guesses()),
         Value::count(outcome.time_ns()),
@@ -98,13 +99,14 @@ impl<W: Write> CsvWriter<W> {
         push_text_cell(&mut self.file, record.file());
         let give =
             |values: &[Value<'_>]| push_report_row(&mut self.row, &self.file, *record, values);
-        match (record.content(), record.puzzle(), result) {
-            (Err(fault), _, Err(_)) => fault_row(*record, fault, give),
-            (_, Ok(GridRef::Sudoku(puzzle)), Ok(outcome)) => {
-                outcome_row(puzzle, &outcome.map(|it| it.to_sudoku().unwrap_or(*puzzle)), give);
-            }
-            (_, Ok(GridRef::Grid(puzzle)), Ok(outcome)) => {
-                outcome_row(puzzle, &outcome.map(|it| it.to_grid().to_values()), give)
+        match (record.content(), result) {
+            (Err(fault), Err(_)) => fault_row(*record, fault, give),
+            (Ok(index), Ok(outcome)) => {
+                let outcome = outcome.map(|solution| match solution {
+                    GridRef::Sudoku(sudoku) => Cow::from(&sudoku.0[..]),
+                    GridRef::Grid(grid) => grid.to_values().into(),
+                });
+                outcome_row((record.puzzles(), index), &outcome.view(|values| &values[..]), give);
             }
             _ => {
                 return Err(io::Error::new(

@@ -2,26 +2,23 @@
 //!
 //! ```text
 //! each round:                                                            (schedule/)
-//!     propagate in all lanes                                             (sweep.rs, rules.rs)
+//!     propagate in all lanes                                             (the kernel)
 //!     solved:   record the solution, then go on as if dead
 //!     dead:     pop the puzzle's stack; if it is empty, the lane is free
-//!     stalled:  guess, and push the other side of the guess              (branch.rs, pace.rs)
-//!     give the free lanes new puzzles, or nodes from the stacks          (board.rs)
+//!     stalled:  guess, and push the other side of the guess              (the kernel, pace.rs)
+//!     give the free lanes new puzzles, or nodes from the stacks          (tiles.rs)
 //! ```
 //!
-//! The three strategies differ in that last line: see [`Sharing`]. Before it gets a lane, a puzzle
-//! of a batch has had its opening (`opening.rs`), and a lone one its first guesses (`solo.rs`).
+//! The three strategies differ in that last line: see [`Sharing`]. There are two kernels: `classic` for the
+//! usual 9x9, and `units` for every other shape of up to 16 digits.
 
-mod board;
-mod branch;
-mod node;
-mod opening;
+mod classic;
+mod kernel;
 mod pace;
-mod rules;
 mod schedule;
-mod solo;
 mod spread;
-mod sweep;
+mod tiles;
+mod units;
 mod vector;
 mod work;
 
@@ -29,32 +26,39 @@ use std::time::{Duration, Instant};
 
 use fearless_simd::{Fallback, Level, u16x8};
 
-use self::node::Masks;
-use self::schedule::{Engine, MAX_LANES};
-use self::vector::Vector;
-use self::work::{Roots, Work};
+use self::classic::Classic;
+use self::kernel::Kernel;
+use self::schedule::Engine;
+use self::units::{MOST_DIGITS, Units};
+use self::vector::{MAX_LANES, Vector};
+use self::work::{LANES_NAME, Places, Roots, Sharing, WIDE_NAME, Work};
 use super::goal::{End, Goal, Helpers, Tally, Visit};
-use super::outcome::Values;
 use super::search::{BatchStrategy, Feed};
+use super::shaped::{Results, Shaped};
 use super::simd::Available;
 use super::{Outcome, Registered, Timing};
-use crate::grid::{Grid, Sudoku};
+use crate::grid::{Shape, Sudoku};
 
 pub(super) const LANES: Registered = Registered {
-    name: "lanes",
+    name: LANES_NAME,
     summary: "One puzzle per SIMD lane",
     vectorised: true,
-    takes: |grid| grid.shape().is_classic(),
+    takes: |shape, _| takes(shape),
     build: |simd| build(simd, Sharing::Never),
 };
 
 pub(super) const WIDE: Registered = Registered {
-    name: "wide",
+    name: WIDE_NAME,
     summary: "One puzzle at a time, its search tree spread over the lanes",
     vectorised: true,
-    takes: |grid| grid.shape().is_classic(),
+    takes: |shape, _| takes(shape),
     build: |simd| build(simd, Sharing::Always),
 };
+
+/// Whether the engine can solve puzzles of `shape`.
+pub(crate) fn takes(shape: &Shape) -> bool {
+    shape.size() <= MOST_DIGITS
+}
 
 /// The engine as `auto` runs it: as `lanes`, and as `wide` once no puzzle is waiting.
 pub(super) fn for_auto(simd: Available) -> Box<dyn BatchStrategy> {
@@ -63,18 +67,6 @@ pub(super) fn for_auto(simd: Available) -> Box<dyn BatchStrategy> {
 
 /// Up to so many puzzles, `auto` is quicker taking one after another than with most lanes idle.
 const MOST_TAKEN_SINGLY: usize = 4;
-
-/// When several lanes work on one puzzle.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Sharing {
-    /// Nothing in a lane then depends on its neighbours, so the solution found and the node counts
-    /// are the same at every vector width, chunk size and thread count.
-    Never,
-    /// Once no puzzle is waiting for a lane.
-    InTail,
-    /// The next puzzle only starts when this one is done.
-    Always,
-}
 
 fn build(simd: Available, sharing: Sharing) -> Box<dyn BatchStrategy> {
     match simd.token() {
@@ -112,7 +104,14 @@ pub(super) const AT_32_LANES: [Registered; 3] = {
 };
 
 struct Lanes<V: Vector> {
-    engine: Engine<V>,
+    classic: Engine<Classic<V>>,
+    /// The engine for the last other shape.
+    other: Option<Engine<Units<V>>>,
+    runs: Runs,
+}
+
+/// What the runs on either kernel have in common.
+struct Runs {
     sharing: Sharing,
     /// For each puzzle of a batch, the rounds for which it occupied a lane.
     lane_rounds: Vec<u64>,
@@ -120,15 +119,8 @@ struct Lanes<V: Vector> {
 
 impl<V: Vector> Lanes<V> {
     fn boxed(simd: V::Token, sharing: Sharing) -> Box<dyn BatchStrategy> {
-        Box::new(Self { engine: Engine::new(simd), sharing, lane_rounds: Vec::new() })
-    }
-
-    /// `auto` does not share where that would change an answer from run to run: under a node
-    /// budget, and where a batch asks for any one solution.
-    fn sharing_for(&self, goal: &Goal) -> Sharing {
-        let would_vary =
-            goal.has_node_budget() || (goal.solutions == 1 && goal.helpers != Helpers::AllLanes);
-        if self.sharing == Sharing::InTail && would_vary { Sharing::Never } else { self.sharing }
+        let runs = Runs { sharing, lane_rounds: Vec::new() };
+        Box::new(Self { classic: Engine::new(Classic::new(simd)), other: None, runs })
     }
 }
 
@@ -140,59 +132,79 @@ impl<V: Vector> BatchStrategy for Lanes<V> {
         outcomes: &mut [Outcome],
         mut visit: Visit<'_>,
     ) {
-        self.run(Roots::Clues(puzzles), goal, outcomes, &mut visit);
+        self.runs.run(
+            &mut self.classic,
+            Roots::Sudokus(puzzles),
+            goal,
+            Places::Classic(outcomes),
+            &mut visit,
+        );
     }
 
-    fn solve_grids(
+    fn solve_shaped(
         &mut self,
-        grids: &[Grid],
+        puzzles: Shaped<'_>,
         goal: &Goal,
+        results: Results<'_>,
         visit: &mut Visit<'_>,
-    ) -> Vec<Outcome<Values>> {
-        let masks_of = |grid: &Grid| std::array::from_fn(|cell| grid.masks()[cell] as u16);
-        let roots: Vec<Masks> = grids.iter().map(masks_of).collect();
-        let mut outcomes = vec![Outcome::PENDING; grids.len()];
-        self.run(Roots::Candidates(&roots), goal, &mut outcomes, visit);
-        outcomes.into_iter().map(|outcome| outcome.map(|solution| solution.0.into())).collect()
+    ) {
+        let (shape, places) = (puzzles.shape, Places::Flat(results));
+        if shape.is_classic() {
+            let roots = puzzles.as_sudokus().map_or(Roots::Cells(puzzles.cells), Roots::Sudokus);
+            return self.runs.run(&mut self.classic, roots, goal, places, visit);
+        }
+        let simd = self.classic.kernel.simd();
+        self.other.take_if(|engine| engine.kernel.shape() != shape);
+        let engine = self.other.get_or_insert_with(|| Engine::new(Units::new(simd, shape)));
+        self.runs.run(engine, Roots::Cells(puzzles.cells), goal, places, visit);
     }
 
     fn solve_feed(&mut self, feed: &mut dyn Feed, goal: &Goal) {
-        let sharing = self.sharing_for(goal);
-        self.engine.clear();
-        self.engine.run(&mut Work {
+        let unmeasured = Outcome { timing: Timing::Unmeasured, ..Outcome::PENDING };
+        self.classic.clear();
+        self.classic.run(&mut Work {
             puzzles: Roots::Feed { wants_solutions: feed.wants_solutions(), feed },
             waiting: 0..if goal.check_cancel().is_break() { 0 } else { usize::MAX },
             goal,
-            outcomes: &mut [Outcome { timing: Timing::Unmeasured, ..Outcome::PENDING }; MAX_LANES],
+            places: Places::Classic(&mut [unmeasured; MAX_LANES]),
             lane_rounds: &mut [0; MAX_LANES],
             visit: &mut None,
-            sharing,
+            sharing: self.runs.sharing_for(goal),
             pause_after: u64::MAX,
         });
     }
 }
 
-impl<V: Vector> Lanes<V> {
-    fn run(
+impl Runs {
+    /// `auto` does not share where that would change an answer from run to run: under a node
+    /// budget, and where a batch asks for any one solution.
+    fn sharing_for(&self, goal: &Goal) -> Sharing {
+        let would_vary =
+            goal.has_node_budget() || (goal.solutions == 1 && goal.helpers != Helpers::AllLanes);
+        if self.sharing == Sharing::InTail && would_vary { Sharing::Never } else { self.sharing }
+    }
+
+    fn run<K: Kernel>(
         &mut self,
+        engine: &mut Engine<K>,
         puzzles: Roots<'_>,
         goal: &Goal,
-        outcomes: &mut [Outcome],
+        places: Places<'_>,
         visit: &mut Visit<'_>,
     ) {
-        let (started, mut sharing) = (Instant::now(), self.sharing_for(goal));
-        if sharing == Sharing::InTail && outcomes.len() <= MOST_TAKEN_SINGLY {
+        let (started, mut sharing, count) = (Instant::now(), self.sharing_for(goal), places.len());
+        if sharing == Sharing::InTail && count <= MOST_TAKEN_SINGLY {
             sharing = Sharing::Always;
         }
         let may_spread = sharing != Sharing::Never && visit.is_none() && spread::suits(goal);
-        self.engine.clear();
+        engine.clear();
         self.lane_rounds.clear();
-        self.lane_rounds.resize(outcomes.len(), 0);
+        self.lane_rounds.resize(count, 0);
         let mut work = Work {
             puzzles,
-            waiting: 0..outcomes.len(),
+            waiting: 0..count,
             goal,
-            outcomes,
+            places,
             lane_rounds: &mut self.lane_rounds,
             visit,
             sharing,
@@ -200,36 +212,44 @@ impl<V: Vector> Lanes<V> {
         };
         let mut spread_times = Vec::new();
         while !work.waiting.is_empty() && goal.check_cancel().is_continue() {
-            self.engine.run(&mut work);
-            while let Some(unfinished) = self.engine.take_unfinished() {
+            engine.run(&mut work);
+            while let Some(unfinished) = engine.take_unfinished() {
                 let (index, began) = (unfinished.puzzle, Instant::now());
                 work.lane_rounds[index] += unfinished.lane_rounds;
-                let (simd, has_pencilmarks) = (self.engine.simd, work.has_pencilmarks());
-                spread::finish::<V>(
-                    simd,
-                    unfinished,
-                    has_pencilmarks,
-                    goal,
-                    &mut work.outcomes[index],
-                );
+                spread::finish(&engine.kernel, unfinished, &mut work);
                 spread_times.push((index, began.elapsed()));
             }
         }
-        let never_started = work.waiting.start;
-        for outcome in &mut outcomes[never_started..] {
-            outcome.conclude(LANES.name, Tally::ROOT, End::Cancelled);
+        for never_started in work.waiting.start..count {
+            work.places.conclude(never_started, LANES_NAME, Tally::ROOT, End::Cancelled);
         }
-        let on_all_threads = spread_times.iter().map(|&(_, time)| time).sum();
-        share_time(outcomes, &self.lane_rounds, started.elapsed().saturating_sub(on_all_threads));
-        for (index, time) in spread_times {
-            outcomes[index].time_ns += time.as_nanos() as u64;
+        let elapsed = started.elapsed();
+        match work.places {
+            Places::Classic(outcomes) => charge(outcomes, work.lane_rounds, elapsed, &spread_times),
+            Places::Flat(results) => {
+                charge(results.outcomes, work.lane_rounds, elapsed, &spread_times)
+            }
         }
+    }
+}
+
+/// Divides the time that has `elapsed` among `outcomes`. Some of it was spent on single counts, with all threads.
+fn charge<S>(
+    outcomes: &mut [Outcome<S>],
+    lane_rounds: &[u64],
+    elapsed: Duration,
+    spread_times: &[(usize, Duration)],
+) {
+    let on_all_threads = spread_times.iter().map(|&(_, time)| time).sum();
+    share_time(outcomes, lane_rounds, elapsed.saturating_sub(on_all_threads));
+    for &(index, time) in spread_times {
+        outcomes[index].time_ns += time.as_nanos() as u64;
     }
 }
 
 /// Gives each outcome its share of `elapsed`. Rounding the running total, and not each share, makes
 /// the shares add up.
-fn share_time(outcomes: &mut [Outcome], lane_rounds: &[u64], elapsed: Duration) {
+fn share_time<S>(outcomes: &mut [Outcome<S>], lane_rounds: &[u64], elapsed: Duration) {
     let timing = if outcomes.len() == 1 { Timing::Exact } else { Timing::Shared };
     let per_round = elapsed.as_nanos() as f64 / lane_rounds.iter().sum::<u64>() as f64;
     let (mut rounds_so_far, mut given) = (0, 0);

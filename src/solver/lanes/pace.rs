@@ -3,8 +3,17 @@
 //! Seeing that nothing changes takes a whole sweep, and a guess that comes too early doubles the work
 //! below it. The more likely it is that both sides hold a solution, the less a lane waits.
 
-use super::sweep::Verdicts;
 use super::vector::LaneSet;
+
+/// What a round of propagation left in each lane. A lane in none of the sets is still changing.
+pub(super) struct Verdicts {
+    pub dead: LaneSet,
+    pub solved: LaneSet,
+    /// The last sweep changed nothing.
+    pub stalled: LaneSet,
+    /// The end of the last sweep changed nothing, so the next is unlikely to find much.
+    pub slowed: LaneSet,
+}
 
 /// What each lane's search has done so far.
 #[derive(Default)]

@@ -7,13 +7,12 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::node::{Masks, Node};
+use super::kernel::Kernel;
 use super::schedule::{Engine, Unfinished};
-use super::vector::Vector;
-use super::work::{Roots, Work};
-use super::{Sharing, WIDE};
+use super::work::{Places, Roots, Sharing, WIDE_NAME, Work};
 use crate::solver::Outcome;
 use crate::solver::goal::{End, Goal, Helpers, Tally};
+use crate::solver::shaped::{Cells, Results};
 
 /// A few milliseconds: long beside the cost of a task, short beside a count worth spreading.
 pub(super) const ROUNDS_PER_TASK: u64 = 4096;
@@ -26,24 +25,24 @@ pub(super) fn suits(goal: &Goal) -> bool {
         && rayon::current_num_threads() > 1
 }
 
-/// Finishes `search`, and concludes `outcome`, which holds its first solution if it has one.
-pub(super) fn finish<V: Vector>(
-    simd: V::Token,
-    search: Unfinished,
-    has_pencilmarks: bool,
-    goal: &Goal,
-    outcome: &mut Outcome,
+/// Finishes a `search` that `kernel` has begun for `work`, and concludes its outcome.
+pub(super) fn finish<K: Kernel>(
+    kernel: &K,
+    search: Unfinished<K::Node>,
+    work: &mut Work<'_, '_, '_>,
 ) {
+    let Unfinished { puzzle, slot, tally, spent, nodes, .. } = search;
+    let (goal, has_sudokus) = (work.goal, work.has_sudokus());
     let total = Mutex::new(Total {
-        tally: search.tally,
-        spent: search.spent,
+        tally,
+        spent,
         end: End::Exhausted,
-        outcome,
+        first: work.places.solution(puzzle),
     });
-    let count = Count::<V> { simd, marks: search.marks, has_pencilmarks, goal, total };
-    rayon::scope(|scope| count.task(scope, search.nodes));
-    let Total { tally, end, outcome, .. } = &mut *count.total();
-    outcome.conclude(WIDE.name, *tally, *end);
+    let count = Count { kernel, slot, has_sudokus, goal, total };
+    rayon::scope(|scope| count.task(scope, nodes));
+    let Total { tally, end, .. } = count.total.into_inner().unwrap_or_else(PoisonError::into_inner);
+    work.places.conclude(puzzle, WIDE_NAME, tally, end);
 }
 
 struct Total<'a> {
@@ -52,45 +51,49 @@ struct Total<'a> {
     spent: Duration,
     /// `Exhausted` until something stops the count.
     end: End,
-    outcome: &'a mut Outcome,
+    /// The first solution, once there is one.
+    first: &'a mut [u8],
 }
 
-struct Count<'a, V: Vector> {
-    simd: V::Token,
-    marks: Masks,
-    has_pencilmarks: bool,
+struct Count<'a, K> {
+    kernel: &'a K,
+    slot: usize,
+    has_sudokus: bool,
     goal: &'a Goal,
     total: Mutex<Total<'a>>,
 }
 
-impl<'a, V: Vector> Count<'a, V> {
+impl<'a, K: Kernel> Count<'a, K> {
     fn total(&self) -> MutexGuard<'_, Total<'a>> {
         self.total.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn task<'s>(&'s self, scope: &rayon::Scope<'s>, nodes: Vec<Node>) {
+    fn task<'s>(&'s self, scope: &rayon::Scope<'s>, nodes: Vec<K::Node>) {
         if nodes.is_empty() || self.total().end != End::Exhausted {
             return;
         }
-        let (mut engine, mut outcome) = (Engine::<V>::new(self.simd), [Outcome::PENDING]);
+        let mut engine = Engine::new(self.kernel.helper(self.slot));
+        let (mut outcome, mut first) = ([Outcome::default()], vec![0; self.kernel.cells()]);
         let began = Instant::now();
-        engine.resume(nodes, &self.marks);
-        let (goal, outcomes, visit) =
-            (&Goal { solutions: u64::MAX, ..Goal::UNIQUE }, &mut outcome, &mut None);
+        engine.resume(nodes);
         engine.run(&mut Work {
-            puzzles: if self.has_pencilmarks { Roots::Candidates(&[]) } else { Roots::Clues(&[]) },
+            puzzles: if self.has_sudokus {
+                Roots::Sudokus(&[])
+            } else {
+                Roots::Cells(Cells::Clues(&[]))
+            },
             waiting: 0..0,
             lane_rounds: &mut [0],
-            goal,
-            outcomes,
-            visit,
+            goal: &Goal { solutions: u64::MAX, ..Goal::UNIQUE },
+            places: Places::Flat(Results::new(&mut outcome, &mut first)),
+            visit: &mut None,
             sharing: Sharing::Always,
             pause_after: ROUNDS_PER_TASK,
         });
         let (tally, left) = engine
             .take_unfinished()
             .map_or((outcome[0].tally, Vec::new()), |left| (left.tally, left.nodes));
-        self.add(tally, &outcome[0], began.elapsed());
+        self.add(tally, &first, began.elapsed());
         // The task spawned last runs next on this thread. It gets the deep nodes, which keeps the
         // queue as short as a stack, and leaves the large subtrees to be stolen.
         let (shallow, deep) = left.split_at(left.len() / 2);
@@ -99,10 +102,10 @@ impl<'a, V: Vector> Count<'a, V> {
         }
     }
 
-    fn add(&self, tally: Tally, part: &Outcome, time: Duration) {
+    fn add(&self, tally: Tally, first: &[u8], time: Duration) {
         let total = &mut *self.total();
         if total.tally.solutions == 0 {
-            total.outcome.first = part.first;
+            total.first.copy_from_slice(first);
         }
         total.tally.solutions =
             total.tally.solutions.saturating_add(tally.solutions).min(self.goal.solutions);

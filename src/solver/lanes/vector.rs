@@ -11,6 +11,8 @@ use crate::grid::{look_up, values_in};
 /// A set of lanes, one bit each.
 pub(super) type LaneSet = u32;
 
+pub(super) const MAX_LANES: usize = LaneSet::BITS as usize;
+
 /// The lanes of a set, lowest first.
 #[inline(always)]
 pub(super) fn each_lane(set: LaneSet) -> impl Iterator<Item = usize> {
@@ -25,7 +27,7 @@ pub(super) trait Vector: SimdInt<<Self as Vector>::Token, Element = u16> {
     /// Interleaves the `BITS`-wide pieces of two vectors, within each 128-bit block.
     fn zip_in_blocks<const BITS: u32>(self, other: Self) -> (Self, Self);
 
-    /// `self` in the lanes where `digits` is not empty, and nothing elsewhere.
+    /// `self` in the lanes where `digits` is not empty, and nothing elsewhere. `digits` lacks the 16th digit.
     #[inline(always)]
     fn where_any(self, digits: Self) -> Self {
         where_any_by_mask(self, digits)

@@ -1,5 +1,5 @@
 //! The clauses of a grid: each cell takes exactly one of its candidates, and each unit takes
-//! exactly one of its candidates for each value.
+//! exactly one of its candidates for each value. Two loose peers do not take one value.
 
 use crate::grid::Shape;
 
@@ -46,6 +46,14 @@ impl<'a, F: FnMut(&[Literal])> Encoder<'a, F> {
                     .map(|&variable| (variable, cell)),
             );
             self.exactly_one(&group, |_, _| false);
+            for peer in shape.loose_peers(cell).filter(|&peer| peer > cell) {
+                for bit in 0..size {
+                    let clause = [cell, peer].map(|own| -self.variables[own * size + bit]);
+                    if !clause.contains(&0) {
+                        (self.add_clause)(&clause);
+                    }
+                }
+            }
         }
         for bit in 0..size {
             group.clear();

@@ -31,7 +31,7 @@ const fn registered<B: Backend + 'static>(summary: &'static str) -> Registered {
         name: B::NAME,
         summary,
         vectorised: false,
-        takes: |_| true,
+        takes: |_, _| true,
         build: |_| Box::new(Sat::<B>(PhantomData)),
     }
 }
@@ -54,7 +54,7 @@ pub(super) trait Backend {
     /// In all calls so far.
     fn decisions(&self) -> u64;
 
-    /// Likewise.
+    /// In all calls so far.
     fn conflicts(&self) -> u64;
 }
 
@@ -66,16 +66,13 @@ impl<B: Backend> OneAtATime for Sat<B> {
     fn explore_grid(&mut self, puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End> {
         let mut run = Run::<B>::start(puzzle, search)?;
         loop {
-            run.advance(search, u64::MAX)?;
+            run.advance(search)?;
         }
     }
 }
 
-/// The search of `sat`, for a caller that gives it turns.
-pub(super) type DefaultRun = Run<batsat::Batsat>;
-
 /// A search under way. Its steps break when it ends, for whatever reason.
-pub(super) struct Run<B> {
+struct Run<B> {
     backend: B,
     masks: Vec<u64>,
     /// The cell and the value of each variable, in order from 1: the candidates of the open cells.
@@ -85,7 +82,7 @@ pub(super) struct Run<B> {
 }
 
 impl<B: Backend> Run<B> {
-    pub fn start(puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End, Self> {
+    fn start(puzzle: &Grid, search: &mut Search<'_, '_>) -> ControlFlow<End, Self> {
         search.set_conflicts(0);
         let Some(masks) = reduce::reduce(puzzle) else { return Break(End::Exhausted) };
         let open = masks.iter().enumerate().filter(|(_, mask)| !mask.is_power_of_two());
@@ -106,11 +103,9 @@ impl<B: Backend> Run<B> {
         Continue(Self { backend, masks, candidates, counted: 0 })
     }
 
-    /// Goes on to the next solution, or for roughly `decisions`.
-    pub fn advance(&mut self, search: &mut Search<'_, '_>, decisions: u64) -> ControlFlow<End> {
-        let allowance = search.allowance();
-        let answer =
-            self.backend.solve(Allowance { nodes: allowance.nodes.min(decisions), ..allowance });
+    /// Goes on to the next solution, or until the budget may have run out.
+    fn advance(&mut self, search: &mut Search<'_, '_>) -> ControlFlow<End> {
+        let answer = self.backend.solve(search.allowance());
         let counted = std::mem::replace(&mut self.counted, self.backend.decisions());
         search.set_conflicts(self.backend.conflicts());
         search.spend(self.counted - counted)?;

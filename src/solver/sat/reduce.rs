@@ -8,6 +8,9 @@ pub(super) fn reduce(puzzle: &Grid) -> Option<Vec<u64>> {
     let (shape, mut masks) = (puzzle.shape(), puzzle.masks().to_vec());
     loop {
         let before = masks.clone();
+        for (cell, mask) in masks.iter_mut().enumerate() {
+            *mask &= !shape.taken_by_loose_peers(cell, &before);
+        }
         for unit in 0..shape.units().len() {
             apply_singles(shape, unit, &mut masks)?;
         }
@@ -42,8 +45,9 @@ fn apply_singles(shape: &Shape, unit: usize, masks: &mut [u64]) -> Option<()> {
 
 /// A value that `unit` can only hold where it crosses another unit leaves the rest of that one.
 fn apply_locked_candidates(shape: &Shape, unit: usize, masks: &mut [u64]) {
-    // A cell has a row, a column and a region, and the units of each kind divide `unit` among them.
-    for kind in (0..3).filter(|&kind| kind != unit / shape.size()) {
+    // A cell has a row, a column and mostly a region. The units of each kind divide `unit` among them.
+    let kinds = if shape.has_regions() { 3 } else { 2 };
+    for kind in (0..kinds).filter(|&kind| kind != unit / shape.size()) {
         let mut parts = [0; 64];
         for cell in shape.unit(unit) {
             parts[shape.units_of(cell).nth(kind).unwrap_or(0) % shape.size()] |= masks[cell];

@@ -125,8 +125,9 @@ fn pencilmarks_go_with_their_search_to_other_lanes_and_threads() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let counts = |solver: &mut Solver| -> Vec<u64> {
         let goal = solver.goal.with_helpers(goal::Helpers::Pool);
-        let outcomes = pool.install(|| solver.run_grids(&grids, &goal, None));
-        outcomes.iter().map(Outcome::solution_count).collect()
+        let mut outcomes = Outcomes::default();
+        pool.install(|| solver.run_grids(&grids, &goal, &mut outcomes));
+        outcomes.iter().map(|outcome| outcome.solution_count()).collect()
     };
     let options = Options::new().mode(Mode::Count);
     let expected = counts(&mut Solver::new(&options.clone().strategy("dlx")).unwrap());

@@ -1,6 +1,8 @@
 //! Every strategy, at every SIMD level, against the oracle.
 
 mod engine;
+mod learn;
+mod shapes;
 
 use std::collections::BTreeSet;
 use std::io::Write;
@@ -125,13 +127,6 @@ fn assert_agrees_with_oracle(seed: u64, count: usize, mode: Mode) {
     }
 }
 
-fn shapes() -> Vec<Shape> {
-    let boxes = [(2, 2), (1, 5), (2, 3), (3, 2), (2, 4), (3, 3), (3, 3), (3, 3), (3, 4), (4, 4)]
-        .map(|(rows, columns)| Shape::boxes(rows, columns).unwrap());
-    let jigsaw = Shape::regions("AAABBB AACCBB ADCCCB DDDECF DEEEFF DEEFFF").unwrap();
-    [&boxes[..], &[boxes[0].with_diagonals(), boxes[5].with_diagonals(), jigsaw]].concat()
-}
-
 /// Clues, or pencilmarks, around a solution; now and then one of them is wrong.
 fn random_shaped_grid(shape: Shape, random: &mut Random) -> Grid {
     let mut grid = Grid::new(shape);
@@ -193,43 +188,6 @@ proptest! {
     #[test]
     fn counts_agree_with_the_oracle(seed: u64) {
         assert_agrees_with_oracle(seed, 40, Mode::CountUpTo(60));
-    }
-
-    #[test]
-    fn other_shapes_and_pencilmarks_agree_with_the_oracle(seed: u64) {
-        let (mut random, mode) = (Random::new(seed, 0), Mode::CountUpTo(12));
-        let mut solvers = contestants(&Options::new().mode(mode));
-        let mut compared = vec![0; solvers.len()];
-        // The last grid is one of classic clues, which is all that `bitboard` takes.
-        let kinds = shapes().into_iter().map(|shape| (shape, false)).chain([(Shape::classic().clone(), true)]);
-        for (shape, needs_clues) in kinds {
-            // A grid that the oracle cannot settle is drawn again, so that every shape is compared.
-            let drawn = std::iter::repeat_with(|| random_shaped_grid(shape.clone(), &mut random));
-            let drawn = drawn.filter(|grid| !needs_clues || grid.to_sudoku().is_some());
-            let mut judged = drawn.take(50).map(|grid| (oracle(mode).solve_grid(&grid).unwrap(), grid));
-            let (expected, grid) = judged.find(|(it, _)| it.status() != Status::LimitReached).unwrap();
-            for (solver, compared) in solvers.iter_mut().zip(&mut compared) {
-                let must_take = match solver.strategy() {
-                    "lanes" | "wide" | "auto at 32 lanes" => shape.is_classic(),
-                    "bitboard" => grid.to_sudoku().is_some(),
-                    _ => true,
-                };
-                let outcome = solver.solve_grid(&grid);
-                prop_assert!(outcome.is_ok() || !must_take, "{:?} refused {:?}", solver, grid);
-                let Ok(outcome) = outcome else { continue };
-                *compared += 1;
-                prop_assert_eq!((outcome.status(), outcome.solution_count()), (expected.status(), expected.solution_count()), "{:?} on {:?}", solver, grid);
-                prop_assert!(outcome.solution().is_none_or(|solution| solution.solves(&grid)));
-            }
-        }
-        for (solver, compared) in solvers.iter().zip(compared) {
-            let fewest = match solver.strategy() {
-                "bitboard" => 1,
-                "lanes" | "wide" | "auto at 32 lanes" => 3,
-                _ => shapes().len(),
-            };
-            prop_assert!(compared >= fewest, "{:?} was compared on {} grids", solver, compared);
-        }
     }
 
     #[test]
@@ -413,31 +371,4 @@ fn sparse_grids_take_few_nodes_in_any_orientation() {
             );
         }
     }
-}
-
-#[test]
-fn either_side_of_the_race_on_a_sparse_grid_gives_the_verdict_of_sat() {
-    let (shape, mut winners) = (Shape::boxes(4, 5).unwrap(), BTreeSet::new());
-    let solver = |name, mode| Solver::new(&Options::new().strategy(name).mode(mode)).unwrap();
-    let full = solver("dlx", Mode::First).solve_grid(&Grid::new(shape.clone())).unwrap();
-    let full = full.solution().unwrap();
-    for seed in 0..40 {
-        let mut random = Random::new(seed, 0);
-        let mut masks = full.masks().to_vec();
-        masks
-            .iter_mut()
-            .filter(|_| random.below(4) > 0)
-            .for_each(|mask| *mask = shape.all_values());
-        if seed % 4 == 0 {
-            // Three cells that share two values are a contradiction that no single shows.
-            masks[397..].fill(0b11);
-        }
-        let grid = Grid::from_masks(&shape, full.symbols(), masks);
-        let mode = if seed % 3 == 0 { Mode::First } else { Mode::Unique };
-        let raced = solver("auto", mode).solve_grid(&grid).unwrap();
-        assert_eq!(raced.status(), solver("sat", mode).solve_grid(&grid).unwrap().status());
-        assert!(raced.solution().is_none_or(|solution| solution.solves(&grid)));
-        winners.insert(raced.strategy());
-    }
-    assert_eq!(winners, BTreeSet::from(["dlx", "sat"]));
 }

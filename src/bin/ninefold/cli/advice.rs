@@ -37,8 +37,9 @@ pub(super) fn on_other_rules<'a>(reader: Reader<'a>, progress: &'a Progress) -> 
 fn on_rules(rules: OtherRules) -> String {
     match rules {
         OtherRules::Diagonals => "give --diagonal".into(),
+        OtherRules::Further(rules) => format!("give --rules {rules}"),
         OtherRules::Boxes { rows, columns } => format!("give --box {rows}x{columns}"),
-        _ => "give its map with --regions, or the column of maps with --regions-column".into(),
+        _ => "give its map with --regions, the column of maps with --regions-column, or --rules latin".into(),
     }
 }
 

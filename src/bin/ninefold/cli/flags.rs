@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ninefold::{
-    Gaps, Hints, InputFormat, Options, OutputFormat, Shape, SimdLevel, Symbols, TextEncoding,
-    strategy_summaries,
+    Gaps, Hints, InputFormat, Options, OutputFormat, Rules, Shape, SimdLevel, Symbols,
+    TextEncoding, strategy_summaries,
 };
 
 use super::output::named_form;
@@ -207,6 +207,11 @@ pub(super) struct ShapeFlags {
     /// Both long diagonals must hold every value too
     #[arg(long)]
     diagonal: bool,
+
+    /// Further rules, with commas between them: diagonal, windoku, disjoint (the same place in each box),
+    /// anti-knight, anti-king, or latin (no boxes)
+    #[arg(long, value_name = "LIST")]
+    rules: Vec<Rules>,
 }
 
 impl ShapeFlags {
@@ -224,7 +229,9 @@ impl ShapeFlags {
         }
         let mut hints = Hints::default();
         hints.shape = shape;
-        hints.has_diagonals = self.diagonal;
+        let diagonal = if self.diagonal { Rules::DIAGONAL } else { Rules::NONE };
+        hints.rules = self.rules.iter().fold(diagonal, |all, &own| all | own);
+        hints.shape.iter().try_for_each(|shape| shape.with_rules(hints.rules).map(drop))?;
         hints.symbols = symbols;
         Ok(hints)
     }

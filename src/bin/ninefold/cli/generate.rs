@@ -3,19 +3,20 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 use std::{io, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::HumanCount;
 use ninefold::{
     Audit, Conversion, GenerateError, Generator, Grid, Job, Options, OutputFormat, Pattern, Reader,
-    Sink, Solver, StreamSummary, Symmetry,
+    Refusal, Sink, Solver, StreamSummary, Symmetry,
 };
 
 use super::against::AgainstFlags;
 use super::convert::FormFlags;
 use super::exit::{self, Finished};
-use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
+use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag, positive_duration};
 use super::output::{Outputs, Wanted, named_form};
 use super::progress::{Progress, counted};
 
@@ -53,6 +54,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL|MIN-MAX", value_parser = level_range)]
     difficulty: Option<RangeInclusive<u8>>,
 
+    /// Give up on a puzzle after this long, such as 10m, and say how close it came [default: some tens of seconds]
+    #[arg(long, value_name = "TIME", value_parser = positive_duration)]
+    timeout: Option<Duration>,
+
     /// Go on until there are N puzzles of which no two are isomorphs. --against does so too
     #[arg(long)]
     distinct: bool,
@@ -75,6 +80,10 @@ pub(super) struct Args {
 
     #[command(flatten, next_help_heading = "Shape")]
     shape: ShapeFlags,
+
+    /// The number of rows, for square boxes or for --rules latin [default: 9]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(4..=64), help_heading = "Shape")]
+    size: Option<u8>,
 }
 
 fn range<T: FromStr>(text: &str) -> Option<RangeInclusive<T>> {
@@ -105,11 +114,18 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     generator = args.clues.into_iter().fold(generator, Generator::clues);
     generator = args.pattern.into_iter().fold(generator, Generator::pattern);
     generator = args.difficulty.into_iter().fold(generator, Generator::difficulties);
+    generator = args.timeout.into_iter().fold(generator, Generator::timeout);
 
     let hints = args.shape.hints()?;
-    let size = hints.size().unwrap_or(9);
-    let shape = hints.shape_of(size).map_err(|_| {
-        anyhow::anyhow!("{size} symbols make no square boxes; give --box or --regions")
+    let size = args.size.map(usize::from).or(hints.size()).unwrap_or(9);
+    if let Some(other) = hints.size().filter(|&other| other != size) {
+        bail!("--size is {size}, but the other flags describe a {other}x{other} grid");
+    }
+    let shape = hints.shape_of(size).map_err(|why| match why {
+        Refusal::Boxes { .. } => {
+            anyhow!("{size} symbols make no square boxes; give --box, --regions or --rules latin")
+        }
+        why => anyhow!("{why}"),
     })?;
     let like =
         hints.symbols.iter().cloned().try_fold(Grid::new(shape.clone()), Grid::with_symbols)?;

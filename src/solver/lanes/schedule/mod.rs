@@ -5,21 +5,13 @@ mod fill;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::board::Board;
-use super::node::{Guess, Masks, Node};
-use super::opening::Opening;
+use super::kernel::{Kernel, Progress, Round};
 use super::pace::Pace;
-use super::solo::Solo;
-use super::vector::{LaneSet, Vector, each_lane};
-use super::work::{Roots, Work};
-use super::{LANES, Sharing, WIDE};
-use crate::grid::CELLS;
-use crate::solver::blame::Blame;
+use super::vector::{LaneSet, MAX_LANES, each_lane};
+use super::work::{LANES_NAME, Sharing, WIDE_NAME, Work};
 use crate::solver::goal::{End, Goal, Tally};
-
-pub(super) const MAX_LANES: usize = LaneSet::BITS as usize;
 
 /// Reading the clock costs a twentieth of a round.
 const ROUNDS_PER_CLOCK_READING: u64 = 32;
@@ -29,55 +21,53 @@ const ROUNDS_PER_CLOCK_READING: u64 = 32;
 const SOLUTIONS_BEFORE_HASTE: u64 = 16;
 
 /// The search of one puzzle. It has the number of the lane that it started in.
-#[derive(Default)]
-struct Slot {
+struct Slot<N> {
     puzzle: usize,
     /// The index of its outcome.
     place: usize,
-    tally: Tally,
+    progress: Progress<N>,
     /// The lanes that work on it.
     lanes: LaneSet,
-    /// Those that have been given its pencilmarks, if no other search has had them since.
-    marked: LaneSet,
+    /// The lanes that have been readied for it, if no other search has had them since.
+    dedicated: LaneSet,
     was_shared: bool,
-    /// The rounds at which lanes left it, less those at which they joined.
-    lane_rounds: u64,
     /// Its share of the time since the clock was first read during this search.
     spent: Option<Duration>,
-    /// The untried sides of its guesses, up to `depth`. A guess ties a digit to one row or one
-    /// column of a box, so a path has at most 9 * 9 * 2, and the stack that many for each lane.
-    stack: Vec<Node>,
-    depth: usize,
-    blame: Blame,
 }
 
-impl Slot {
+impl<N> Slot<N> {
+    /// A search that has entered no node, and has `stack` to do.
+    fn with_stack(stack: Vec<N>) -> Self {
+        let progress =
+            Progress { tally: Tally::default(), depth: stack.len(), stack, lane_rounds: 0 };
+        Self {
+            puzzle: 0,
+            place: 0,
+            progress,
+            lanes: 0,
+            dedicated: 0,
+            was_shared: false,
+            spent: None,
+        }
+    }
+
+    /// Makes it a search that has just entered its root.
     #[inline(always)]
-    fn start(&mut self, puzzle: usize, place: usize) {
-        self.puzzle = puzzle;
-        self.place = place;
-        self.tally = Tally::ROOT;
-        self.marked = 0;
+    fn reset(&mut self) {
+        self.progress.tally = Tally::ROOT;
+        self.progress.lane_rounds = 0;
+        self.progress.depth = 0;
+        self.dedicated = 0;
         self.was_shared = false;
-        self.lane_rounds = 0;
         self.spent = None;
-        self.depth = 0;
-        self.blame.reset_scores();
     }
 }
 
-pub(super) struct Engine<V: Vector> {
-    pub simd: V::Token,
-    board: Board<V>,
-    opening: Opening<V>,
-    solo: Solo<V::Token>,
-    slots: [Slot; MAX_LANES],
-    /// The pencilmarks of each slot's puzzle.
-    marks: [Masks; MAX_LANES],
+pub(super) struct Engine<K: Kernel> {
+    pub kernel: K,
+    slots: [Slot<K::Node>; MAX_LANES],
     /// The slot that each lane works for, or did last.
     owners: [u8; MAX_LANES],
-    /// The guess that made each lane's node.
-    asked: [Guess; MAX_LANES],
     busy: LaneSet,
     pace: Pace,
     /// The slots in use.
@@ -87,40 +77,25 @@ pub(super) struct Engine<V: Vector> {
     clock: Instant,
 }
 
-/// What the busy lanes are to do after a round.
-struct Round {
-    guessing: LaneSet,
-    solved: LaneSet,
-    /// They are known to have two solutions, which no one will look at.
-    solved_twice: LaneSet,
-    dead: LaneSet,
-}
-
 /// A search that a run left open.
-pub(super) struct Unfinished {
+pub(super) struct Unfinished<N> {
     pub puzzle: usize,
+    pub slot: usize,
     pub tally: Tally,
     pub lane_rounds: u64,
     pub spent: Duration,
     /// The subtrees that remain, shallowest first.
-    pub nodes: Vec<Node>,
-    pub marks: Masks,
+    pub nodes: Vec<N>,
 }
 
-impl<V: Vector> Engine<V> {
-    const ALL_LANES: LaneSet = LaneSet::MAX >> (MAX_LANES - V::LEN);
+impl<K: Kernel> Engine<K> {
+    const ALL_LANES: LaneSet = LaneSet::MAX >> (MAX_LANES - K::Vector::LEN);
 
-    pub fn new(simd: V::Token) -> Self {
-        let (slots, owners, asked) = Default::default();
+    pub fn new(kernel: K) -> Self {
         Self {
-            simd,
-            board: Board::new(simd),
-            opening: Opening::new(simd),
-            solo: Solo::new(),
-            slots,
-            marks: [[0; CELLS]; MAX_LANES],
-            owners,
-            asked,
+            kernel,
+            slots: std::array::from_fn(|_| Slot::with_stack(Vec::new())),
+            owners: [0; MAX_LANES],
             busy: 0,
             pace: Pace::default(),
             active: 0,
@@ -132,38 +107,43 @@ impl<V: Vector> Engine<V> {
     /// Drops the searches of a run that a panic has ended.
     pub fn clear(&mut self) {
         each_lane(self.active).for_each(|number| self.close(number));
-        self.opening.open = 0;
+        self.kernel.drop_held_puzzles();
     }
 
     /// Makes the next run search the subtrees of `nodes`, as puzzle 0.
-    pub fn resume(&mut self, nodes: Vec<Node>, marks: &Masks) {
-        self.marks[0] = *marks;
-        self.slots[0] = Slot { depth: nodes.len(), stack: nodes, ..Slot::default() };
+    pub fn resume(&mut self, nodes: Vec<K::Node>) {
+        self.slots[0] = Slot::with_stack(nodes);
         self.active = 1;
     }
 
     /// Takes out one of the searches that were open when the run paused.
-    pub fn take_unfinished(&mut self) -> Option<Unfinished> {
+    pub fn take_unfinished(&mut self) -> Option<Unfinished<K::Node>> {
         let number = each_lane(self.active).next()?;
-        let slot = &self.slots[number];
-        let (mut tally, mut nodes) = (slot.tally, slot.stack[..slot.depth].to_vec());
-        for lane in each_lane(slot.lanes) {
-            let mut node = Node::BLANK;
-            self.board.save(lane, &mut node);
+        let Slot { progress, lanes, .. } = &self.slots[number];
+        let (mut tally, mut nodes) = (progress.tally, progress.stack[..progress.depth].to_vec());
+        for lane in each_lane(*lanes) {
+            let mut node = self.kernel.new_node();
+            self.kernel.save(lane, &mut node);
             nodes.push(node);
             // It will be counted when it is entered again.
             tally.nodes -= 1;
         }
         self.close(number);
-        let Slot { puzzle, lane_rounds, spent, .. } = self.slots[number];
-        let (spent, marks) = (spent.unwrap_or_default(), self.marks[number]);
-        Some(Unfinished { puzzle, tally, lane_rounds, spent, nodes, marks })
+        let Slot { puzzle, progress: Progress { lane_rounds, .. }, spent, .. } = self.slots[number];
+        Some(Unfinished {
+            puzzle,
+            slot: number,
+            tally,
+            lane_rounds,
+            spent: spent.unwrap_or_default(),
+            nodes,
+        })
     }
 
     /// Searches until all is done or it is time to pause.
     #[inline(never)]
     pub fn run(&mut self, work: &mut Work<'_, '_, '_>) {
-        self.simd.vectorize(
+        self.kernel.simd().vectorize(
             #[inline(always)]
             move || {
                 let mut last_start = self.round;
@@ -173,7 +153,7 @@ impl<V: Vector> Engine<V> {
                     if work.waiting.start != before {
                         last_start = self.round;
                     }
-                    let is_last = work.waiting.is_empty() && self.opening.open == 0;
+                    let is_last = work.waiting.is_empty() && !self.kernel.holds_puzzles();
                     let may_pause = work.sharing == Sharing::Always || is_last;
                     let is_overdue = self.round - last_start >= work.pause_after;
                     if (self.busy == 0 && is_last) || (may_pause && is_overdue) {
@@ -190,10 +170,9 @@ impl<V: Vector> Engine<V> {
     #[inline(always)]
     fn play_round(&mut self, work: &mut Work<'_, '_, '_>) {
         self.round += 1;
-        let Round { guessing, solved, solved_twice, dead } = match work.has_pencilmarks() {
-            true => self.propagate::<true>(work),
-            false => self.propagate::<false>(work),
-        };
+        let Round { guessing, solved, solved_twice, dead } =
+            self.kernel.play(self.busy, &self.pace, work);
+        self.pace.note_round(guessing, solved | solved_twice | dead);
         // A step that ends a search frees all its lanes, which the later steps then pass over.
         for lane in each_lane(guessing) {
             if let Some(number) = self.owner(lane) {
@@ -213,7 +192,7 @@ impl<V: Vector> Engine<V> {
         for lane in each_lane(solved_twice) {
             if let Some(number) = self.owner(lane) {
                 self.note_solution(number);
-                let flow = match self.slots[number].tally.record_two(work.goal) {
+                let flow = match self.slots[number].progress.tally.record_two(work.goal) {
                     Continue(()) => self.backtrack(number, lane, work.goal),
                     enough => enough,
                 };
@@ -231,26 +210,6 @@ impl<V: Vector> Engine<V> {
         }
     }
 
-    /// The vector part of a round.
-    #[inline(always)]
-    fn propagate<const PENCILMARKS: bool>(&mut self, work: &Work<'_, '_, '_>) -> Round {
-        self.board.transpose();
-        let verdicts = self.board.propagate::<PENCILMARKS>();
-        let (solved, dead) = (verdicts.solved & self.busy, verdicts.dead & self.busy);
-        let mut guessing = self.pace.due(&verdicts) & self.busy & !solved & !dead;
-        let mut solved_twice = 0;
-        if guessing != 0 {
-            let openness = self.board.choose_guesses::<PENCILMARKS>();
-            if work.goal.solutions > 1 && !work.lists_solutions() {
-                solved_twice = openness.has_last_pair & verdicts.stalled & guessing;
-            }
-            guessing &= openness.has_guess & !solved_twice;
-        }
-        self.pace.note_round(guessing, solved | solved_twice | dead);
-        self.board.transpose();
-        Round { guessing, solved, solved_twice, dead }
-    }
-
     #[inline(always)]
     fn owner(&self, lane: usize) -> Option<usize> {
         (self.busy >> lane & 1 == 1).then(|| usize::from(self.owners[lane]) % MAX_LANES)
@@ -260,8 +219,8 @@ impl<V: Vector> Engine<V> {
     fn release(&mut self, number: usize, lanes: LaneSet) {
         let slot = &mut self.slots[number];
         slot.lanes &= !lanes;
-        slot.lane_rounds =
-            slot.lane_rounds.wrapping_add(self.round * u64::from(lanes.count_ones()));
+        slot.progress.lane_rounds =
+            slot.progress.lane_rounds.wrapping_add(self.round * u64::from(lanes.count_ones()));
         self.busy &= !lanes;
     }
 
@@ -273,9 +232,9 @@ impl<V: Vector> Engine<V> {
 
     #[inline(always)]
     fn note_solution(&mut self, number: usize) {
-        let slot = &mut self.slots[number];
-        slot.blame.reset_scores();
-        if slot.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
+        let slot = &self.slots[number];
+        self.kernel.note_solution(number);
+        if slot.progress.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
             self.pace.note_many_solutions(slot.lanes);
         }
     }
@@ -289,27 +248,31 @@ impl<V: Vector> Engine<V> {
     ) -> ControlFlow<End> {
         self.note_solution(number);
         let slot = &mut self.slots[number];
-        if let Roots::Feed { feed, wants_solutions: true } = &mut work.puzzles {
-            let solution = &mut work.outcomes[slot.place].first;
-            slot.tally.solutions += 1;
-            self.board.write_solution(lane, &mut solution.0);
-            return feed.take_solution(slot.puzzle, solution).map_break(|()| End::Enough);
+        let fed = work.feed_solution(
+            slot.puzzle,
+            slot.place,
+            #[inline(always)]
+            |solution| self.kernel.write_solution(lane, solution),
+        );
+        if let Some(flow) = fed {
+            slot.progress.tally.solutions += 1;
+            return flow.map_break(|()| End::Enough);
         }
-        slot.tally.record(
+        slot.progress.tally.record(
             work.goal,
-            &mut work.outcomes[slot.place].first.0,
+            work.places.solution(slot.place),
             work.visit,
             &mut self.clock,
             #[inline(always)]
-            |solution| self.board.write_solution(lane, solution),
+            |solution| self.kernel.write_solution(lane, solution),
         )
     }
 
     #[inline(always)]
     fn backtrack(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
-        let slot = &mut self.slots[number];
-        if slot.depth > 0 {
-            slot.blame.note(self.asked[lane].question(), Guess::QUESTIONS);
+        let slot = &self.slots[number];
+        if slot.progress.depth > 0 {
+            self.kernel.note_backtrack(lane, number);
             return self.pop(number, lane, goal);
         }
         if slot.lanes == 1 << lane {
@@ -321,33 +284,23 @@ impl<V: Vector> Engine<V> {
 
     #[inline(always)]
     fn pop(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
-        let slot = &mut self.slots[number];
-        slot.tally.enter_node(goal)?;
-        slot.depth -= 1;
-        let node = &slot.stack[slot.depth];
-        self.board.restore(lane, node);
-        self.asked[lane] = node.guess();
+        let Progress { tally, stack, depth, .. } = &mut self.slots[number].progress;
+        tally.enter_node(goal)?;
+        *depth -= 1;
+        self.kernel.restore(lane, &stack[*depth]);
         Continue(())
     }
 
     #[inline(always)]
     fn guess(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
-        let slot = &mut self.slots[number];
-        slot.tally.enter_node(goal)?;
-        slot.tally.guesses += 1;
-        if slot.depth == slot.stack.len() {
-            slot.stack.push(Node::BLANK);
+        let Progress { tally, stack, depth, .. } = &mut self.slots[number].progress;
+        tally.enter_node(goal)?;
+        tally.guesses += 1;
+        if *depth == stack.len() {
+            stack.push(self.kernel.new_node());
         }
-        let sibling = &mut slot.stack[slot.depth];
-        let guess = self.board.guess(lane);
-        self.asked[lane] = match slot.blame.scores() {
-            Some(scores) => self.board.split_by_blame(lane, scores, sibling),
-            None => {
-                self.board.split(lane, guess, sibling);
-                guess
-            }
-        };
-        slot.depth += 1;
+        self.kernel.split(lane, number, &mut stack[*depth]);
+        *depth += 1;
         Continue(())
     }
 
@@ -361,11 +314,11 @@ impl<V: Vector> Engine<V> {
         if let Break(end) = flow {
             self.close(number);
             let slot = &self.slots[number];
-            let outcome = &mut work.outcomes[slot.place];
             let is_wide = slot.was_shared || work.sharing == Sharing::Always;
-            outcome.conclude(if is_wide { WIDE.name } else { LANES.name }, slot.tally, end);
+            let strategy = if is_wide { WIDE_NAME } else { LANES_NAME };
+            work.places.conclude(slot.place, strategy, slot.progress.tally, end);
             let rounds = &mut work.lane_rounds[slot.place];
-            *rounds = rounds.wrapping_add(slot.lane_rounds);
+            *rounds = rounds.wrapping_add(slot.progress.lane_rounds);
             work.finish(slot.puzzle, slot.place);
         }
     }

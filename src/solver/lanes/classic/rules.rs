@@ -17,8 +17,8 @@
 //! The first step also carries singles along rows and columns, so no rule looks at a whole line.
 //! A solved cell need not be stored: its digit has one row and one column, and so is a hidden single.
 
-use super::vector::{Vector, in_any, in_two};
 use crate::grid::ALL_DIGITS;
+use crate::solver::lanes::vector::{Vector, in_any, in_two};
 
 /// Three parallel triads of a box.
 pub(super) type Lines<V> = [V; 3];

@@ -14,17 +14,8 @@ use fearless_simd::prelude::*;
 use super::branch::{Soles, count_soles};
 use super::node::{ByBox, TRIADS, Triads};
 use super::rules::{Health, Lines, SOLVED_WEIGHT, Square, left_by_others, visit, weight_of};
-use super::vector::{LaneSet, Vector};
-
-/// What a round of propagation left in each lane. A lane in none of the sets is still changing.
-pub(super) struct Verdicts {
-    pub dead: LaneSet,
-    pub solved: LaneSet,
-    /// The last sweep changed no triad.
-    pub stalled: LaneSet,
-    /// It changed none on its last diagonal, so the next is unlikely to find much.
-    pub slowed: LaneSet,
-}
+use crate::solver::lanes::pace::Verdicts;
+use crate::solver::lanes::vector::{LaneSet, Vector};
 
 /// Runs two sweeps, and leaves what a guess needs in `soles`. Looking for triples in one of the two
 /// finds nearly as much as in both.

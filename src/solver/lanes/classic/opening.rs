@@ -6,12 +6,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 
-use super::board::{block_mut, transpose};
 use super::node::{WORDS, triads_in};
 use super::rules::{Lines, Square, columns_of, rows_of};
 use super::sweep::propagate_clues;
-use super::vector::{LaneSet, Vector, align_frame, in_any, in_two};
 use crate::grid::{ALL_DIGITS, CELLS, Sudoku};
+use crate::solver::lanes::tiles::{block_mut, transpose};
+use crate::solver::lanes::vector::{LaneSet, Vector, align_frame, in_any, in_two};
 
 /// About how many rounds of the board an opening costs.
 pub(super) const ROUNDS: u64 = 2;

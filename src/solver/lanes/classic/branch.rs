@@ -22,7 +22,7 @@ use fearless_simd::prelude::*;
 
 use super::node::{ByBox, Triads};
 use super::rules::{Lines, Square};
-use super::vector::{Vector, in_any, in_two};
+use crate::solver::lanes::vector::{Vector, in_any, in_two};
 
 /// One box, as one of its two chutes sees it. Each field is a set of digits.
 #[derive(Clone, Copy)]

@@ -31,7 +31,7 @@ pub(super) type Masks = [u16; CELLS];
 /// A search node outside the lanes. Its guess is the one that it is an answer to.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-pub(super) struct Node(pub [u16; WORDS]);
+pub(in crate::solver::lanes) struct Node(pub [u16; WORDS]);
 
 impl Node {
     /// The root of a search whose pencilmarks say all.
@@ -42,12 +42,12 @@ impl Node {
     };
 
     #[inline(always)]
-    pub fn guess(&self) -> Guess {
+    pub(super) fn guess(&self) -> Guess {
         Guess { triad: self.0[GUESS_TRIAD], digit: self.0[GUESS_DIGIT] }
     }
 
     #[inline(always)]
-    pub fn set_guess(&mut self, guess: Guess) {
+    pub(super) fn set_guess(&mut self, guess: Guess) {
         self.0[GUESS_TRIAD] = guess.triad;
         self.0[GUESS_DIGIT] = guess.digit;
     }

@@ -19,9 +19,9 @@ use fearless_simd::{u16x8, u16x16};
 use super::branch::{View, best_offer, count_soles};
 use super::node::{self, Masks, Node, TILES};
 use super::rules::{self, Health, Lines, SOLVED_WEIGHT, Square, left_by_others, weight_of};
-use super::vector::{LaneSet, Vector, rotate_rows, rotate_within_rows};
 use crate::grid::ALL_DIGITS;
 use crate::solver::goal::{End, Goal, Tally};
+use crate::solver::lanes::vector::{LaneSet, Vector, rotate_rows, rotate_within_rows};
 
 /// The board is quicker once it has a node for most lanes, which takes it some rounds to reach.
 const MOST_GUESSES: u64 = 32;

@@ -1,15 +1,4 @@
-//! The search nodes that are in the lanes, and how they get in and out.
-//!
-//! Propagation wants one word of every lane in a vector. Pushing and popping want many words of
-//! one lane side by side. So the board is transposed before and after each round, in tiles of
-//! eight words by eight lanes:
-//!
-//! ```text
-//!                  during a round                       between rounds
-//! vector 8t + i    word 8t + i of lanes 0, 1, 2 ...     words 8t .. 8t + 8 of lanes i, 8 + i ...
-//! ```
-//!
-//! A tile is one 128-bit block wide, because shuffles within a block are the cheap ones.
+//! The search nodes that are in the lanes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x8;
@@ -19,9 +8,11 @@ use super::node::{
     self, ByBox, GUESS_DIGIT, GUESS_TRIAD, Guess, Masks, Node, TILES, WORDS, triads_in,
 };
 use super::rules::Square;
-use super::sweep::{Verdicts, propagate};
-use super::vector::{LaneSet, Vector, align_frame};
+use super::sweep::propagate;
 use crate::grid::ALL_DIGITS;
+use crate::solver::lanes::pace::Verdicts;
+use crate::solver::lanes::tiles::{self, block, block_mut, transpose};
+use crate::solver::lanes::vector::{LaneSet, Vector, align_frame};
 
 /// What is left to guess in the lanes.
 pub(super) struct Openness {
@@ -65,7 +56,7 @@ impl<V: Vector> Board<V> {
         )
     }
 
-    /// Likewise. It gives each lane its guess.
+    /// Gives each lane its guess. The board must be as it is during a round.
     #[inline(never)]
     pub fn choose_guesses<const PENCILMARKS: bool>(&mut self) -> Openness {
         self.words[0].token().vectorize(
@@ -92,17 +83,13 @@ impl<V: Vector> Board<V> {
     /// Puts a node into `lane`.
     #[inline(always)]
     pub fn restore(&mut self, lane: usize, node: &Node) {
-        for tile in 0..TILES {
-            block_mut(&mut self.words, lane, tile).copy_from_slice(&node.0[tile * 8..][..8]);
-        }
+        tiles::restore(&mut self.words, lane, &node.0);
     }
 
     /// Copies out the node in `lane`.
     #[inline(always)]
     pub fn save(&self, lane: usize, node: &mut Node) {
-        for tile in 0..TILES {
-            node.0[tile * 8..][..8].copy_from_slice(block(&self.words, lane, tile));
-        }
+        tiles::save(&self.words, lane, &mut node.0);
     }
 
     #[inline(always)]
@@ -142,7 +129,7 @@ impl<V: Vector> Board<V> {
         }
     }
 
-    /// The same for the guess that has failed most, if any has. Returns the one that it took.
+    /// Splits on the guess that has failed most, if any has. Returns the one that it took.
     #[cold]
     pub fn split_by_blame(&mut self, lane: usize, scores: &[f32], sibling: &mut Node) -> Guess {
         self.save(lane, sibling);
@@ -154,7 +141,7 @@ impl<V: Vector> Board<V> {
 
     #[inline(always)]
     fn word_mut(&mut self, lane: usize, word: usize) -> &mut u16 {
-        &mut block_mut(&mut self.words, lane, word / 8)[word % 8]
+        tiles::word_mut(&mut self.words, lane, word)
     }
 
     #[inline(never)]
@@ -173,7 +160,7 @@ impl<V: Vector> Board<V> {
     }
 }
 
-/// Likewise for any transposed nodes.
+/// Writes out the grid in a solved lane of any transposed nodes.
 #[inline(always)]
 pub(super) fn write_solution<V: Vector>(words: &[V; WORDS], lane: usize, solution: &mut [u8]) {
     let simd = words[0].token();
@@ -182,39 +169,4 @@ pub(super) fn write_solution<V: Vector>(words: &[V; WORDS], lane: usize, solutio
         *own = u16x8::from_slice(simd, block(words, lane, tile));
     }
     node::write_solution(tiles, solution);
-}
-
-/// The eight words that `lane` has in `tile`, between rounds.
-#[inline(always)]
-fn block<V: Vector>(vectors: &[V], lane: usize, tile: usize) -> &[u16] {
-    &vectors[tile * 8 + lane % 8].as_slice()[lane % V::LEN / 8 * 8..][..8]
-}
-
-#[inline(always)]
-pub(super) fn block_mut<V: Vector>(vectors: &mut [V], lane: usize, tile: usize) -> &mut [u16] {
-    &mut vectors[tile * 8 + lane % 8].as_mut_slice()[lane % V::LEN / 8 * 8..][..8]
-}
-
-#[inline(never)]
-pub(super) fn transpose<V: Vector>(vectors: &mut [V]) {
-    vectors[0].token().vectorize(
-        #[inline(always)]
-        move || transpose_tiles(vectors),
-    );
-}
-
-#[inline(always)]
-fn transpose_tiles<V: Vector>(vectors: &mut [V]) {
-    for tile in vectors.as_chunks_mut::<8>().0 {
-        let (a0, a1) = tile[0].zip_in_blocks::<16>(tile[1]);
-        let (a2, a3) = tile[2].zip_in_blocks::<16>(tile[3]);
-        let (a4, a5) = tile[4].zip_in_blocks::<16>(tile[5]);
-        let (a6, a7) = tile[6].zip_in_blocks::<16>(tile[7]);
-        let ((b0, b1), (b2, b3)) = (a0.zip_in_blocks::<32>(a2), a1.zip_in_blocks::<32>(a3));
-        let ((b4, b5), (b6, b7)) = (a4.zip_in_blocks::<32>(a6), a5.zip_in_blocks::<32>(a7));
-        (tile[0], tile[1]) = b0.zip_in_blocks::<64>(b4);
-        (tile[2], tile[3]) = b1.zip_in_blocks::<64>(b5);
-        (tile[4], tile[5]) = b2.zip_in_blocks::<64>(b6);
-        (tile[6], tile[7]) = b3.zip_in_blocks::<64>(b7);
-    }
 }
