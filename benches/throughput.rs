@@ -9,8 +9,8 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use ninefold::hunt::{Hunter, Vicinity};
 use ninefold::jobs::Solve;
 use ninefold::{
-    Computed, Conversion, Generator, Grade, Grid, GridRef, Hooks, Job, Options, OutputFormat,
-    Random, Reader, Sink, Solver, Sudoku, Trace, canonical, rate, strategies,
+    Computed, Conversion, Generator, Grade, Grid, GridRef, Hints, Hooks, Job, Options, Outcome,
+    OutputFormat, Random, Reader, Shape, Sink, Solver, Sudoku, Trace, canonical, rate, strategies,
 };
 
 const DATASETS: [(&str, &str); 5] = [
@@ -130,11 +130,38 @@ fn recognising(criterion: &mut Criterion) {
 }
 
 fn other_shapes(criterion: &mut Criterion) {
-    let grid: Grid =
-        include_str!("../tests/cases/forms/16x16-1-G.txt").parse().expect("it is sound");
-    for strategy in ["dlx", "sat"] {
-        let mut solver = Solver::new(&Options::new().strategy(strategy)).expect("it is registered");
-        measure(criterion, ["16x16", strategy], 1, || solver.solve_grid(&grid));
+    let jigsaw = include_str!("../datasets/shapes/jigsaw.txt");
+    let map = jigsaw.lines().next().and_then(|heading| heading.rsplit(' ').next());
+    for (set, text, shape) in [
+        ("6x6", include_str!("../datasets/shapes/6x6.txt"), Shape::boxes(2, 3)),
+        (
+            "diagonal",
+            include_str!("../datasets/shapes/diagonal.txt"),
+            Ok(Shape::classic().with_diagonals()),
+        ),
+        ("jigsaw", jigsaw, Shape::regions(map.unwrap_or_default())),
+        ("16x16", include_str!("../datasets/shapes/16x16.txt"), Shape::of_order(4)),
+    ] {
+        let (shape, mut hints, mut all) =
+            (shape.expect("it is sound"), Hints::default(), Vec::new());
+        hints.shape = Some(shape.clone());
+        let read = reader(text.as_bytes()).hints(hints).for_each(|record| {
+            all.extend(record.puzzle().map_err(io::Error::other)?.to_grid().to_values());
+            Ok(())
+        });
+        let count = read.expect("the text is sound").records as usize;
+        for strategy in ["auto", "lanes", "learn", "dlx", "sat"] {
+            let mut solver =
+                Solver::new(&Options::new().strategy(strategy)).expect("it is registered");
+            let count = if solver.simd().is_some() { count } else { count / 50 };
+            let puzzles = &all[..count * shape.size().pow(2)];
+            let (mut solutions, mut outcomes) = (puzzles.to_vec(), vec![Outcome::default(); count]);
+            measure(criterion, [set, strategy], count, || {
+                solver
+                    .solve_values(&shape, puzzles, &mut solutions, &mut outcomes)
+                    .expect("they are sound")
+            });
+        }
     }
 }
 

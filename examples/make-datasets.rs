@@ -50,6 +50,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         puzzles.iter().try_for_each(|puzzle| writeln!(text, "{puzzle}"))?;
         std::fs::write(folder.join(name).with_extension("txt"), text)?;
     }
+    let folder = folder.join("shapes");
+    std::fs::create_dir_all(&folder)?;
     for (name, flags, shape, count) in [
         ("6x6", "--box 2x3".into(), Shape::boxes(2, 3)?, 2000),
         ("diagonal", "--diagonal".into(), Shape::classic().with_diagonals(), 500),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use crate::format::{ALL, Batch, OtherRules, StreamError};
-use crate::grid::{Rules, Shape, is_zero_based};
+use crate::grid::{Rules, Shape, is_zero_based, mask_of_value};
 use crate::solver::{Cells, Options, Shaped, Solver, Status};
 use crate::stream::{Inspector, Reader};
 
@@ -117,7 +117,12 @@ fn further_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> 
             choices.push(*rule);
         }
     }
-    if choices.is_empty() {
+    // Two values that no clue has could trade places under any rules.
+    let may_be_proper = |(puzzle, _): &Example<'_>| {
+        puzzle.iter().fold(0, |seen, &value| seen | mask_of_value(value)).count_ones() as usize + 1
+            >= shape.size()
+    };
+    if choices.is_empty() || !examples.iter().all(may_be_proper) {
         return None;
     }
     let mut solver = Solver::for_constants(&Options::new().max_nodes(MOST_NODES));
@@ -129,11 +134,19 @@ fn further_rules(shape: &Shape, examples: &[Example<'_>]) -> Option<OtherRules> 
         return None;
     }
     choices.sort_by_key(|rules| rules.each().count());
+    // Rules that leave a puzzle without a solution still do so beside others.
+    let mut too_strict: Vec<Rules> = Vec::new();
     let rules = choices.into_iter().find(|&rules| {
-        let variant = shape.with_rules(rules);
-        variant.is_ok_and(|variant| {
-            examples.iter().all(|(puzzle, _)| status(&variant, puzzle) == Status::Unique)
-        })
+        let is_open = !too_strict.iter().any(|&fewer| rules.contains(fewer));
+        let Some(variant) = is_open.then(|| shape.with_rules(rules).ok()).flatten() else {
+            return false;
+        };
+        let other = examples
+            .iter()
+            .map(|(puzzle, _)| status(&variant, puzzle))
+            .find(|&it| it != Status::Unique);
+        too_strict.extend(other.filter(|&it| it != Status::Multiple).map(|_| rules));
+        other.is_none()
     })?;
     Some(if rules == Rules::DIAGONAL { OtherRules::Diagonals } else { OtherRules::Further(rules) })
 }

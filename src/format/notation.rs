@@ -47,7 +47,9 @@ impl Notation {
             cells.values.extend(puzzle.0);
             return Ok(());
         }
-        if self.read_packed(text, cells) {
+        cells.clear();
+        cells.values.resize(self.shape.cells(), 0);
+        if self.read_packed(text, &mut cells.values) {
             return Ok(());
         }
         let result = read_puzzle(&self.alphabet, text, cells);
@@ -69,13 +71,11 @@ impl Notation {
         }
     }
 
-    /// The common case of any size: replaces `cells` by those of `text`, if that is a puzzle with a character for each
-    /// cell and nothing else. Otherwise it returns `false`, and `cells` mean nothing.
+    /// The common case of any size: writes the value of each cell, if `text` is a puzzle with a character for each
+    /// and nothing else. Otherwise it returns `false`, and `values` mean nothing.
     #[inline]
-    pub(super) fn read_packed(&self, text: &[u8], cells: &mut Cells) -> bool {
-        cells.clear();
-        cells.values.resize(self.shape.cells(), 0);
-        let has_blank = self.alphabet.read_packed(text, &mut cells.values);
+    pub(super) fn read_packed(&self, text: &[u8], values: &mut [u8]) -> bool {
+        let has_blank = self.alphabet.read_packed(text, values);
         !self.has_marks && has_blank.is_some_and(|has_blank| has_blank || !self.has_pairs)
     }
 

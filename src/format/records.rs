@@ -260,14 +260,19 @@ impl<'a> Sink<'a> {
     /// The common case, read without a search for each line's end. It adds the lines at the start of `text` that have
     /// just a character for each cell, and returns the rest.
     pub(super) fn push_packed_lines<'t>(&mut self, text: &'t [u8]) -> &'t [u8] {
+        const LINES_AT_ONCE: usize = 8;
+
         self.advance(text);
         if self.notation.is_plain {
             return self.push_classic_lines(text);
         }
-        let (notation, cells, mut rest) = (self.notation, self.notation.shape.cells(), text);
+        let (notation, cells) = (self.notation, self.notation.shape.cells());
+        // The values are gathered a few lines at a time, which spares each line a call.
+        let (mut rest, mut values, mut filled) = (text, std::mem::take(&mut self.cells.values), 0);
+        values.resize(cells * LINES_AT_ONCE, 0);
         while let Some((own, [b'\n', after @ ..] | [b'\r', b'\n', after @ ..])) =
             rest.split_at_checked(cells)
-            && notation.read_packed(own, &mut self.cells)
+            && notation.read_packed(own, &mut values[filled..][..cells])
         {
             if self.part.contains(&self.place) {
                 self.records.push_valid(Place::in_chunk(
@@ -275,16 +280,26 @@ impl<'a> Sink<'a> {
                     self.place..self.place + cells,
                     Format::Line,
                 ));
+                filled += cells;
+            }
+            if filled + cells > values.len() {
                 self.records.puzzles.extend_by_clues(
                     &notation.shape,
                     notation.symbols(),
-                    &self.cells.values,
+                    &values[..filled],
                 );
+                filled = 0;
             }
             self.place += rest.len() - after.len();
             self.line += 1;
             rest = after;
         }
+        self.records.puzzles.extend_by_clues(
+            &notation.shape,
+            notation.symbols(),
+            &values[..filled],
+        );
+        self.cells.values = values;
         rest
     }
 

@@ -11,12 +11,12 @@ use super::outcome::Outcome;
 pub(crate) const LONG_TRIAL: u64 = 4096;
 
 /// The nodes of a short trial. They settle most puzzles that have clues to spare.
-const SHORT_TRIAL: u64 = 128;
+const SHORT_TRIAL: u64 = 32;
 
 /// The puzzles with which long trials are first put to the test.
 const FEWEST_TESTED: usize = 2;
 
-/// The puzzles that get short trials after the first failed test. Each further one doubles their number.
+/// The puzzles that get short trials after the first failed test. Each further one makes them four times as many.
 const FEWEST_SPARED: usize = 64;
 
 /// The puzzles in one piece stay below this, and so do those between two tests.
@@ -51,7 +51,7 @@ impl Patience {
             Self {
                 trusted: FEWEST_TESTED,
                 spared: self.next_spared,
-                next_spared: MOST_PUZZLES.min(2 * self.next_spared),
+                next_spared: MOST_PUZZLES.min(4 * self.next_spared),
             }
         } else {
             Self { trusted: MOST_PUZZLES.min(4 * self.trusted), ..Self::NEW }

@@ -274,6 +274,11 @@ impl Solver {
         name_conflicts(results.outcomes, |index| puzzles.has_clash(index));
     }
 
+    /// [`Solver::run_shaped`] for puzzles whose clues are known not to clash.
+    pub(crate) fn run_sound(&mut self, puzzles: Shaped<'_>, goal: &Goal, results: Results<'_>) {
+        self.strategy.solve_shaped(puzzles, goal, results, &mut None);
+    }
+
     pub(crate) fn check(
         &self,
         shape: &Shape,

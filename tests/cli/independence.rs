@@ -68,6 +68,8 @@ fn check_finds_whatever_shuffle_makes_and_nothing_else() {
         ("--box 4x4", "--clues 150"),
         ("--box 5x5", "--clues 450"),
         ("--diagonal", ""),
+        ("--rules windoku", ""),
+        ("--rules latin", ""),
     ] {
         let folder = Folder::with(&[]);
         folder.succeed(&format!("generate -n 12 --seed 1 {rules} {clues} -o source"));

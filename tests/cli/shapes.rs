@@ -61,7 +61,7 @@ fn a_strategy_that_cannot_take_a_shape_says_so() {
             "-s bitboard tests/cases/forms/4x4.txt",
             "4x4.txt: the strategy bitboard cannot solve 4x4 puzzles; choose from auto, lanes",
         ),
-        ("-s wide --diagonal tests/cases/forms/dots.txt", "cannot solve 9x9 diagonal puzzles"),
+        ("-s bitboard --diagonal tests/cases/forms/dots.txt", "cannot solve 9x9 diagonal puzzles"),
         ("-s bitboard", "cannot solve 9x9 pencilmark puzzles; choose from auto, lanes, wide"),
         ("--box 9x9", "a grid is 4x4 to 64x64"),
         ("--box 2x3 --symbols 1-9", "--symbols has 9 symbols"),

@@ -43,7 +43,9 @@ fn a_batch_of_grids_may_mix_shapes() {
         Status::Unique
     ]));
     assert!(outcomes[2].solution().unwrap().solves(&grids[2]));
-    assert!(Solver::new(&Options::new().strategy("lanes")).unwrap().solve_grids(&grids).is_err());
+    assert!(
+        Solver::new(&Options::new().strategy("bitboard")).unwrap().solve_grids(&grids).is_err()
+    );
 }
 
 #[test]

@@ -109,10 +109,10 @@ fn a_cell_without_candidates_means_no_solution() {
 fn a_strategy_says_which_shapes_it_cannot_take() {
     let error = Solver::new(&Options::new().strategy("lanes"))
         .unwrap()
-        .solve_grid(&Grid::of_order(4).unwrap())
+        .solve_grid(&Grid::of_order(5).unwrap())
         .unwrap_err();
     assert!(error.to_string().starts_with(
-        "the strategy lanes cannot solve 16x16 puzzles; choose from auto, dlx, backtrack, sat"
+        "the strategy lanes cannot solve 25x25 puzzles; choose from auto, learn, dlx, backtrack, sat"
     ));
 }
 

@@ -110,7 +110,7 @@ fn each_early_end_has_its_kind_and_names_no_flag() {
     let mut contradictory = Hints::default();
     contradictory.shape = Shape::boxes(2, 3).ok();
     contradictory.symbols = "1-9".parse().ok();
-    let lanes = Solver::new(&Options::new().strategy("lanes")).unwrap();
+    let classic_only = Solver::new(&Options::new().strategy("bitboard")).unwrap();
     for (reader, kind) in [
         (Reader::open("no/such/file"), StreamErrorKind::Io),
         (Reader::new("in", &b"Dear reader,"[..]), StreamErrorKind::Unreadable),
@@ -119,13 +119,13 @@ fn each_early_end_has_its_kind_and_names_no_flag() {
         (Reader::new("in", &b"..4..32.3..41..."[..]), StreamErrorKind::Unsupported),
         (Reader::new("in", PUZZLE.as_bytes()), StreamErrorKind::Sink),
     ] {
-        let error = reader.solve(&lanes, |_, _| Err(io::Error::other("full"))).unwrap_err();
+        let error = reader.solve(&classic_only, |_, _| Err(io::Error::other("full"))).unwrap_err();
         assert!(error.kind() == kind && !error.to_string().contains("--"), "{error}");
     }
     let mut hints = Hints::default();
     hints.column = Some("b".into());
     let summary =
-        Reader::new("in", two_columns.as_bytes()).hints(hints).solve(&lanes, |_, result| {
+        Reader::new("in", two_columns.as_bytes()).hints(hints).solve(&classic_only, |_, result| {
             assert_eq!(result.unwrap().status(), Status::Unique);
             Ok(())
         });

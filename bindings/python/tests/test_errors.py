@@ -125,7 +125,7 @@ def test_what_holds_no_puzzles_is_refused(puzzles, error, cause):
         ({"mode": "any"}, ValueError, "mode is one of 'unique'"),
         ({"strategy": "magic"}, ValueError, "magic.*lanes"),
         ({"strategy": 1}, TypeError, "strategy is a string"),
-        ({"strategy": "lanes", "diagonal": True}, ValueError, "lanes"),
+        ({"strategy": "bitboard", "diagonal": True}, ValueError, "bitboard"),
         ({"simd": "mmx"}, ValueError, "simd is one of"),
         ({"errors": "ignore"}, ValueError, "errors is one of"),
         ({"limit": 5}, ValueError, "limit goes with"),

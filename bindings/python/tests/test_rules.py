@@ -30,7 +30,7 @@ def test_an_invalid_row_among_small_grids_spares_the_others():
     puzzles = ninefold.generate(3, seed=1, box=(2, 3))
     expected = ninefold.solve(puzzles, box=(2, 3)).grids
     puzzles[1, 0], expected[1] = 7, 0
-    assert (ninefold.solve(puzzles, box=(2, 3), errors="mark").grids == expected).all()
+    assert (ninefold.solve(puzzles, box=(2, 3), errors="status").grids == expected).all()
 
 
 def test_requests_that_cannot_be_met_say_why():

@@ -13,7 +13,7 @@ VERDICTS = [PUZZLE, TWO_SOLUTIONS, NO_SOLUTION, CLASH]
 EMPTY = "." * 81
 
 
-@pytest.mark.parametrize("strategy", ["auto", "lanes", "wide", "bitboard", "dlx", "sat"])
+@pytest.mark.parametrize("strategy", ["auto", "lanes", "wide", "learn", "bitboard", "dlx", "sat"])
 def test_each_verdict_is_the_same_alone_and_in_a_batch(strategy):
     batch = ninefold.solve(VERDICTS, strategy=strategy)
     assert batch.status.tolist() == ["unique", "multiple", "none", "conflict"]

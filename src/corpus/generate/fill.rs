@@ -129,7 +129,7 @@ fn by_solving(
         let (mut outcomes, mut solutions) =
             (vec![Outcome::default(); open.len()], vec![0; clues.len()]);
         let results = Results::new(&mut outcomes, &mut solutions);
-        solver.run_shaped(Shaped { shape, cells: Cells::Clues(&clues) }, &goal, results, None);
+        solver.run_sound(Shaped { shape, cells: Cells::Clues(&clues) }, &goal, results);
         goal.check_cancel().continue_value().ok_or_else(GenerateError::cancelled)?;
         for ((&index, outcome), solution) in open.iter().zip(outcomes).zip(solutions.chunks(cells))
         {

@@ -81,11 +81,10 @@ impl RemovalTests {
             self.solutions.resize(self.masks.len(), 0);
             let trial = Goal { max_nodes: LONG_TRIAL, is_trial: true, ..goal.clone() };
             let results = Results::new(&mut self.outcomes, &mut self.solutions);
-            solver.run_shaped(
+            solver.run_sound(
                 Shaped { shape, cells: Cells::Candidates(&self.masks) },
                 &trial,
                 results,
-                None,
             );
         }
 

@@ -93,13 +93,16 @@ impl Work<'_, '_, '_> {
         self.visit.is_some() || matches!(self.puzzles, Roots::Feed { wants_solutions: true, .. })
     }
 
-    /// Takes the next puzzle as the candidates of its cells, and returns its number. There is a mask for each cell.
+    /// Takes the next puzzle as the candidates of its cells, and returns its number. There is a mask for each cell, and
+    /// a blank has `all_digits`.
     #[inline(always)]
-    pub fn take_next(&mut self, masks: &mut [u16]) -> Option<usize> {
+    pub fn take_next(&mut self, masks: &mut [u16], all_digits: u16) -> Option<usize> {
         let (puzzle, cells) = (self.waiting.next()?, masks.len());
         match &mut self.puzzles {
-            Roots::Sudokus(puzzles) => masks_of_clues(&puzzles[puzzle].0, masks),
-            Roots::Cells(Cells::Clues(clues)) => masks_of_clues(&clues[puzzle * cells..], masks),
+            Roots::Sudokus(puzzles) => masks_of_clues(&puzzles[puzzle].0, all_digits, masks),
+            Roots::Cells(Cells::Clues(clues)) => {
+                masks_of_clues(&clues[puzzle * cells..], all_digits, masks)
+            }
             Roots::Cells(Cells::Candidates(all)) => {
                 masks
                     .iter_mut()
@@ -156,9 +159,16 @@ impl Work<'_, '_, '_> {
 
 /// Fills `masks`, which has one for each cell of a grid, from the start of `clues`.
 #[inline(always)]
-fn masks_of_clues(clues: &[u8], masks: &mut [u16]) {
-    let all = u32::MAX >> (32 - masks.len().isqrt());
+fn masks_of_clues(clues: &[u8], all_digits: u16, masks: &mut [u16]) {
+    const BY_VALUE: [u16; 256] = {
+        let (mut table, mut digit) = ([u16::MAX; 256], 0);
+        while digit < 16 {
+            table[digit + 1] = 1 << digit;
+            digit += 1;
+        }
+        table
+    };
     for (mask, &value) in masks.iter_mut().zip(clues) {
-        *mask = if value == 0 { all } else { 1 << (value - 1) } as u16;
+        *mask = BY_VALUE[usize::from(value)] & all_digits;
     }
 }

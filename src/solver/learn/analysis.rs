@@ -88,7 +88,10 @@ impl Analysis {
         self.drop_implied(graph);
         for candidate in self.seen.drain(..) {
             self.is_seen[candidate as usize] = false;
-            activities.bump(graph.cover, candidate);
+            // Counting the earlier levels too takes longer, and saves no conflicts.
+            if trail.origins[candidate as usize].level as usize == trail.level() {
+                activities.bump(graph.cover, candidate);
+            }
         }
         let latest =
             (1..self.clause.len()).max_by_key(|&index| trail.origin(self.clause[index]).level);

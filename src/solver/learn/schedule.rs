@@ -1,11 +1,8 @@
 //! When a search does its occasional work. All of it is counted and not timed, so a search is repeatable.
 
-/// Most searches end before the first look for pigeons.
-const CONFLICTS_BEFORE_PIGEONS: u64 = 128;
-
-/// A look costs about as much as four conflicts. After one that finds some, more are likely, so the next follows at
-/// once. The wait then doubles up to this.
-const LONGEST_WAIT: u64 = 32;
+/// A look for pigeons costs about as much as four conflicts. After one that finds some, more are likely, so the next follows at
+/// once. Each look in vain makes the wait a quarter longer, up to this.
+const LONGEST_WAIT: u64 = 128;
 
 /// With so many clauses, the search drops half of them and restarts. The limit then rises, so every search ends.
 const FIRST_CLAUSE_LIMIT: usize = 4000;
@@ -20,14 +17,14 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub const START: Self =
-        Self { conflicts: 0, next_look: CONFLICTS_BEFORE_PIGEONS, wait: LONGEST_WAIT, restarts: 0 };
+        Self { conflicts: 0, next_look: LONGEST_WAIT, wait: LONGEST_WAIT, restarts: 0 };
 
     pub fn is_look_due(&self) -> bool {
         self.conflicts >= self.next_look
     }
 
     pub fn note_look(&mut self, has_found: bool) {
-        self.wait = if has_found { 1 } else { LONGEST_WAIT.min(2 * self.wait) };
+        self.wait = if has_found { 1 } else { LONGEST_WAIT.min(self.wait + self.wait / 4 + 1) };
         self.next_look = self.conflicts + self.wait;
     }
 

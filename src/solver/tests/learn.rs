@@ -1,7 +1,6 @@
 //! What only long searches of `learn` reach: its restarts, its counting arguments, and the handover from the engine.
 
 use super::*;
-use crate::Generator;
 
 fn solver(strategy: &str, options: Options) -> Solver {
     Solver::new(&options.strategy(strategy)).unwrap()
@@ -44,31 +43,23 @@ fn pigeons_without_holes_are_found_in_few_nodes_in_any_orientation() {
     }
 }
 
-/// Puzzles with one solution that take the engine thousands of nodes, and each with a clue less.
+/// Minimal 16x16 puzzles without the clues of their first six cells. They have thousands of solutions, with many dead
+/// ends between them.
 fn hard_grids() -> Vec<Grid> {
-    let proper =
-        Generator::new(3).clues(64..=64).generate_grids(&Shape::latin(13).unwrap(), 0..2).unwrap();
-    let with_fewer = |grid: &Grid| {
-        let mut values = grid.to_values();
-        values[..13].fill(0);
-        grid.with_values(&values)
-    };
-    proper.iter().flat_map(|grid| [grid.clone(), with_fewer(grid)]).collect()
+    let lines = include_str!("../../../datasets/shapes/16x16.txt").lines().skip(1).take(6);
+    lines.map(|line| format!("......{}", &line[6..]).parse().unwrap()).collect()
 }
 
 #[test]
 fn long_counts_agree_with_the_engine_through_restarts() {
-    let (grids, options) = (hard_grids(), || Options::new().mode(Mode::CountUpTo(3000)));
+    let (grids, options) = (hard_grids(), || Options::new().mode(Mode::CountUpTo(30_000)));
     let counts = |strategy| {
         let outcomes = solver(strategy, options()).solve_grids(&grids).unwrap();
         (outcomes.iter().map(Outcome::solution_count).collect::<Vec<_>>(), outcomes)
     };
     let (expected, (of_learn, outcomes)) = (counts("wide").0, counts("learn"));
     assert_eq!((&of_learn, &counts("auto").0), (&expected, &expected));
-    assert!(
-        outcomes.iter().any(|outcome| outcome.conflicts > 10_000 && outcome.solution_count() > 1),
-        "{outcomes:?}"
-    );
+    assert!(outcomes.iter().any(|outcome| outcome.conflicts > 4100), "no search has restarted");
 }
 
 #[test]

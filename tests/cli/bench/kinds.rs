@@ -13,8 +13,9 @@ fn pencilmarks() -> String {
 
 #[test]
 fn each_contestant_gets_the_kinds_that_it_takes_and_is_ranked_only_on_all() {
+    let large = answers("generate --box 5x5 --clues 500 --seed 1", "");
     let folder =
-        Folder::with(&[("set.txt", PUZZLE), ("big.txt", SIXTEEN), ("marks.txt", &pencilmarks())]);
+        Folder::with(&[("set.txt", PUZZLE), ("big.txt", &large), ("marks.txt", &pencilmarks())]);
     let engines = ["--engine", "all=\"$SOLVE\" solve -q", "--engine", "plain=\"$SOLVE\" solve -q"];
     let run = bench(
         &folder,
@@ -22,7 +23,7 @@ fn each_contestant_gets_the_kinds_that_it_takes_and_is_ranked_only_on_all() {
         &engines,
     );
     assert_eq!(run.status, 0, "{}{}", run.out, run.err);
-    assert!(run.err.contains("lanes leaves out the 16x16 puzzles of big"));
+    assert!(run.err.contains("lanes leaves out the 25x25 puzzles of big"));
     let corpora = |name| {
         let mut corpora: Vec<String> =
             rows_of(&folder, name).iter().map(|row| row["corpus"].clone()).collect();
@@ -35,7 +36,7 @@ fn each_contestant_gets_the_kinds_that_it_takes_and_is_ranked_only_on_all() {
     );
     let line = run.out.lines().find(|line| line.contains("lanes")).unwrap();
     assert!(
-        line.trim_start().starts_with('-') && line.ends_with("takes no 16x16 puzzles, so unranked"),
+        line.trim_start().starts_with('-') && line.ends_with("takes no 25x25 puzzles, so unranked"),
         "{line}"
     );
 
@@ -55,7 +56,7 @@ fn each_contestant_gets_the_kinds_that_it_takes_and_is_ranked_only_on_all() {
     assert!(gated.status == 1 && gated.out.contains("REGRESSION: not comparable"), "{}", gated.out);
 
     let refused = folder.run("bench big.txt -s lanes");
-    assert!(refused.status == 2 && refused.err.contains("no contestant takes the 16x16 puzzles"));
+    assert!(refused.status == 2 && refused.err.contains("no contestant takes the 25x25 puzzles"));
 }
 
 #[test]

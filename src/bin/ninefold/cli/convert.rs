@@ -73,7 +73,7 @@ pub(super) struct FormFlags {
     blank: Option<char>,
 
     #[command(flatten)]
-    budget: BudgetFlags,
+    pub budget: BudgetFlags,
 }
 
 impl FormFlags {

@@ -3,7 +3,6 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::time::Duration;
 use std::{io, thread};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -16,13 +15,14 @@ use ninefold::{
 use super::against::AgainstFlags;
 use super::convert::FormFlags;
 use super::exit::{self, Finished};
-use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag, positive_duration};
+use super::flags::{RunFlags, ShapeFlags, Shard, SimdFlag};
 use super::output::{Outputs, Wanted, named_form};
 use super::progress::{Progress, counted};
 
 /// Make puzzles with exactly one solution, one on each line
 ///
-/// They are minimal, unless --clues or --pattern says otherwise: no clue can be taken away.
+/// They are minimal, unless --clues or --pattern says otherwise: no clue can be taken away. If a large one
+/// is out of reach within --timeout, or by default within some tens of seconds, it says how close it came.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -53,10 +53,6 @@ pub(super) struct Args {
     /// The level that `rate` gives: 1 singles, 2 locked candidates up to wings, 3 chains and search
     #[arg(long, value_name = "LEVEL|MIN-MAX", value_parser = level_range)]
     difficulty: Option<RangeInclusive<u8>>,
-
-    /// Give up on a puzzle after this long, such as 10m, and say how close it came [default: some tens of seconds]
-    #[arg(long, value_name = "TIME", value_parser = positive_duration)]
-    timeout: Option<Duration>,
 
     /// Go on until there are N puzzles of which no two are isomorphs. --against does so too
     #[arg(long)]
@@ -114,7 +110,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     generator = args.clues.into_iter().fold(generator, Generator::clues);
     generator = args.pattern.into_iter().fold(generator, Generator::pattern);
     generator = args.difficulty.into_iter().fold(generator, Generator::difficulties);
-    generator = args.timeout.into_iter().fold(generator, Generator::timeout);
+    generator = args.form.budget.timeout.into_iter().fold(generator, Generator::timeout);
 
     let hints = args.shape.hints()?;
     let size = args.size.map(usize::from).or(hints.size()).unwrap_or(9);

@@ -31,7 +31,7 @@ use super::kernel::{Kernel, Progress, Round};
 use super::pace::Pace;
 use super::vector::{LaneSet, MAX_LANES, Vector, each_lane};
 use super::work::{LANES_NAME, Roots, Work};
-use crate::grid::{CELLS, Sudoku};
+use crate::grid::{ALL_DIGITS, CELLS, Sudoku};
 use crate::solver::blame::Blame;
 use crate::solver::goal::{End, Tally};
 
@@ -168,7 +168,7 @@ impl<V: Vector> Kernel for Classic<V> {
         clock: &mut Instant,
     ) -> Option<usize> {
         let Roots::Sudokus(puzzles) = work.puzzles else {
-            let puzzle = work.take_next(&mut self.marks[lane])?;
+            let puzzle = work.take_next(&mut self.marks[lane], ALL_DIGITS)?;
             self.board.restore(lane, &Node::BLANK);
             self.blames[lane].reset_scores();
             return Some(puzzle);
@@ -190,7 +190,7 @@ impl<V: Vector> Kernel for Classic<V> {
         work: &mut Work<'_, '_, '_>,
         clock: &mut Instant,
     ) -> Option<(usize, ControlFlow<End>)> {
-        let puzzle = work.take_next(&mut self.marks[0])?;
+        let puzzle = work.take_next(&mut self.marks[0], ALL_DIGITS)?;
         let place = work.place_of(puzzle, 0);
         let first = work.places.solution(place);
         self.blames[0].reset_scores();

@@ -79,7 +79,7 @@ impl<V: Vector> Kernel for Units<V> {
         work: &mut Work<'_, '_, '_>,
         _: &mut Instant,
     ) -> Option<usize> {
-        let puzzle = work.take_next(&mut self.root[..self.table.cells])?;
+        let puzzle = work.take_next(&mut self.root[..self.table.cells], self.table.all_digits)?;
         tiles::restore(&mut self.board.cells, lane, &self.root);
         Some(puzzle)
     }
@@ -94,7 +94,8 @@ impl<V: Vector> Kernel for Units<V> {
         if progress.stack.is_empty() {
             progress.stack.push(self.new_node());
         }
-        let puzzle = work.take_next(&mut progress.stack[0][..self.table.cells])?;
+        let puzzle =
+            work.take_next(&mut progress.stack[0][..self.table.cells], self.table.all_digits)?;
         progress.depth = 1;
         // The root is counted when a lane takes it.
         progress.tally.nodes = 0;

@@ -46,7 +46,7 @@ pub(super) fn check(contestants: &[Contestant], modes: &[Task]) -> Result<()> {
 /// has to leave out a corpus.
 pub(super) fn match_up(contestants: &[Contestant], corpora: &[Corpus]) -> Result<Vec<String>> {
     const ADVICE: &str =
-        "auto, dlx and sat take every kind, and --takes says what an outside solver does";
+        "auto, learn, dlx and sat take every kind, and --takes says what an outside solver does";
 
     let mut warnings = Vec::new();
     for corpus in corpora {
