@@ -3,11 +3,12 @@
 //! The engine is by far the quickest at each node, but it does not learn. So outside classic grids, it hands
 //! a search that grows long to `learn`, which also takes all grids that are too large for it.
 
-use super::goal::{End, Goal, Visit};
+use super::goal::{End, Goal, Tally, Visit};
 use super::learn::Learner;
 use super::patience::{LONG_TRIAL, Patience};
 use super::search::{BatchStrategy, Feed};
-use super::shaped::{Results, Shaped};
+use super::shaped::{Cells, Results, Shaped};
+use super::unused_digits::put_in_order;
 use super::{Outcome, Registered, lanes};
 use crate::grid::Sudoku;
 
@@ -110,12 +111,40 @@ impl Auto {
         let (puzzle, own) = (puzzles.part(index..index + 1), results.part(index..index + 1));
         if is_long {
             let rest = Goal { timeout, max_nodes: goal.max_nodes - trial.nodes(), ..goal.clone() };
-            self.learner.solve_shaped(puzzle, &rest, own, visit);
+            self.learn(puzzle, &rest, own, visit);
             results.outcomes[index].tally.nodes += trial.nodes();
             results.outcomes[index].tally.guesses += trial.guesses();
         } else {
             self.engine.solve_shaped(puzzle, &Goal { timeout, ..goal.clone() }, own, visit);
         }
         results.outcomes[index].time_ns += trial.time_ns;
+    }
+
+    fn learn(
+        &mut self,
+        puzzle: Shaped<'_>,
+        goal: &Goal,
+        mut results: Results<'_>,
+        visit: &mut Visit<'_>,
+    ) {
+        let mut masks = puzzle.grid(0).masks().to_vec();
+        if goal.is_count() || visit.is_some() || !put_in_order(puzzle.shape, &mut masks) {
+            return self.learner.solve_shaped(puzzle, goal, results, visit);
+        }
+        let narrowed = Shaped { cells: Cells::Candidates(&masks), ..puzzle };
+        self.learner.solve_shaped(
+            narrowed,
+            &Goal { solutions: 1, ..goal.clone() },
+            results.all(),
+            visit,
+        );
+        let outcome = &mut results.outcomes[0];
+        if outcome.end == End::Enough {
+            outcome.conclude(
+                outcome.strategy,
+                Tally { solutions: goal.solutions, ..outcome.tally },
+                End::Enough,
+            );
+        }
     }
 }

@@ -28,6 +28,7 @@ mod simd;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod unused_digits;
 
 pub use cancel::Cancel;
 pub use custom::{Stop, Strategy};

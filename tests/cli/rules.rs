@@ -51,6 +51,18 @@ fn a_latin_square_of_any_size_is_known_by_its_cells() {
             let puzzles = answers(&format!("generate -n 2 --seed 1 {flags}"), "");
             assert_eq!(answers("solve --rules latin --mode count", puzzles), "1\n1\n", "{flags}");
         }
+        let values = answers(
+            &format!(
+                "generate -n 3 --seed 1 --rules latin --size {size} --clues {clues} --blank 0"
+            ),
+            "",
+        );
+        let names: Vec<String> = (0..size * size).map(|cell| format!("c{cell}")).collect();
+        let cells_of =
+            |line: &str| if size > 35 { line.replace(' ', ",") } else { apart(line, ",", "0") };
+        let rows: String = values.lines().map(|line| cells_of(line) + "\n").collect();
+        let table = format!("{}\n{rows}", names.join(","));
+        assert_eq!(answers("solve --rules latin --mode count", table), "1\n1\n1\n", "{size}");
     }
 }
 

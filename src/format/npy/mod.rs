@@ -25,7 +25,7 @@ use super::records::{Place, Records};
 use super::seekable::Seekable;
 use super::sizes::fit_puzzles;
 use super::text::{LARGEST_SIZE, looks_like_puzzle};
-use crate::grid::Symbols;
+use crate::grid::{Rules, Symbols};
 
 /// The most bytes of an array in one batch.
 const BATCH_BYTES: usize = 1 << 20;
@@ -104,7 +104,7 @@ fn grids_in(header: &Header, hints: &Hints) -> Result<(usize, usize, usize), Ref
     let size_for = |power| (4..=LARGEST_SIZE).find(|&size| fits(size) && size.pow(power) == width);
     match (size_for(2), size_for(3)) {
         // A 27x27 has no square boxes, and a 9x9 with pencilmarks has as many values.
-        (_, Some(9)) => grids(count, 9, 3),
+        (_, Some(9)) if !hints.rules.contains(Rules::LATIN) => grids(count, 9, 3),
         (Some(size), _) => grids(count, size, 2),
         (None, Some(size)) => grids(count, size, 3),
         (None, None) => Err(header.holds_no_grids()),

@@ -115,23 +115,39 @@ impl Trail {
     /// `literal` has no value yet.
     #[inline(always)]
     pub fn assign(&mut self, cover: &Cover, literal: Literal, reason: Reason) {
+        self.note(literal, reason);
+        if literal.rules_out() {
+            self.leave_groups(cover, literal.candidate(), [usize::MAX; 4]);
+        } else {
+            self.new_truths.push(literal.candidate());
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, literal: Literal, reason: Reason) {
         self.is_true[literal.index()] = true;
         self.origins[literal.candidate() as usize] = Origin { level: self.level() as u32, reason };
         self.literals.push(literal);
-        if !literal.rules_out() {
-            return self.new_truths.push(literal.candidate());
-        }
+    }
+
+    /// Takes the candidate of the last literal out of its groups. For each usual seat, `met` has a group that is known
+    /// to have a true member, and so need not be looked at.
+    #[inline(always)]
+    fn leave_groups(&mut self, cover: &Cover, candidate: u32, met: [usize; 4]) {
         let (left, sizes) = (&mut self.left[..], &mut self.sizes[..]);
-        let mut leave = |seat: Seat| {
+        let mut leave = |seat: Seat, met: usize| {
             left[seat.group()] &= !seat.bit();
             let size = left[seat.group()].count_ones() as u8;
             sizes[seat.group()] = size;
-            u8::from(size <= 1)
+            u8::from((size <= 1) & (seat.group() != met))
         };
-        let [cell, row, column, region] = cover.usual_seats(literal.candidate());
-        let mut narrowed = leave(cell) | leave(row) << 1 | leave(column) << 2 | leave(region) << 3;
-        for &seat in cover.further_seats(literal.candidate()) {
-            narrowed |= leave(seat) << 4;
+        let [cell, row, column, region] = cover.usual_seats(candidate);
+        let mut narrowed = leave(cell, met[0])
+            | leave(row, met[1]) << 1
+            | leave(column, met[2]) << 2
+            | leave(region, met[3]) << 3;
+        for &seat in cover.further_seats(candidate) {
+            narrowed |= leave(seat, usize::MAX) << 4;
         }
         self.narrowed[self.literals.len() - 1] = narrowed;
     }
@@ -179,26 +195,34 @@ impl Trail {
 
     #[inline(always)]
     fn rule_out_rivals(&mut self, cover: &Cover, candidate: u32) -> Result<(), Failure> {
+        let met = cover.usual_seats(candidate).map(Seat::group);
         for seat in cover.seats(candidate) {
             let members = cover.members(seat.group());
             for index in values_in(self.left[seat.group()] & !seat.bit()) {
-                self.rule_out(cover, members[index], candidate)?;
+                self.rule_out(cover, members[index], candidate, met)?;
             }
         }
         for &rival in cover.loose_rivals(candidate) {
             if !self.is_false(Literal::holds(rival)) {
-                self.rule_out(cover, rival, candidate)?;
+                self.rule_out(cover, rival, candidate, met)?;
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn rule_out(&mut self, cover: &Cover, rival: u32, true_one: u32) -> Result<(), Failure> {
+    fn rule_out(
+        &mut self,
+        cover: &Cover,
+        rival: u32,
+        true_one: u32,
+        met: [usize; 4],
+    ) -> Result<(), Failure> {
         if self.is_true[Literal::holds(rival).index()] {
             return Err(Failure::Rivals(true_one, rival));
         }
-        self.assign(cover, Literal::is_out(rival), Reason::Rival(true_one));
+        self.note(Literal::is_out(rival), Reason::Rival(true_one));
+        self.leave_groups(cover, rival, met);
         Ok(())
     }
 

@@ -79,3 +79,35 @@ fn auto_hands_a_long_search_to_learn_within_the_same_budget() {
     assert!(outcomes.iter().all(|outcome| outcome.status() == Status::NoSolution));
     assert!(outcomes[0].nodes() > LONG_TRIAL && outcomes[5].nodes() < LONG_TRIAL);
 }
+
+#[test]
+fn putting_unused_digits_in_order_keeps_a_solution_if_there_is_any() {
+    let (random, mut verdicts) = (&mut Random::new(1, 0), Vec::new());
+    for shape in crate::testing::variant_shapes().into_iter().filter(|shape| shape.size() <= 6) {
+        for _ in 0..40 {
+            let mut masks = vec![shape.all_values(); shape.cells()];
+            for _ in 0..random.below(8) {
+                masks[random.below(shape.cells())] = 1 + random.below(4) as u64;
+            }
+            let count = |masks: &[u64]| {
+                let grid =
+                    Grid::from_masks(&shape, &crate::Symbols::usual(shape.size()), masks.into());
+                solver("dlx", Options::new()).solve_grid(&grid).unwrap().solution_count()
+            };
+            let before = count(&masks);
+            if unused_digits::put_in_order(&shape, &mut masks) {
+                assert_eq!(before, if count(&masks) > 0 { 2 } else { 0 }, "{shape}: {masks:?}");
+                verdicts.push(before);
+            }
+        }
+    }
+    assert!(verdicts.contains(&0) && verdicts.contains(&2));
+}
+
+#[test]
+fn an_empty_grid_with_few_solutions_gets_its_verdict_in_few_nodes() {
+    let shape = Shape::classic().with_rules("diagonal,anti-knight".parse().unwrap()).unwrap();
+    let outcome =
+        solver("auto", Options::new().max_nodes(100_000)).solve_grid(&Grid::new(shape)).unwrap();
+    assert_eq!((outcome.status(), outcome.solution_count()), (Status::Multiple, 2));
+}

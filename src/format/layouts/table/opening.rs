@@ -6,12 +6,13 @@ use std::ops::Range;
 use crate::format::columns::{Column, is_called, is_known_name};
 use crate::format::csv_cell::split_row;
 use crate::format::error::Refusal;
+use crate::format::hints::Hints;
 use crate::format::layout::{Extent, Opening, SAMPLE_RECORDS};
 use crate::format::text::{
-    DELIMITERS, FEWEST_CELLS, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell, is_verdict, lines,
-    looks_like_puzzle, number, split_line, trimmed,
+    DELIMITERS, FEWEST_CELLS, LARGEST_SIZE, MAX_LINE, MOST_COLUMNS, is_empty, is_one_cell,
+    is_verdict, lines, looks_like_puzzle, number, split_line, trimmed,
 };
-use crate::grid::CELLS;
+use crate::grid::{CELLS, Rules};
 
 /// The first row of a text.
 pub(super) struct Split<'t> {
@@ -353,6 +354,16 @@ impl<'t> Body<'t> {
         steps.len() >= 2 && steps.iter().filter(|&&step| step == 1).count() * 2 > steps.len()
     }
 
+    /// A Latin square can have any size, so only a `run` of columns that fits one grid or two tells which.
+    fn latin_size(&self, run: &[usize], hints: &Hints) -> Option<usize> {
+        let fits = |&size: &usize| {
+            let columns = run.len() - usize::from(self.is_index(run[0], size));
+            [size * size, 2 * size * size].contains(&columns)
+        };
+        let is_open = hints.rules.contains(Rules::LATIN) && hints.size().is_none();
+        is_open.then(|| (4..=LARGEST_SIZE).rfind(fits))?
+    }
+
     fn cell_runs(&self, opening: &Opening<'_>) -> Result<Vec<Range<usize>>, Refusal> {
         let hints = opening.hints;
         // The name of a cell's column has a number in it, unlike `id` or `clues`.
@@ -373,7 +384,8 @@ impl<'t> Body<'t> {
         let columns: Vec<usize> = (0..self.width).filter(holds_cells).collect();
         let mut runs = Vec::new();
         for run in columns.chunk_by(|a, b| a + 1 == *b) {
-            let Some(cells) = sizes.iter().map(|size| size * size).find(|&it| it <= run.len())
+            let usual = || sizes.iter().copied().find(|size| size * size <= run.len());
+            let Some(cells) = self.latin_size(run, hints).or_else(usual).map(|size| size * size)
             else {
                 continue;
             };
