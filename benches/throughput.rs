@@ -9,7 +9,7 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use ninefold::hunt::{Hunter, Vicinity};
 use ninefold::jobs::Solve;
 use ninefold::{
-    Computed, Conversion, Generator, Grade, Grid, GridRef, Hints, Hooks, Job, Options, Outcome,
+    Computed, Conversion, Generator, Grade, GridRef, Hints, Hooks, Job, Options, Outcome,
     OutputFormat, Random, Reader, Shape, Sink, Solver, Sudoku, Trace, canonical, rate, strategies,
 };
 

@@ -28,6 +28,11 @@ awk 'NR % 20 == 0 { for (cell = 1; cell <= 81; cell++) for (digit = 1; digit <= 
     clue = substr($0, cell, 1); printf "%s", clue == "." || clue == digit || (clue == 9 && digit == 1) ? digit : "."
 } print "" }' "$root/job/clues.txt" >"$root/job/marks.txt"
 
+for set in 6x6 diagonal; do
+    sed -n 2,101p "datasets/shapes/$set.txt" >"$root/job/$set.txt"
+done
+sed -n 2,4p datasets/shapes/16x16.txt >"$root/job/16x16.txt"
+
 cat >"$root/job/run.sh" <<'END'
 solve() { ./ninefold solve -q -j 1 --simd "$level" "$@" || echo "failed at $level"; }
 level=$1
@@ -36,6 +41,9 @@ echo "== first $(solve clues.txt -s lanes --mode first | md5sum)"
 echo "== auto $(solve clues.txt marks.txt | md5sum)"
 echo "== wide $(solve clues.txt marks.txt -s wide | md5sum)"
 echo "== count $(solve clues.txt --mode count --limit 40 | md5sum)"
+echo "== 6x6 $(solve 6x6.txt --box 2x3 -s lanes --csv - | cut -d, -f1-10 | md5sum)"
+echo "== diagonal $(solve diagonal.txt --diagonal -s lanes --csv - | cut -d, -f1-10 | md5sum)"
+echo "== 16x16 $(solve 16x16.txt | md5sum)"
 echo "== shuffle $(./ninefold shuffle -q -j 1 clues.txt | md5sum)"
 echo "== canon $(./ninefold canon -q -j 1 clues.txt | md5sum)"
 echo "== depth $(tail -n 40 clues.txt | ./ninefold rate -q -j 1 --scale depth | md5sum)"

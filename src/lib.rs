@@ -64,7 +64,7 @@ pub use grid::{
     Conflict, Grid, GridError, Isomorphism, Pos, Random, Rules, Shape, Sudoku, Symbols, Unit,
 };
 pub use hooks::Hooks;
-pub use human::{Candidate, Link, RateError, Rating, Step, Trace, rate};
+pub use human::{Candidate, ExplainerRating, Link, RateError, Rating, Step, Trace, rate};
 pub use jobs::computed::{Computed, ConversionError};
 pub use jobs::convert::{Conversion, Filter};
 pub use jobs::solve::CsvWriter;

@@ -18,6 +18,7 @@ mod symbols;
 pub(crate) mod symmetries;
 
 pub use conflict::Conflict;
+#[cfg(any(feature = "bench", feature = "parquet"))]
 pub(crate) use definition::Definition;
 pub use error::GridError;
 pub use general::Grid;

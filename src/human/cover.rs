@@ -24,6 +24,7 @@ pub(super) struct Home {
 
 /// Two or more cells that a unit shares with another.
 pub(super) struct Crossing {
+    pub unit: usize,
     pub other: usize,
     /// Their indices in the unit itself, and in the other.
     pub own_places: u64,
@@ -36,7 +37,9 @@ pub(crate) struct Cover {
     pub cells: usize,
     pub units: usize,
     pub(super) homes: Vec<Vec<Home>>,
-    pub(super) crossings: Vec<Vec<Crossing>>,
+    /// The finders of patterns try the units and the crossings in the order of these two lists.
+    pub(super) unit_order: Vec<usize>,
+    pub(super) crossings: Vec<Crossing>,
     /// The cells of all units, end to end.
     unit_cells: Vec<usize>,
 }
@@ -48,7 +51,7 @@ impl Cover {
         if shape.is_classic() { CLASSIC.clone() } else { Arc::new(Self::new(shape)) }
     }
 
-    fn new(shape: &Shape) -> Self {
+    pub(super) fn new(shape: &Shape) -> Self {
         let units = shape.units().len();
         let mut homes = vec![Vec::new(); shape.cells()];
         for unit in 0..units {
@@ -58,7 +61,7 @@ impl Cover {
         }
         let crossings_of = |unit: usize| {
             let mut all: Vec<Crossing> = (0..units)
-                .map(|other| Crossing { other, own_places: 0, other_places: 0 })
+                .map(|other| Crossing { unit, other, own_places: 0, other_places: 0 })
                 .collect();
             for (index, cell) in shape.unit(unit).enumerate() {
                 for home in &homes[cell] {
@@ -74,7 +77,8 @@ impl Cover {
             size: shape.size(),
             cells: shape.cells(),
             units,
-            crossings: (0..units).map(crossings_of).collect(),
+            unit_order: (0..units).collect(),
+            crossings: (0..units).flat_map(crossings_of).collect(),
             homes,
             unit_cells: (0..units).flat_map(|unit| shape.unit(unit)).collect(),
         }

@@ -6,9 +6,11 @@
 //! ```
 //!
 //! All of it works on any shape. Only `singles`, a quick start for many classic puzzles, does not.
+//! `explainer` is a second scale for classic grids, on the same board and patterns.
 
 mod board;
 mod cover;
+mod explainer;
 mod ladder;
 mod links;
 mod patterns;
@@ -20,6 +22,8 @@ mod step;
 mod tests;
 mod trace;
 
+pub use explainer::ExplainerRating;
+pub(crate) use explainer::{Explainer, Stopped};
 pub use rate::{RateError, Rater, Rating, rate};
 pub use step::{Candidate, Link, Step};
 pub use trace::Trace;

@@ -29,7 +29,7 @@ impl Board {
     }
 
     /// `step` with those marks as its eliminations.
-    fn removing(&self, step: Step, marks: impl Iterator<Item = Mark>) -> Step {
+    pub(super) fn removing(&self, step: Step, marks: impl Iterator<Item = Mark>) -> Step {
         let mut remove: Vec<_> = marks.map(|mark| self.cover.candidate(mark)).collect();
         remove.sort_unstable();
         remove.dedup();
@@ -37,20 +37,29 @@ impl Board {
     }
 
     /// The open marks of `digits` at `places` of `unit`.
-    fn marks_at(&self, unit: usize, places: u64, digits: u64) -> impl Iterator<Item = Mark> {
+    pub(super) fn marks_at(
+        &self,
+        unit: usize,
+        places: u64,
+        digits: u64,
+    ) -> impl Iterator<Item = Mark> {
         values_in(places & self.cover.shape.all_values()).flat_map(move |index| {
             let cell = self.cover.cells_of(unit)[index];
             values_in(self.options[cell] & digits).map(move |digit| Mark { cell, digit })
         })
     }
 
-    fn single(&self, constraint: usize, units: &[usize]) -> Step {
+    pub(super) fn single(&self, constraint: usize, units: &[usize]) -> Step {
         let place = self.members(constraint).next().map(|mark| self.cover.candidate(mark));
         Step { place, ..self.citing(self.members(constraint), units) }
     }
 
     fn boxes_or_lines(&self, are_boxes: bool) -> impl Iterator<Item = usize> {
-        (0..self.cover.units).filter(move |&unit| self.cover.is_box(unit) == are_boxes)
+        self.cover
+            .unit_order
+            .iter()
+            .copied()
+            .filter(move |&unit| self.cover.is_box(unit) == are_boxes)
     }
 }
 
@@ -68,8 +77,9 @@ pub(super) fn naked_single(board: &Board) -> Option<Step> {
 
 /// A digit that a unit can only hold where it crosses another leaves the rest of that one.
 pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board) -> Option<Step> {
-    for unit in board.boxes_or_lines(IN_BOX) {
-        for crossing in &board.cover.crossings[unit] {
+    for crossing in &board.cover.crossings {
+        let unit = crossing.unit;
+        if board.cover.is_box(unit) == IN_BOX {
             let is_locked = |(&own, &other): (&u64, &u64)| {
                 (own != 0)
                     & (own & !crossing.own_places == 0)
@@ -101,34 +111,51 @@ fn find_locked_set(
     if sets.clone().filter(|&set| set != 0).count() < fewest {
         return None;
     }
-    let (mut all, mut length, mut small) = ([0; LARGEST_SIZE], 0, 0);
+    let (mut all, mut length) = ([0; LARGEST_SIZE], 0);
     for set in sets {
         all[length] = set;
-        small |= u64::from(set != 0 && has_at_most(set, count)) << length;
         length += 1;
     }
-    grow(&all[..length], count, small, (0, 0), count)
+    let sets = &all[..length];
+    find_sets(sets, count, &|chosen, union| {
+        sets.iter().enumerate().any(|(index, set)| chosen >> index & 1 == 0 && set & union != 0)
+    })
+}
+
+/// Finds `count` of `sets` whose union has `count` members, and returns their indices and the union, if `is_useful` accepts
+/// those two. Of several, it finds the one whose indices make the least number.
+#[inline(always)]
+pub(super) fn find_sets(
+    sets: &[u64],
+    count: usize,
+    is_useful: &impl Fn(u64, u64) -> bool,
+) -> Option<(u64, u64)> {
+    let is_small = |set: u64| set != 0 && has_at_most(set, count);
+    let small = sets
+        .iter()
+        .enumerate()
+        .fold(0, |small, (index, &set)| small | u64::from(is_small(set)) << index);
+    grow(sets, count, small, (0, 0), count, is_useful)
 }
 
 /// Adds `missing` more of the sets in `untried` to those `chosen`.
 fn grow(
     sets: &[u64],
     count: usize,
-    mut untried: u64,
+    untried: u64,
     (chosen, union): (u64, u64),
     missing: usize,
+    is_useful: &impl Fn(u64, u64) -> bool,
 ) -> Option<(u64, u64)> {
     if missing == 0 {
-        let is_hit = |(index, set): (usize, &u64)| chosen >> index & 1 == 0 && set & union != 0;
-        let is_useful = !has_at_most(union, count - 1) && sets.iter().enumerate().any(is_hit);
-        return is_useful.then_some((chosen, union));
+        return (!has_at_most(union, count - 1) && is_useful(chosen, union))
+            .then_some((chosen, union));
     }
-    while !has_at_most(untried, missing - 1) {
-        let index = untried.trailing_zeros() as usize;
-        untried &= untried - 1;
-        let grown = (chosen | 1 << index, union | sets[index]);
+    for index in values_in(untried).skip(missing - 1) {
+        let (grown, lower) =
+            ((chosen | 1 << index, union | sets[index]), untried & ((1 << index) - 1));
         if has_at_most(grown.1, count)
-            && let Some(found) = grow(sets, count, untried, grown, missing - 1)
+            && let Some(found) = grow(sets, count, lower, grown, missing - 1, is_useful)
         {
             return Some(found);
         }
@@ -144,7 +171,7 @@ fn has_at_most(set: u64, count: usize) -> bool {
 
 /// N cells of a unit with only N digits take those from its other cells.
 pub(super) fn naked_subset<const N: usize>(board: &Board) -> Option<Step> {
-    (0..board.cover.units).find_map(|unit| {
+    board.cover.unit_order.iter().find_map(|&unit| {
         let sets = board.cover.cells_of(unit).iter().map(|&cell| board.options[cell]);
         let (places, digits) = find_locked_set(sets, N, 2 * N)?;
         let step = board.citing(board.marks_at(unit, places, digits), &[unit]);
@@ -154,7 +181,7 @@ pub(super) fn naked_subset<const N: usize>(board: &Board) -> Option<Step> {
 
 /// N digits with only N cells in a unit drive the other digits from those.
 pub(super) fn hidden_subset<const N: usize>(board: &Board) -> Option<Step> {
-    (0..board.cover.units).find_map(|unit| {
+    board.cover.unit_order.iter().find_map(|&unit| {
         let (digits, places) =
             find_locked_set(board.places_in(unit).iter().copied(), N, 2 * N + 1)?;
         let step = board.citing(board.marks_at(unit, places, digits), &[unit]);
@@ -162,13 +189,15 @@ pub(super) fn hidden_subset<const N: usize>(board: &Board) -> Option<Step> {
     })
 }
 
-/// N rows that can only hold a digit in N columns take it from the rest of those; and the transpose.
+/// N columns that can only hold a digit in N rows take it from the rest of those; and the transpose.
 pub(super) fn fish<const N: usize>(board: &Board) -> Option<Step> {
     let size = board.cover.size;
-    let mut ways = (0..size).flat_map(|digit| [(digit, 0, size), (digit, size, 0)]);
-    ways.find_map(|(digit, first_base, first_cover)| {
-        let sets = (first_base..first_base + size).map(|line| board.places_in(line)[digit]);
-        let (bases, covers) = find_locked_set(sets, N, 2 * N)?;
+    [(size, 0), (0, size)].into_iter().find_map(|(first_base, first_cover)| {
+        let of_digit = |digit: usize| {
+            let sets = (first_base..first_base + size).map(|line| board.places_in(line)[digit]);
+            find_locked_set(sets, N, 2 * N).map(|(bases, covers)| (bases, digit, covers))
+        };
+        let (bases, digit, covers) = (0..size).filter_map(of_digit).min()?;
         let base_lines: Vec<usize> = values_in(bases).map(|line| first_base + line).collect();
         let cover_lines = || values_in(covers).map(|line| first_cover + line);
         let pattern = base_lines.iter().flat_map(|&line| board.marks_at(line, !0, 1 << digit));

@@ -25,7 +25,7 @@ pub struct Rating {
 /// A puzzle has no [`Rating`], because it has no solution or more than one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("only a puzzle with exactly one solution has a rating, and the status of this one is {0}")]
-pub struct RateError(Status);
+pub struct RateError(pub(super) Status);
 
 impl RateError {
     /// The puzzle's status.

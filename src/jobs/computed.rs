@@ -34,13 +34,21 @@ pub enum Computed {
     Depth,
     /// [`Hunter::backdoor`](crate::hunt::Hunter::backdoor), for classic 9x9 clues.
     Backdoor,
-    /// [`Hunter::guesses`](crate::hunt::Hunter::guesses), for classic 9x9 clues.
+    /// [`Hunter::guesses`](crate::hunt::Hunter::guesses), for grids up to 16x16.
     Guesses,
+    /// [`ExplainerRating::score`](crate::ExplainerRating::score), for classic 9x9 clues.
+    Se,
+    /// [`ExplainerRating::pearl`](crate::ExplainerRating::pearl), for classic 9x9 clues.
+    SePearl,
+    /// [`ExplainerRating::diamond`](crate::ExplainerRating::diamond), for classic 9x9 clues.
+    SeDiamond,
+    /// [`ExplainerRating::technique`](crate::ExplainerRating::technique), for classic 9x9 clues.
+    SeTechnique,
 }
 
 impl Computed {
     /// Each with its name, and the name that keeps it apart from a column of the input.
-    const NAMES: [(Self, &str, &str); 10] = [
+    const NAMES: [(Self, &str, &str); 14] = [
         (Self::Solution, "solution", "ninefold_solution"),
         (Self::Status, "status", "ninefold_status"),
         (Self::Clues, "clues", "ninefold_clues"),
@@ -51,15 +59,23 @@ impl Computed {
         (Self::Depth, "depth", "ninefold_depth"),
         (Self::Backdoor, "backdoor", "ninefold_backdoor"),
         (Self::Guesses, "guesses", "ninefold_guesses"),
+        (Self::Se, "se", "ninefold_se"),
+        (Self::SePearl, "se_pearl", "ninefold_se_pearl"),
+        (Self::SeDiamond, "se_diamond", "ninefold_se_diamond"),
+        (Self::SeTechnique, "se_technique", "ninefold_se_technique"),
     ];
+
+    /// The columns of Sudoku Explainer's scale, which are worked out together.
+    pub(super) const OF_EXPLAINER: [Self; 4] =
+        [Self::Se, Self::SePearl, Self::SeDiamond, Self::SeTechnique];
 
     pub(super) fn kind(self) -> Kind {
         match self {
             Self::Clues | Self::Level | Self::Depth | Self::Backdoor => Kind::Integer,
-            Self::Rating => Kind::Decimal(1),
+            Self::Rating | Self::Se | Self::SePearl | Self::SeDiamond => Kind::Decimal(1),
             Self::Guesses => Kind::Decimal(2),
             Self::Solution => Kind::Grid,
-            Self::Status | Self::Technique | Self::Canon => Kind::Text,
+            Self::Status | Self::Technique | Self::Canon | Self::SeTechnique => Kind::Text,
         }
     }
 
@@ -82,6 +98,7 @@ impl Computed {
             Self::Canon => 3,
             Self::Depth | Self::Backdoor | Self::Guesses | Self::Level => 4,
             Self::Rating | Self::Technique => 5,
+            Self::Se | Self::SePearl | Self::SeDiamond | Self::SeTechnique => 6,
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::time::Instant;
 
 use super::computed::Computed;
 use crate::corpus::Forms;
 use crate::format::{Batch, ColumnKey, Record, StreamError, Value};
 use crate::grid::{Grid, Puzzles, Sudoku};
-use crate::human::{Rater, Rating};
+use crate::human::{Explainer, ExplainerRating, Rater, Rating, Stopped};
 use crate::hunt::{Hunter, Scale};
 use crate::solver::{Outcomes, Solver, Status, UnsupportedShape, engine_takes};
 
@@ -33,6 +34,7 @@ impl Named {
 pub(super) struct Facts {
     solver: Solver,
     rater: Rater,
+    explainer: Explainer,
     forms: Forms,
     hunter: Option<Hunter>,
     /// `None` for a puzzle that has not been solved.
@@ -44,6 +46,7 @@ pub(super) struct Facts {
     /// The level up to which the ratings are exact.
     rated_level: u8,
     measures: HashMap<(usize, Scale), f64>,
+    explainer_ratings: HashMap<usize, ExplainerRating>,
     minlex_forms: HashMap<usize, String>,
 }
 
@@ -58,6 +61,7 @@ impl Facts {
         self.statuses.clear();
         self.values.clear();
         self.measures.clear();
+        self.explainer_ratings.clear();
         self.minlex_forms.clear();
         self.rated_level = 0;
     }
@@ -91,6 +95,9 @@ impl Facts {
         for &column in columns {
             let learnt = indices.iter().try_for_each(|&index| match (column, scale_of(column)) {
                 (Computed::Canon, _) => self.learn_minlex_form(all, index),
+                _ if Computed::OF_EXPLAINER.contains(&column) => {
+                    self.explain(&all.grid(index), index)
+                }
                 (_, Some(scale)) => self.measure(scale, &all.grid(index), index),
                 (_, None) => Ok(()),
             });
@@ -165,6 +172,37 @@ impl Facts {
         }
     }
 
+    /// Rates a puzzle on Sudoku Explainer's scale. That may take long, so it has the time of the budget too.
+    fn explain(&mut self, puzzle: &Grid, index: usize) -> Result<(), String> {
+        let refusal =
+            || format!("the scale se is for classic 9x9 clues, not for {} puzzles", puzzle.kind());
+        let puzzle = puzzle.to_sudoku().ok_or_else(refusal)?;
+        if self.statuses[index] != Some(Status::Unique)
+            || self.explainer_ratings.contains_key(&index)
+        {
+            return Ok(());
+        }
+        let (goal, began) = (&self.solver.goal, Instant::now());
+        let should_stop = || {
+            let now = Instant::now();
+            goal.check_time(now - began, now).is_break()
+        };
+        match self.explainer.rate(
+            &puzzle,
+            &self.values[self.solutions[index].clone()],
+            &should_stop,
+        ) {
+            Ok(rating) => _ = self.explainer_ratings.insert(index, rating),
+            Err(Stopped) => self.statuses[index] = Some(Status::LimitReached),
+        }
+        Ok(())
+    }
+
+    /// `None` if `record` has no such rating, or it has not been learnt.
+    pub fn explainer_rating(&self, record: Record<'_>) -> Option<ExplainerRating> {
+        self.explainer_ratings.get(&record.index()?).copied()
+    }
+
     fn learn_minlex_form(&mut self, puzzles: &Puzzles, index: usize) -> Result<(), String> {
         if !self.minlex_forms.contains_key(&index) {
             self.minlex_forms
@@ -193,6 +231,7 @@ impl Facts {
             };
         };
         let measure = || self.measures.get(&(index, scale_of(column)?)).copied();
+        let explained = || self.explainer_rating(record);
         let value = match column {
             Computed::Status => self.status(record).map(|status| Value::Text(status.name())),
             Computed::Solution => Some(&self.values[self.solutions[index].clone()])
@@ -205,6 +244,10 @@ impl Facts {
             Computed::Level => self.ratings[index].map(|it| Value::count(it.level())),
             Computed::Depth | Computed::Backdoor => measure().map(|it| Value::Integer(it as i64)),
             Computed::Guesses => measure().map(|it| Value::Decimal(it, 2)),
+            Computed::Se => explained().map(|it| Value::Decimal(it.score(), 1)),
+            Computed::SePearl => explained().map(|it| Value::Decimal(it.pearl(), 1)),
+            Computed::SeDiamond => explained().map(|it| Value::Decimal(it.diamond(), 1)),
+            Computed::SeTechnique => explained().map(|it| Value::Text(it.technique())),
         };
         value.unwrap_or(Value::Missing)
     }

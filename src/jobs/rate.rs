@@ -1,7 +1,7 @@
 //! `rate` as a job.
 
 use super::computed::Computed;
-use super::facts::Facts;
+use super::facts::{Facts, in_digits};
 use crate::format::{Batch, Origin, Record, StreamError, Value};
 use crate::solver::{Options, OptionsError, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
@@ -9,29 +9,41 @@ use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 /// Rates each puzzle that has one solution. Its columns are `ninefold_status`, and then those of the scale.
 #[derive(Debug)]
 pub struct Rate {
+    /// On the scale [`Computed::Se`], whether an answer is the puzzle and `ED=8.3/1.2/1.2`, as forums write it.
+    pub is_for_forum: bool,
     columns: Vec<Computed>,
     solver: Solver,
 }
 
 impl Rate {
-    /// Without a `scale`, it gives the rating, the technique and the level. It takes the budget of `options`.
+    /// Without a `scale`, it gives the rating, the technique and the level. With [`Computed::Se`], it gives all four columns of that scale.
+    /// It takes the budget of `options`.
     ///
     /// # Errors
     /// As [`Solver::new`].
     pub fn new(scale: Option<Computed>, options: &Options) -> Result<Self, OptionsError> {
         let columns = match scale {
+            Some(Computed::Se) => [&[Computed::Status][..], &Computed::OF_EXPLAINER].concat(),
             Some(scale) => vec![Computed::Status, scale],
             None => vec![Computed::Status, Computed::Rating, Computed::Technique, Computed::Level],
         };
-        Ok(Self { columns, solver: Solver::proving_uniqueness(options)? })
+        Ok(Self { is_for_forum: false, columns, solver: Solver::proving_uniqueness(options)? })
     }
 
-    /// The values of the scale, with tabs between them.
+    /// The values of the scale, with tabs between them. Sudoku Explainer's have their own form.
     fn answer<'t>(&self, facts: &Facts, record: Record<'_>, text: &'t mut Vec<u8>) -> Value<'t> {
         text.clear();
-        for &column in &self.columns[1..] {
-            facts.value(column, record).push_text(text, &record.notation());
-            text.push(b'\t');
+        let explained = facts.explainer_rating(record).filter(|_| self.columns[1] == Computed::Se);
+        if let (Some(rating), Some(index)) = (explained, record.index()) {
+            if self.is_for_forum {
+                text.extend(in_digits(&record.puzzles().values(index)).bytes().chain(*b" ED="));
+            }
+            text.extend(rating.to_string().bytes());
+        } else {
+            for &column in &self.columns[1..] {
+                facts.value(column, record).push_text(text, &record.notation());
+                text.push(b'\t');
+            }
         }
         Value::Text(str::from_utf8(text.trim_ascii_end()).unwrap_or_default())
     }
@@ -39,7 +51,7 @@ impl Rate {
 
 impl Job for Rate {
     fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
-        reader.has_slow_records = self.columns.contains(&Computed::Depth);
+        reader.has_slow_records = matches!(self.columns[1], Computed::Depth | Computed::Se);
         let columns = |_: &Origin| self.columns.iter().map(|column| column.column(true)).collect();
         Run::all(Task { columns: Some(&columns), ..Task::default() }, reader, sink, || {
             let (mut facts, mut text) = (Facts::new(&self.solver), Vec::new());

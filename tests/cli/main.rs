@@ -11,6 +11,7 @@ mod corpus;
 mod csv_rows;
 #[cfg(target_os = "linux")]
 mod endings;
+mod explainer;
 mod files;
 mod formats;
 mod grade;

@@ -22,12 +22,13 @@ from ._generate import generate
 from ._grade import Graded, grade
 from ._isomorphs import canon, shuffle
 from ._native import VERSION as __version__
-from ._rate import Measured, Rated, rate
+from ._rate import Explained, Measured, Rated, rate
 from ._read import read, to_text
 from ._solve import Solved, solve
 from ._trace import trace
 
 __all__ = [
+    "Explained",
     "Finding",
     "Graded",
     "Measured",

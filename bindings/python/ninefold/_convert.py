@@ -55,8 +55,8 @@ def convert(
     """Streams a file, a data frame or puzzles into the file `target`. Returns the records written.
 
     to: the form. By default the target's name tells, and then the input.
-    add: columns among solution, status, clues, rating, technique, level, canon, depth, backdoor
-        and guesses.
+    add: columns among solution, status, clues, rating, technique, level, canon, depth, backdoor,
+        guesses, se, se_pearl, se_diamond and se_technique.
     where: tests that a record must pass, such as ``"clues<=22"``.
     sample, by, seed: keeps so many at random, evenly over the values of the column `by`.
     blank: the sign for a puzzle's blank cell.

@@ -60,6 +60,31 @@ class Measured:
         return f"<Measured: {self.status if np.isnan(self.rating) else f'{self.rating:g}'}>"
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Explained:
+    """The result of `rate` on Sudoku Explainer's scale. Its arrays are shaped as in `Rated`.
+
+    status: as `solve` gives it. Only a puzzle that is unique has numbers that are not NaN.
+    rating: ER, the highest score of any step.
+    pearl: EP, the highest score up to the first step that places a digit.
+    diamond: ED, the score of the first step.
+    technique: that of the hardest step, or else the empty string.
+    """
+
+    status: NDArray[np.str_]
+    rating: NDArray[np.float64]
+    pearl: NDArray[np.float64]
+    diamond: NDArray[np.float64]
+    technique: NDArray[np.str_]
+
+    def __repr__(self) -> str:
+        if np.ndim(self.status):
+            return f"<Explained: {self.status.size:,} puzzles{tally(self.status)}>"
+        if np.isnan(self.rating):
+            return f"<Explained: {self.status}>"
+        return f"<Explained: {self.rating}/{self.pearl}/{self.diamond}, {self.technique}>"
+
+
 @overload
 def rate(
     puzzles: Puzzles,
@@ -84,6 +109,18 @@ def rate(
 ) -> Measured: ...
 
 
+@overload
+def rate(
+    puzzles: Puzzles,
+    *,
+    scale: Literal["se"],
+    max_nodes: int | None = None,
+    timeout: float | timedelta | None = None,
+    threads: int | None = None,
+    **rules: Unpack[Rules],
+) -> Explained: ...
+
+
 def rate(
     puzzles: Puzzles,
     *,
@@ -92,13 +129,14 @@ def rate(
     timeout: float | timedelta | None = None,
     threads: int | None = None,
     **rules: Unpack[Rules],
-) -> Rated | Measured:
+) -> Rated | Measured | Explained:
     """Grades puzzles of any size by the hardest technique that a person needs.
 
-    scale: the others tell the hardest classic 9x9 puzzles apart. "depth" is that of trial and
-        error, from 0 to 3. "backdoor" is the fewest cells after which singles finish. "guesses" is
-        the engine's mean over 50 isomorphs.
-    max_nodes, timeout: the budget of the proof that a puzzle is unique, as for `solve`.
+    scale: "se" is Sudoku Explainer's. "depth" is that of trial and error, from 0 to 3. "backdoor"
+        is the fewest cells after which singles finish. Those three take classic 9x9 puzzles.
+        "guesses" is the engine's mean over 50 isomorphs, for grids up to 16x16.
+    max_nodes, timeout: the budget of the proof that a puzzle is unique, as for `solve`. A rating
+        on the scale "se" has the timeout too.
 
     >>> import ninefold
     >>> puzzles = ninefold.generate(3, seed=1, difficulty=2)
@@ -106,12 +144,15 @@ def rate(
     <Rated: 3 puzzles, 3 at level 2>
     >>> rate(puzzles, scale="depth").rating
     array([1., 1., 1.])
+    >>> rate("53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79",
+    ...      scale="se")
+    <Explained: 1.2/1.2/1.2, hidden-single>
     """
-    one_of("scale", scale, ("technique", "depth", "backdoor", "guesses"))
+    one_of("scale", scale, ("technique", "se", "depth", "backdoor", "guesses"))
     threads = positive_or_none("threads", threads)
     batch = valid_batch(puzzles, hints_of(rules), threads)
     own_scale = None if scale == "technique" else scale
-    if own_scale:
+    if own_scale and own_scale != "guesses":
         _native.require_classic(batch, f"the scale {scale}")
     columns = _native.rate(batch, own_scale, budget_of(max_nodes, timeout), threads)
 
@@ -122,6 +163,11 @@ def rate(
         distinct, indices = columns.words(name)
         return shaped(np.array(distinct, np.str_)[indices])
 
+    if own_scale == "se":
+        rating, pearl, diamond = (
+            shaped(columns.floats(name)) for name in ("se", "se_pearl", "se_diamond")
+        )
+        return Explained(words("status"), rating, pearl, diamond, words("se_technique"))
     if own_scale:
         return Measured(words("status"), shaped(columns.floats(own_scale)))
     rating, level = shaped(columns.floats("rating")), shaped(columns.integers("level", 0))

@@ -33,12 +33,12 @@ pub fn rate(
     budget: Budget,
     threads: Option<usize>,
 ) -> PyResult<Columns> {
-    /// The hardest classic puzzles take some milliseconds each.
+    /// The hardest classic puzzles take some milliseconds each. On Sudoku Explainer's scale they take seconds.
     const PER_THREAD: usize = 4;
 
     let (rows, scale) =
         (batch.rows()?, scale.map(str::parse::<Computed>).transpose().map_err(value_error)?);
-    let effort = match rows.are_classic() {
+    let effort = match rows.are_classic() && scale != Some(Computed::Se) {
         true => Effort::Bounded { rows: rows.len(), per_thread: PER_THREAD },
         false => Effort::Open { threads: rows.len() },
     };

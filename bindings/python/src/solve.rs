@@ -128,7 +128,7 @@ impl Search {
             let (fewest, most) = match rows.empty.size() {
                 _ if is_quick => (FEWEST_PER_THREAD, 2048),
                 ..=9 => (1, 2048),
-                ..=16 => (1, 256),
+                10..=16 => (1, 256),
                 _ => (1, 1),
             };
             let length = (count / (workers.threads * 8)).clamp(fewest, most);

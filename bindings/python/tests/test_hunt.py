@@ -55,8 +55,23 @@ def test_the_scales_are_the_commands(command, loose, tmp_path, scale):
     assert measured.rating[:-1].tolist() == [float(it) for it in expected[:-1]]
     assert measured.status[-1] == "multiple" and np.isnan(measured.rating[-1])
     assert ninefold.rate(texts[0], scale=scale).rating == measured.rating[0]
-    with pytest.raises(ValueError, match=f"the scale {scale} takes classic 9x9 clues, not 4x4"):
-        ninefold.rate("." * 16, scale=scale)
+
+
+def test_only_the_scale_of_guesses_takes_other_shapes():
+    small = "..4..32.3..41..."
+    assert ninefold.rate(small, scale="guesses").rating == 0
+    for scale in ["se", "depth", "backdoor"]:
+        with pytest.raises(ValueError, match=f"the scale {scale} takes classic 9x9 clues, not 4x4"):
+            ninefold.rate(small, scale=scale)
+
+
+def test_the_scale_of_sudoku_explainer_is_the_commands(command, loose, tmp_path):
+    texts = ninefold.to_text(loose[:40])
+    rated = ninefold.rate([*texts, EMPTY], scale="se")
+    expected = command("rate", "--scale", "se", saved(tmp_path / "puzzles.txt", texts))
+    numbers = zip(rated.rating[:-1], rated.pearl, rated.diamond, strict=False)
+    assert ["/".join(map(str, three)) for three in numbers] == expected
+    assert rated.status[-1] == "multiple" and np.isnan(rated.rating[-1])
 
 
 def test_a_bad_puzzle_raises_or_is_left_out_with_a_warning(loose):

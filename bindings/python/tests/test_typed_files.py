@@ -305,10 +305,10 @@ def test_puzzles_of_any_type_get_other_blanks_and_are_shuffled(column, command, 
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_table_without_rows_keeps_its_header_in_csv(form, tmp_path):
+def test_a_table_without_rows_keeps_its_header_in_csv(command, form, tmp_path):
     table = pa.table({"puzzle": TEXTS, "id": range(ROWS)}).slice(0, 0)
     ninefold.convert(write(table, tmp_path / f"none.{form}"), tmp_path / "none.csv")
     assert (tmp_path / "none.csv").read_text() == "puzzle,id\n"
     other = write(pa.table({"quiz": TEXTS[:1]}), tmp_path / f"other.{form}")
-    ninefold.convert([tmp_path / f"none.{form}", other], tmp_path / "both.csv")
+    command("convert", tmp_path / f"none.{form}", other, "-o", tmp_path / "both.csv")
     assert (tmp_path / "both.csv").read_text() == f"quiz\n{TEXTS[0]}\n"

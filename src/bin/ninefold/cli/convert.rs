@@ -63,8 +63,8 @@ pub(super) struct FormFlags {
     ]))]
     to: Option<OutputFormat>,
 
-    /// Add these columns: solution, status, clues, rating, technique, level, canon, depth, backdoor or
-    /// guesses
+    /// Add these columns: solution, status, clues, rating, technique, level, canon, depth, backdoor,
+    /// guesses, se, se_pearl, se_diamond or se_technique
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     add: Vec<Computed>,
 

@@ -1,6 +1,6 @@
 //! `ninefold rate`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
 use ninefold::Computed;
 use ninefold::jobs::Rate;
@@ -18,14 +18,19 @@ use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 Examples:
   ninefold rate puzzles.txt
   ninefold rate hardest.txt --scale depth
+  ninefold rate finds.txt --scale se --forum
   ninefold rate kaggle.csv --append -o rated.csv")]
 pub(super) struct Args {
     #[command(flatten)]
     batch: BatchFlags,
 
-    /// What to measure. All but `technique` give one number, and take only classic 9x9 clues
+    /// What to measure. `se`, `depth` and `backdoor` take only classic 9x9 clues
     #[arg(long, default_value = "technique", value_parser = scale_names())]
     scale: Scale,
+
+    /// With --scale se, write each puzzle and then its rating, as in ED=8.3/1.2/1.2
+    #[arg(long, conflicts_with = "append")]
+    forum: bool,
 
     /// Write the input's own columns, with the results after them
     #[arg(long)]
@@ -44,6 +49,7 @@ type Scale = Option<Computed>;
 fn scale_names() -> impl TypedValueParser<Value = Scale> {
     one_of([
         ("technique", "The hardest human technique", None),
+        ("se", "Sudoku Explainer's three ratings, as in 8.3/1.2/1.2", Some(Computed::Se)),
         ("depth", "Trial-and-error depth: 0 to 2, or 3 for more", Some(Computed::Depth)),
         ("backdoor", "The fewest cells after which singles finish", Some(Computed::Backdoor)),
         ("guesses", "The engine's mean guesses over 50 isomorphs", Some(Computed::Guesses)),
@@ -51,7 +57,9 @@ fn scale_names() -> impl TypedValueParser<Value = Scale> {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let job = Rate::new(args.scale, &args.budget.options())?;
+    ensure!(!args.forum || args.scale == Some(Computed::Se), "--forum needs --scale se");
+    let mut job = Rate::new(args.scale, &args.budget.options())?;
+    job.is_for_forum = args.forum;
     let printing = Printing::answers(&args.batch, args.batch.run.form_with_columns());
     batch::run_plain(&job, &args.batch, args.input.hints()?, printing.appending(args.append))
 }
