@@ -21,7 +21,7 @@ use super::board::Board;
 use super::rate::RateError;
 use super::step::Step;
 use crate::grid::Sudoku;
-use crate::solver::Solver;
+use crate::solver::{Solver, Status};
 
 /// The score in tenths of a puzzle that no technique helps with.
 const BEYOND_THE_SCALE: u8 = 200;
@@ -50,7 +50,7 @@ impl ExplainerRating {
         let outcome = Solver::default().solve(puzzle);
         let solution = outcome.solution().ok_or(RateError(outcome.status()))?;
         let rating = Explainer::default().rate(puzzle, &solution.0, &|| false);
-        rating.map_err(|Stopped| RateError(outcome.status()))
+        rating.map_err(|Stopped| RateError(Status::LimitReached))
     }
 
     /// ER: the highest score of any step. It is 20.0 if no technique helps, and 0.0 for a full grid.

@@ -57,5 +57,5 @@ fn a_long_search_stops_when_it_is_asked_to() {
 fn a_full_grid_takes_no_step_and_an_ambiguous_puzzle_has_no_rating() {
     let full = solution_of(&cases().next().unwrap().0);
     assert_eq!(ExplainerRating::of(&full).unwrap().to_string(), "0.0/0.0/0.0");
-    assert_eq!(ExplainerRating::of(&Sudoku::EMPTY).unwrap_err().status(), crate::Status::Multiple);
+    assert_eq!(ExplainerRating::of(&Sudoku::EMPTY).unwrap_err().status(), Status::Multiple);
 }

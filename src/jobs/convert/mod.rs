@@ -126,6 +126,7 @@ impl Job for Conversion {
             .map_err(StreamError::unsuited)?;
         reader.hints.needs_all_grids =
             request.to.is_none_or(OutputFormat::has_columns) && reader.hints.column.is_none();
+        reader.has_slow_records = self.add.iter().any(|it| Computed::OF_EXPLAINER.contains(it));
         reader.needs_numbers = self.sample.is_some();
 
         let request = &request;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Position;
 use super::findings::{Conclusion, Finding, Findings, Inference, Kind, Rank};
-use super::marks::{Fact, HOMES, Marks, Set, members};
+use super::marks::{CANDIDATES, Fact, HOMES, Marks, Set, members};
 use super::sieve::{LANES, Sieve};
 use crate::human::board::has_one;
 use crate::human::explainer::cells::{PEERS, cells_in};
@@ -64,13 +64,17 @@ pub(super) fn find(position: Position<'_>, findings: &mut Findings) {
         sources.iter().copied().filter(|&it| position.may_be_wrong(it)).collect();
     for links in &LINKS {
         let mut leads =
-            Leads { chains: Set::default(), cycles: Set::default(), limit: Rank::WORST };
+            Leads { chains: Set::default(), cycles: [None; CANDIDATES], limit: Rank::WORST };
         doubtful.chunks(LANES).for_each(|sources| leads.add(&mut sieve, sources, links, findings));
         // No cycle goes through a false candidate that makes no other one true.
         let linked = LazyCell::new(|| marks.with_partners(links.from_false.clone()));
         for &source in &sources {
             let wants_chain = leads.chains.contains(source.index());
-            let wants_cycles = source.holds() && leads.cycles.contains(source.candidate());
+            let wants_cycles = source.holds()
+                && leads.cycles[source.candidate()].is_some_and(|least| {
+                    let rank = Rank::new(links.cycle_tenths, least.into(), links.kind);
+                    rank <= leads.limit && findings.wants(rank)
+                });
             if wants_chain || wants_cycles {
                 let targets = if wants_chain { marks } else { &*linked };
                 let mut search =
@@ -85,42 +89,49 @@ pub(super) fn find(position: Position<'_>, findings: &mut Findings) {
 struct Leads {
     /// The assumptions that start a chain.
     chains: Set,
-    /// The candidates that may lie on a cycle that removes something.
-    cycles: Set,
+    /// For each candidate that may lie on a cycle that removes something, the fewest facts that this cycle can have.
+    cycles: [Option<u16>; CANDIDATES],
     /// The rank of a chain that is known to exist, if worse findings are of no use.
     limit: Rank,
 }
 
 impl Leads {
     fn add(&mut self, sieve: &mut Sieve, sources: &[Fact], links: &Links, findings: &Findings) {
-        let is_refuted =
-            |sieve: &Sieve, lane: usize| sieve.has_reached(lane, sources[lane].opposite());
         sieve.assume(sources);
-        // The facts of the longest chain that the waves have followed.
-        let mut length = 0;
-        loop {
-            let next_cycle = Rank::new(links.cycle_tenths, length, links.kind);
-            if next_cycle > self.limit || !findings.wants(next_cycle) {
+        let mut refuted = Vec::new();
+        // Each wave shows the cycles of `length` facts, and the chains of two more.
+        for length in (0_u16..).step_by(2) {
+            let cycle = Rank::new(links.cycle_tenths, length.into(), links.kind);
+            if cycle > self.limit || !findings.wants(cycle) {
                 break;
             }
             let has_grown = sieve.wave(links.from_true.start == 0, links.from_false.end > 1);
-            length += 2;
-            let chain = links.chain_tenths.map(|tenths| Rank::new(tenths, length, links.kind));
-            if let Some(rank) = chain.filter(|&rank| rank <= self.limit && findings.wants(rank)) {
-                for lane in (0..sources.len()).filter(|&lane| is_refuted(sieve, lane)) {
-                    self.chains.insert(sources[lane].index());
+            refuted.clear();
+            refuted.extend(
+                (0..sources.len())
+                    .filter(|&lane| sieve.has_reached(lane, sources[lane].opposite())),
+            );
+            if !refuted.is_empty() {
+                let chain = links
+                    .chain_tenths
+                    .map(|tenths| Rank::new(tenths, u32::from(length) + 2, links.kind));
+                if let Some(rank) = chain.filter(|&rank| rank <= self.limit && findings.wants(rank))
+                {
+                    refuted.iter().for_each(|&lane| _ = self.chains.insert(sources[lane].index()));
                     if findings.keeps_only_the_winner() {
                         self.limit = rank;
                     }
+                }
+                let removable = refuted.iter().copied().filter(|&lane| sources[lane].holds());
+                for candidate in sieve.contradicted(removable) {
+                    let least = &mut self.cycles[candidate];
+                    *least = Some(least.map_or(length, |least| least.min(length)));
                 }
             }
             if !has_grown {
                 break;
             }
         }
-        let removable =
-            (0..sources.len()).filter(|&lane| sources[lane].holds() && is_refuted(sieve, lane));
-        sieve.add_contradicted(removable, &mut self.cycles);
     }
 }
 

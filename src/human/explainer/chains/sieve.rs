@@ -10,7 +10,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::marks::{CANDIDATES, CONSTRAINTS, Fact, Marks, Set};
+use super::marks::{CANDIDATES, CONSTRAINTS, Fact, Marks};
 use crate::grid::CELLS;
 
 const WORDS: usize = 4;
@@ -113,16 +113,14 @@ impl Sieve {
         side[usize::from(self.number_of[fact.candidate()])][lane / 64] >> (lane % 64) & 1 == 1
     }
 
-    /// Adds the candidates to `found` that are both true and false in one of `lanes`.
-    pub fn add_contradicted(&self, lanes: impl Iterator<Item = usize>, found: &mut Set) {
+    /// The candidates that are both true and false in one of `lanes`.
+    pub fn contradicted(&self, lanes: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
         let mut chosen = NO_LANES;
         lanes.for_each(|lane| chosen[lane / 64] |= 1 << (lane % 64));
-        for ((&candidate, truths), falsehoods) in
-            self.candidates.iter().zip(&self.truths).zip(&self.falsehoods)
-        {
-            if (0..WORDS).any(|word| truths[word] & falsehoods[word] & chosen[word] != 0) {
-                found.insert(candidate);
-            }
-        }
+        let is_contradicted = move |&number: &usize| {
+            let (truths, falsehoods) = (self.truths[number], self.falsehoods[number]);
+            from_fn(|word| truths[word] & falsehoods[word] & chosen[word]) != NO_LANES
+        };
+        (0..self.candidates.len()).filter(is_contradicted).map(|number| self.candidates[number])
     }
 }
