@@ -9,8 +9,9 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use ninefold::hunt::{Hunter, Vicinity};
 use ninefold::jobs::Solve;
 use ninefold::{
-    Computed, Conversion, Generator, Grade, GridRef, Hints, Hooks, Job, Options, Outcome,
-    OutputFormat, Random, Reader, Shape, Sink, Solver, Sudoku, Trace, canonical, rate, strategies,
+    Computed, Conversion, ExplainerRating, Generator, Grade, GridRef, Hints, Hooks, Job, Options,
+    Outcome, OutputFormat, Random, Reader, Shape, Sink, Solver, Sudoku, Trace, canonical, rate,
+    strategies,
 };
 
 const DATASETS: [(&str, &str); 5] = [
@@ -168,6 +169,9 @@ fn other_shapes(criterion: &mut Criterion) {
 fn corpus_tools(criterion: &mut Criterion) {
     let puzzles = &puzzles(DATASETS[1].1)[..500];
     measure(criterion, ["corpus", "canon"], puzzles.len(), || puzzles.iter().map(canonical).max());
+    measure(criterion, ["corpus", "rate se"], puzzles.len(), || {
+        puzzles.iter().flat_map(ExplainerRating::of).count()
+    });
     measure(criterion, ["corpus", "rate"], puzzles.len(), || puzzles.iter().flat_map(rate).count());
     measure(criterion, ["corpus", "trace"], puzzles.len(), || {
         puzzles.iter().map(|&puzzle| Trace::of(&puzzle.into()).steps().len()).max()

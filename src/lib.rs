@@ -66,7 +66,8 @@ pub use grid::{
 pub use hooks::Hooks;
 pub use human::{Candidate, ExplainerRating, Link, RateError, Rating, Step, Trace, rate};
 pub use jobs::computed::{Computed, ConversionError};
-pub use jobs::convert::{Conversion, Filter};
+pub use jobs::convert::Conversion;
+pub use jobs::filter::Filter;
 pub use jobs::solve::CsvWriter;
 pub use solver::{
     Cancel, Event, Mode, Options, OptionsError, Outcome, Search, SimdLevel, Solver, Status, Stop,

@@ -152,6 +152,11 @@ pub(super) fn has_one(set: u64) -> bool {
 }
 
 #[inline]
+pub(super) fn has_two(set: u64) -> bool {
+    has_one(set & set.wrapping_sub(1))
+}
+
+#[inline]
 fn remove(cover: &Cover, options: &mut [u64], Mark { cell, digit }: Mark) {
     options[cell] &= !(1 << digit);
     for home in &cover.homes[cell] {

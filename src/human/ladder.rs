@@ -2,10 +2,9 @@
 
 use super::board::Board;
 use super::patterns::{
-    fish, hidden_single, hidden_subset, locked_candidates, naked_single, naked_subset, wing,
+    Finder, fish, hidden_single, hidden_subset, locked_candidates, naked_single, naked_subset, wing,
 };
 use super::refute::Rule;
-use super::step::Step;
 
 pub(super) struct Technique {
     pub name: &'static str,
@@ -16,16 +15,11 @@ pub(super) struct Technique {
 }
 
 pub(super) enum Method {
-    Pattern(fn(&Board) -> Option<Step>),
+    Pattern(Finder),
     Trial(Rule),
 }
 
-const fn pattern(
-    name: &'static str,
-    level: u8,
-    tenths: &'static [u8],
-    find: fn(&Board) -> Option<Step>,
-) -> Technique {
+const fn pattern(name: &'static str, level: u8, tenths: &'static [u8], find: Finder) -> Technique {
     Technique { name, level, tenths, method: Method::Pattern(find) }
 }
 

@@ -99,6 +99,7 @@ impl Inferences<'_> {
             candidate: cover.candidate(fact.mark),
             holds: fact.holds,
             unit: fact.unit,
+            by: None,
             from: fact.from.iter().map(|&index| kept.partition_point(|&it| it < index)).collect(),
         };
         Step {

@@ -11,6 +11,7 @@
 mod board;
 mod cover;
 mod explainer;
+mod focus;
 mod ladder;
 mod links;
 mod patterns;
@@ -23,7 +24,7 @@ mod tests;
 mod trace;
 
 pub use explainer::ExplainerRating;
-pub(crate) use explainer::{Explainer, Stopped};
+pub(crate) use explainer::{Cores, Explainer, Number, Stopped, Walk, techniques};
 pub use rate::{RateError, Rater, Rating, rate};
 pub use step::{Candidate, Link, Step};
 pub use trace::Trace;

@@ -5,8 +5,12 @@
 
 use super::board::{Board, has_one};
 use super::cover::Mark;
+use super::focus::Focus;
 use super::step::Step;
 use crate::grid::values_in;
+
+/// It may pass over what lies outside the focus.
+pub(super) type Finder = fn(&Board, Focus) -> Option<Step>;
 
 /// The most sets that [`find_locked_set`] takes.
 const LARGEST_SIZE: usize = 64;
@@ -54,32 +58,34 @@ impl Board {
         Step { place, ..self.citing(self.members(constraint), units) }
     }
 
-    fn boxes_or_lines(&self, are_boxes: bool) -> impl Iterator<Item = usize> {
-        self.cover
-            .unit_order
-            .iter()
-            .copied()
-            .filter(move |&unit| self.cover.is_box(unit) == are_boxes)
+    /// The units of `focus`, in the order in which they are tried.
+    pub(super) fn units_in(&self, focus: Focus) -> impl Iterator<Item = usize> {
+        self.cover.unit_order.iter().copied().filter(move |&unit| focus.has_unit(unit))
+    }
+
+    /// The digits of `focus`.
+    pub(super) fn digits_in(&self, focus: Focus) -> impl Iterator<Item = usize> + use<> {
+        values_in(focus.digits & self.cover.shape.all_values())
     }
 }
 
-pub(super) fn hidden_single<const IN_BOX: bool>(board: &Board) -> Option<Step> {
-    board.boxes_or_lines(IN_BOX).find_map(|unit| {
+pub(super) fn hidden_single<const IN_BOX: bool>(board: &Board, focus: Focus) -> Option<Step> {
+    board.units_in(focus).filter(|&unit| board.cover.is_box(unit) == IN_BOX).find_map(|unit| {
         let digit = board.places_in(unit).iter().position(|&places| has_one(places))?;
         Some(board.single(board.cover.constraint(unit, digit), &[unit]))
     })
 }
 
-pub(super) fn naked_single(board: &Board) -> Option<Step> {
+pub(super) fn naked_single(board: &Board, _: Focus) -> Option<Step> {
     let cell = board.options[..board.cover.cells].iter().position(|&digits| has_one(digits))?;
     Some(board.single(cell, &[]))
 }
 
 /// A digit that a unit can only hold where it crosses another leaves the rest of that one.
-pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board) -> Option<Step> {
+pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board, focus: Focus) -> Option<Step> {
     for crossing in &board.cover.crossings {
         let unit = crossing.unit;
-        if board.cover.is_box(unit) == IN_BOX {
+        if focus.has_unit(unit) && board.cover.is_box(unit) == IN_BOX {
             let is_locked = |(&own, &other): (&u64, &u64)| {
                 (own != 0)
                     & (own & !crossing.own_places == 0)
@@ -165,13 +171,13 @@ fn grow(
 
 /// For a small `count` this is quicker than a bit count, which not every CPU has.
 #[inline(always)]
-fn has_at_most(set: u64, count: usize) -> bool {
+pub(super) fn has_at_most(set: u64, count: usize) -> bool {
     (0..count).fold(set, |rest, _| rest & rest.wrapping_sub(1)) == 0
 }
 
 /// N cells of a unit with only N digits take those from its other cells.
-pub(super) fn naked_subset<const N: usize>(board: &Board) -> Option<Step> {
-    board.cover.unit_order.iter().find_map(|&unit| {
+pub(super) fn naked_subset<const N: usize>(board: &Board, focus: Focus) -> Option<Step> {
+    board.units_in(focus).find_map(|unit| {
         let sets = board.cover.cells_of(unit).iter().map(|&cell| board.options[cell]);
         let (places, digits) = find_locked_set(sets, N, 2 * N)?;
         let step = board.citing(board.marks_at(unit, places, digits), &[unit]);
@@ -180,8 +186,8 @@ pub(super) fn naked_subset<const N: usize>(board: &Board) -> Option<Step> {
 }
 
 /// N digits with only N cells in a unit drive the other digits from those.
-pub(super) fn hidden_subset<const N: usize>(board: &Board) -> Option<Step> {
-    board.cover.unit_order.iter().find_map(|&unit| {
+pub(super) fn hidden_subset<const N: usize>(board: &Board, focus: Focus) -> Option<Step> {
+    board.units_in(focus).find_map(|unit| {
         let (digits, places) =
             find_locked_set(board.places_in(unit).iter().copied(), N, 2 * N + 1)?;
         let step = board.citing(board.marks_at(unit, places, digits), &[unit]);
@@ -190,14 +196,14 @@ pub(super) fn hidden_subset<const N: usize>(board: &Board) -> Option<Step> {
 }
 
 /// N columns that can only hold a digit in N rows take it from the rest of those; and the transpose.
-pub(super) fn fish<const N: usize>(board: &Board) -> Option<Step> {
+pub(super) fn fish<const N: usize>(board: &Board, focus: Focus) -> Option<Step> {
     let size = board.cover.size;
     [(size, 0), (0, size)].into_iter().find_map(|(first_base, first_cover)| {
         let of_digit = |digit: usize| {
             let sets = (first_base..first_base + size).map(|line| board.places_in(line)[digit]);
             find_locked_set(sets, N, 2 * N).map(|(bases, covers)| (bases, digit, covers))
         };
-        let (bases, digit, covers) = (0..size).filter_map(of_digit).min()?;
+        let (bases, digit, covers) = board.digits_in(focus).filter_map(of_digit).min()?;
         let base_lines: Vec<usize> = values_in(bases).map(|line| first_base + line).collect();
         let cover_lines = || values_in(covers).map(|line| first_cover + line);
         let pattern = base_lines.iter().flat_map(|&line| board.marks_at(line, !0, 1 << digit));
@@ -210,14 +216,15 @@ pub(super) fn fish<const N: usize>(board: &Board) -> Option<Step> {
 
 /// A pivot with N candidates sees two pincers, xz and yz, and has x and y itself. One of the three
 /// holds z, so z leaves the cells that see all that could.
-pub(super) fn wing<const N: usize>(board: &Board) -> Option<Step> {
+pub(super) fn wing<const N: usize>(board: &Board, focus: Focus) -> Option<Step> {
     let (cover, digits) = (&*board.cover, &board.options);
     let cells_with = |count: usize| {
         let has_count = move |set: u64| has_at_most(set, count) & !has_at_most(set, count - 1);
         (0..cover.cells).filter(move |&cell| has_count(digits[cell]))
     };
     let (pairs, mut pincers): (Vec<usize>, _) = (cells_with(2).collect(), Vec::new());
-    for pivot in cells_with(N) {
+    let is_near = |&cell: &usize| cover.homes[cell].iter().any(|home| focus.has_unit(home.unit));
+    for pivot in cells_with(N).filter(is_near) {
         let fits = |&&cell: &&usize| {
             let shared = digits[cell] & digits[pivot];
             (if N == 2 { has_one(shared) } else { shared == digits[cell] })

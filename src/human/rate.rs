@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::board::Board;
 use super::cover::{Cover, Mark};
+use super::focus::Focus;
 use super::ladder::{LADDER, Method, SINGLES, rungs_for};
 use super::refute::Refuter;
 use super::singles::{self, LANES, Reached};
@@ -211,7 +212,8 @@ impl Rater {
         let technique = &LADDER[rung];
         match technique.method {
             Method::Pattern(find) => {
-                let (step, mark) = (find(board)?, |candidate| board.cover.mark(candidate));
+                let (step, mark) =
+                    (find(board, Focus::ALL)?, |candidate| board.cover.mark(candidate));
                 let remove = step.remove.into_iter().map(mark).collect();
                 Some(Progress { hardest: Hardest::at(rung), place: step.place.map(mark), remove })
             }

@@ -13,7 +13,7 @@ pub struct Candidate {
     pub value: u8,
 }
 
-/// One inference of a chain. The first is the assumption, and the last contradicts an earlier one.
+/// One inference of a chain. The first is an assumption.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Link {
@@ -24,7 +24,9 @@ pub struct Link {
     pub holds: bool,
     /// Where those rivals are. `None` is the candidate's own cell.
     pub unit: Option<Unit>,
-    /// The indices of the links that say so about the rivals.
+    /// The technique that rules out the candidate, if that is used inside a chain. `unit` then means nothing.
+    pub by: Option<&'static str>,
+    /// The indices of the links that say so about the rivals, or that the technique needs. An assumption has none.
     pub from: Vec<usize>,
 }
 
@@ -50,11 +52,27 @@ pub struct Step {
     pub links: Vec<Link>,
     /// After [`Trace::by_placement`](crate::Trace::by_placement), the steps that led up to it.
     pub steps: Vec<Step>,
+    /// [`Step::score`] in tenths.
+    pub(crate) tenths: Option<u8>,
+}
+
+impl Step {
+    /// Its score, in a trace on Sudoku Explainer's scale.
+    pub fn score(&self) -> Option<f64> {
+        self.tenths.map(|tenths| f64::from(tenths) / 10.0)
+    }
+
+    pub(super) fn scored(self, technique: &'static str, tenths: u8) -> Self {
+        Self { technique, tenths: Some(tenths), ..self }
+    }
 }
 
 impl Display for Step {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{{\"technique\": \"{}\"", self.technique)?;
+        if let Some(score) = self.score() {
+            write!(f, ", \"score\": {score:.1}")?;
+        }
         write_list(f, ", \"place\"", self.place.as_slice(), write_candidate)?;
         write_list(f, ", \"remove\"", &self.remove, write_candidate)?;
         write_list(f, ", \"because\": {\"cells\"", &self.cells, |f, pos| {
@@ -101,10 +119,11 @@ fn write_unit(f: &mut Formatter<'_>, unit: &Unit) -> fmt::Result {
 fn write_link(f: &mut Formatter<'_>, link: &Link) -> fmt::Result {
     f.write_str("{\"candidate\": ")?;
     write_candidate(f, &link.candidate)?;
-    write!(f, ", \"holds\": {}, \"in\": ", link.holds)?;
-    match &link.unit {
-        Some(unit) => write_unit(f, unit)?,
-        None => f.write_str("\"cell\"")?,
+    write!(f, ", \"holds\": {}, ", link.holds)?;
+    match (link.by, &link.unit) {
+        (Some(technique), _) => write!(f, "\"by\": \"{technique}\"")?,
+        (None, Some(unit)) => write!(f, "\"in\": \"{unit}\"")?,
+        (None, None) => f.write_str("\"in\": \"cell\"")?,
     }
     write_list(f, ", \"from\"", &link.from, |f, index| index.fmt(f))?;
     f.write_str("}")

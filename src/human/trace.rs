@@ -1,14 +1,17 @@
 //! The path that a person could take through a puzzle.
 
 use std::fmt;
+use std::time::{Duration, Instant};
 
 use super::board::Board;
 use super::cover::{Cover, Mark};
+use super::explainer::{self, Explainer};
+use super::focus::Focus;
 use super::ladder::{LADDER, Method, rungs_for};
 use super::links::refutation;
 use super::refute::Refuter;
 use super::step::{Step, write_list};
-use crate::grid::Grid;
+use crate::grid::{Grid, Sudoku};
 use crate::solver::{Solver, Status};
 
 /// A puzzle's solving path. It prints as one line of JSON.
@@ -64,6 +67,41 @@ impl Trace {
             (true, _) if walk.guesses.is_empty() => Status::Unique,
             (true, _) => solver.solve_grid_alone(puzzle, None).status(),
         };
+        trace
+    }
+
+    /// The steps that Sudoku Explainer takes, each with its [score](Step::score). Only a puzzle with exactly one solution has any. If no
+    /// technique helps, the last one is `search`.
+    ///
+    /// ```
+    /// let puzzle = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+    /// let trace = ninefold::Trace::of_explainer(&puzzle.parse()?);
+    /// assert_eq!(trace.steps()[0].score(), Some(1.2));
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    pub fn of_explainer(puzzle: &Sudoku) -> Self {
+        let (solver, explainer) = (&mut Solver::default(), &mut Explainer::default());
+        Self::with_explainer(puzzle, Self::MOST_STEPS, solver, explainer)
+    }
+
+    /// The steps have the time of the budget of `solver` too.
+    pub(crate) fn with_explainer(
+        puzzle: &Sudoku,
+        most_steps: usize,
+        solver: &mut Solver,
+        explainer: &mut Explainer,
+    ) -> Self {
+        let (outcome, began) = (solver.solve(puzzle), Instant::now());
+        let mut trace =
+            Self { puzzle: Grid::from(*puzzle), status: outcome.status(), steps: Vec::new() };
+        let Some(solution) = outcome.solution() else { return trace };
+        let mut walk = explainer::Walk::new(puzzle, solution);
+        let should_stop = || solver.goal.has_run_out(Duration::ZERO, began);
+        let next = || explainer.explain_step(&mut walk, &should_stop).ok().flatten();
+        trace.steps.extend(std::iter::from_fn(next).take(most_steps));
+        if !walk.is_done() {
+            trace.status = Status::LimitReached;
+        }
         trace
     }
 
@@ -143,7 +181,7 @@ impl Walk {
         let board = &self.board;
         LADDER[..rungs_for(board, 3)].iter().find_map(|technique| {
             let step = match technique.method {
-                Method::Pattern(find) => find(board)?,
+                Method::Pattern(find) => find(board, Focus::ALL)?,
                 Method::Trial(rule) => {
                     let (_, refuted) = self.refuter.refute(board, rule, 0, |_| true)?;
                     let steps = refuted.into_iter().filter_map(|it| refutation(board, rule, it));

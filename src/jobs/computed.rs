@@ -69,6 +69,16 @@ impl Computed {
     pub(super) const OF_EXPLAINER: [Self; 4] =
         [Self::Se, Self::SePearl, Self::SeDiamond, Self::SeTechnique];
 
+    /// The column that a user's `name` may mean, with `ninefold_` before it or not.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        name.strip_prefix("ninefold_").unwrap_or(name).parse().ok()
+    }
+
+    /// Whether one record may take seconds.
+    pub(super) fn is_slow(self) -> bool {
+        self == Self::Depth || Self::OF_EXPLAINER.contains(&self)
+    }
+
     pub(super) fn kind(self) -> Kind {
         match self {
             Self::Clues | Self::Level | Self::Depth | Self::Backdoor => Kind::Integer,

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::time::Instant;
 
 use super::computed::Computed;
+use super::explanations::{Explanations, Wanted, classic_for_explainer};
+use super::filter::Filter;
 use crate::corpus::Forms;
-use crate::format::{Batch, ColumnKey, Record, StreamError, Value};
+use crate::format::{Batch, ColumnKey, Kind, Record, StreamError, Value};
 use crate::grid::{Grid, Puzzles, Sudoku};
-use crate::human::{Explainer, ExplainerRating, Rater, Rating, Stopped};
+use crate::human::{Cores, ExplainerRating, Rater, Rating};
 use crate::hunt::{Hunter, Scale};
 use crate::solver::{Outcomes, Solver, Status, UnsupportedShape, engine_takes};
 
@@ -22,8 +23,7 @@ impl Named {
     /// The input's own column goes before a computed one.
     pub fn in_batch(name: &str, batch: &Batch) -> Result<Self, StreamError> {
         batch.locate(name).map(Self::Own).or_else(|why| {
-            let computed = name.strip_prefix("ninefold_").unwrap_or(name).parse();
-            computed.map(Self::Computed).map_err(|_| batch.origin.unsuited(why))
+            Computed::named(name).map(Self::Computed).ok_or_else(|| batch.origin.unsuited(why))
         })
     }
 }
@@ -34,7 +34,6 @@ impl Named {
 pub(super) struct Facts {
     solver: Solver,
     rater: Rater,
-    explainer: Explainer,
     forms: Forms,
     hunter: Option<Hunter>,
     /// `None` for a puzzle that has not been solved.
@@ -46,14 +45,14 @@ pub(super) struct Facts {
     /// The level up to which the ratings are exact.
     rated_level: u8,
     measures: HashMap<(usize, Scale), f64>,
-    explainer_ratings: HashMap<usize, ExplainerRating>,
+    explanations: Explanations,
     minlex_forms: HashMap<usize, String>,
 }
 
 impl Facts {
     /// `solver` proves uniqueness, and has the budget for each puzzle.
-    pub fn new(solver: &Solver) -> Self {
-        Self { solver: solver.clone(), ..Self::default() }
+    pub fn new(solver: &Solver, cores: &Cores) -> Self {
+        Self { solver: solver.clone(), explanations: Explanations::on(cores), ..Self::default() }
     }
 
     /// Forgets the last batch.
@@ -61,7 +60,7 @@ impl Facts {
         self.statuses.clear();
         self.values.clear();
         self.measures.clear();
-        self.explainer_ratings.clear();
+        self.explanations.clear();
         self.minlex_forms.clear();
         self.rated_level = 0;
     }
@@ -93,17 +92,37 @@ impl Facts {
             self.rate(all, &indices);
         }
         for &column in columns {
-            let learnt = indices.iter().try_for_each(|&index| match (column, scale_of(column)) {
-                (Computed::Canon, _) => self.learn_minlex_form(all, index),
-                _ if Computed::OF_EXPLAINER.contains(&column) => {
-                    self.explain(&all.grid(index), index)
-                }
-                (_, Some(scale)) => self.measure(scale, &all.grid(index), index),
-                (_, None) => Ok(()),
+            let (scale, wanted) = (scale_of(column), Wanted::of(column));
+            let learnt = indices.iter().try_for_each(|&index| match (column, scale, wanted) {
+                (Computed::Canon, ..) => self.learn_minlex_form(all, index),
+                (_, Some(scale), _) => self.measure(scale, &all.grid(index), index),
+                (.., Some(wanted)) => self.explain(wanted, all, index),
+                _ => Ok(()),
             });
             learnt.map_err(|why| batch.origin.unsuited(why))?;
         }
         Ok(())
+    }
+
+    /// Prepares `column` only as far as `filter` needs it. Its value may then be another one with the same verdict.
+    fn learn_for(
+        &mut self,
+        filter: Option<&Filter>,
+        column: Computed,
+        batch: &Batch,
+        records: &[Record<'_>],
+    ) -> Result<(), StreamError> {
+        let (Some(filter), Some(mut wanted), Kind::Decimal(_)) =
+            (filter, Wanted::of(column), column.kind())
+        else {
+            return self.learn(&[column], batch, records);
+        };
+        wanted.alike_from = filter.tenths_with_the_last_verdict();
+        self.learn(&[Computed::Status], batch, records)?;
+        let mut indices = records.iter().filter_map(Record::index);
+        indices
+            .try_for_each(|index| self.explain(wanted, &batch.records.puzzles, index))
+            .map_err(|why| batch.origin.unsuited(why))
     }
 
     fn solve(&mut self, puzzles: &Puzzles, indices: &[usize]) -> Result<(), UnsupportedShape> {
@@ -173,34 +192,22 @@ impl Facts {
     }
 
     /// Rates a puzzle on Sudoku Explainer's scale. That may take long, so it has the time of the budget too.
-    fn explain(&mut self, puzzle: &Grid, index: usize) -> Result<(), String> {
-        let refusal =
-            || format!("the scale se is for classic 9x9 clues, not for {} puzzles", puzzle.kind());
-        let puzzle = puzzle.to_sudoku().ok_or_else(refusal)?;
-        if self.statuses[index] != Some(Status::Unique)
-            || self.explainer_ratings.contains_key(&index)
+    fn explain(&mut self, wanted: Wanted, puzzles: &Puzzles, index: usize) -> Result<(), String> {
+        let puzzle = classic_for_explainer(&puzzles.grid(index))?;
+        if let (Some(Status::Unique), Ok(solution)) =
+            (self.statuses[index], self.values[self.solutions[index].clone()].try_into())
         {
-            return Ok(());
-        }
-        let (goal, began) = (&self.solver.goal, Instant::now());
-        let should_stop = || {
-            let now = Instant::now();
-            goal.check_time(now - began, now).is_break()
-        };
-        match self.explainer.rate(
-            &puzzle,
-            &self.values[self.solutions[index].clone()],
-            &should_stop,
-        ) {
-            Ok(rating) => _ = self.explainer_ratings.insert(index, rating),
-            Err(Stopped) => self.statuses[index] = Some(Status::LimitReached),
+            let grids = (&puzzle, &Sudoku(solution));
+            if self.explanations.learn(index, grids, wanted, &self.solver.goal).is_err() {
+                self.statuses[index] = Some(Status::LimitReached);
+            }
         }
         Ok(())
     }
 
     /// `None` if `record` has no such rating, or it has not been learnt.
     pub fn explainer_rating(&self, record: Record<'_>) -> Option<ExplainerRating> {
-        self.explainer_ratings.get(&record.index()?).copied()
+        self.explanations.rating(record.index()?)
     }
 
     fn learn_minlex_form(&mut self, puzzles: &Puzzles, index: usize) -> Result<(), String> {
@@ -252,10 +259,10 @@ impl Facts {
         value.unwrap_or(Value::Missing)
     }
 
-    /// Learns `column` for `records`, and gives `take` its text in each.
+    /// Learns `column` for `records`, and gives `take` its text in each. For a `filter`, any text with the same verdict will do.
     pub fn each_text(
         &mut self,
-        column: &Named,
+        (column, filter): (&Named, Option<&Filter>),
         batch: &Batch,
         records: &[Record<'_>],
         mut take: impl FnMut(&[u8]),
@@ -263,7 +270,7 @@ impl Facts {
         match column {
             Named::Own(key) => records.iter().for_each(|record| take(&record.text_of(key))),
             &Named::Computed(column) => {
-                self.learn(&[column], batch, records)?;
+                self.learn_for(filter, column, batch, records)?;
                 let mut text = Vec::new();
                 for &record in records {
                     text.clear();

@@ -16,7 +16,9 @@
 mod canon;
 pub(crate) mod computed;
 pub(crate) mod convert;
+mod explanations;
 mod facts;
+pub(crate) mod filter;
 mod grade;
 mod hunt;
 mod rate;

@@ -3,6 +3,7 @@
 use super::computed::Computed;
 use super::facts::{Facts, in_digits};
 use crate::format::{Batch, Origin, Record, StreamError, Value};
+use crate::human::Cores;
 use crate::solver::{Options, OptionsError, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
@@ -51,10 +52,11 @@ impl Rate {
 
 impl Job for Rate {
     fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
-        reader.has_slow_records = matches!(self.columns[1], Computed::Depth | Computed::Se);
+        reader.has_slow_records = self.columns[1].is_slow();
+        let cores = &Cores::new(reader.thread_count());
         let columns = |_: &Origin| self.columns.iter().map(|column| column.column(true)).collect();
         Run::all(Task { columns: Some(&columns), ..Task::default() }, reader, sink, || {
-            let (mut facts, mut text) = (Facts::new(&self.solver), Vec::new());
+            let (mut facts, mut text) = (Facts::new(&self.solver, cores), Vec::new());
             move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
                 facts.begin();
                 facts.learn(&self.columns, batch, &batch.iter().collect::<Vec<_>>())?;

@@ -82,6 +82,15 @@ impl Goal {
         if is_overdue { Break(End::OutOfTime) } else { Continue(()) }
     }
 
+    /// Whether work must end that had been charged `spent` when it went on at `since`. It only reads the clock if that matters.
+    pub fn has_run_out(&self, spent: Duration, since: Instant) -> bool {
+        if self.timeout.is_none() && self.deadline.is_none() {
+            return self.check_cancel().is_break();
+        }
+        let now = Instant::now();
+        self.check_time(spent + (now - since), now).is_break()
+    }
+
     /// Moves `clock` on by the time that `visit` takes, which may wait for a slow reader.
     #[inline(never)]
     fn off_the_clock<T>(&self, clock: &mut Instant, visit: impl FnOnce() -> T) -> T {

@@ -6,6 +6,7 @@ import secrets
 import warnings
 from dataclasses import dataclass
 from datetime import timedelta
+from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -40,6 +41,8 @@ class Request:
     symmetry: str
     pattern: str | None
     levels: tuple[int, int] | None
+    se: tuple[float, float] | None
+    technique: str | None
     is_distinct: bool
     size: int
     timeout: float | None
@@ -53,6 +56,8 @@ def generate(
     symmetry: str | None = None,
     pattern: str | ArrayLike | None = None,
     difficulty: int | tuple[int, int] | range | None = None,
+    se: float | tuple[float, float] | None = None,
+    technique: str | None = None,
     distinct: bool = False,
     against: DataSet | None = None,
     against_column: str | int | None = None,
@@ -72,6 +77,8 @@ def generate(
     pattern: the 9x9 cells that are to hold the clues. In a string, anything but ``.`` and ``0``
         marks one, and in an array anything but 0 and False.
     difficulty: the level that `rate` gives, from 1 to 3, or the least and the most.
+    se: the rating on Sudoku Explainer's scale, or the least and the most.
+    technique: the hardest step on that scale, such as "x-wing".
     distinct: whether to go on until no two of the `n` are isomorphs. If a long search finds no
         more, it warns and returns fewer.
     against, against_column, against_format: other sets, as for `check`, which then finds nothing.
@@ -96,6 +103,8 @@ def generate(
         symmetry="none" if symmetry is None else text("symmetry", symmetry),
         pattern=None if pattern is None else _pattern(pattern),
         levels=None if difficulty is None else _levels(difficulty),
+        se=None if se is None else _ratings(se),
+        technique=None if technique is None else text("technique", technique),
         is_distinct=bool(one_of("distinct", distinct, (True, False))) or against is not None,
         size=size,
         timeout=seconds_or_none("timeout", timeout),
@@ -128,6 +137,14 @@ def _least_and_most(name: str, value: object) -> tuple[int, int]:
     if isinstance(value, range) and value.step == 1:
         value = (value.start, value.stop - 1)
     return pair_of_numbers(name, value if isinstance(value, (tuple, list)) else (value, value))
+
+
+def _ratings(se: object) -> tuple[float, float]:
+    pair = se if isinstance(se, (tuple, list)) else (se, se)
+    if len(pair) != 2 or not all(isinstance(it, Real) for it in pair):
+        raise TypeError(f"se is a rating, or a pair of the least and the most, not {se!r}")
+    # A float32 from a table is not exactly the tenth that it stands for.
+    return round(float(pair[0]), 4), round(float(pair[1]), 4)
 
 
 def _levels(difficulty: object) -> tuple[int, int]:

@@ -123,14 +123,11 @@ def near(
         stops_at_message=errors == "raise",
     )
     any_seed = bool(one_of("any_seed", any_seed, (True, False)))
-    catalogues = other_sets(known, {}, None, None, "known")
-    for _, content in catalogues:
-        if isinstance(content, Batch):
-            content.raise_first_fault("known: ")
     batch, is_usable = _usable(puzzles, errors, threads, any_seed)
+    catalogue = _catalogue(known, errors, threads)
 
     forms, messages = _native.near(
-        ("puzzles", _only(batch, is_usable)), catalogues, request, threads
+        ("puzzles", _only(batch, is_usable)), catalogue, request, threads
     )
     rows = np.flatnonzero(is_usable)
     seed_line = re.compile(r"^puzzles:(\d+): left out(.*)")
@@ -150,15 +147,20 @@ class Found:
     scores: for "hardest", 1,000 times the trial-and-error depth that subsets and fish leave,
         plus the false candidates that resist longest. For "fewest-clues" the clues, and for
         "slowest" the nodes.
+    ratings: an ``(n, 3)`` array. For "hardest", it has Sudoku Explainer's ER, EP and ED, by which
+        the puzzles are ranked. They are NaN for another aim, or if there was no time for them.
     rounds: how many were played to their end.
     """
 
     puzzles: Bytes
     scores: NDArray[np.int64]
+    ratings: NDArray[np.float64]
     rounds: int
 
     def __repr__(self) -> str:
-        span = f", scores {self.scores[0]} to {self.scores[-1]}" if len(self.scores) else ""
+        rated = self.ratings[~np.isnan(self.ratings[:, 0]), 0]
+        name, values = ("ratings", rated) if len(rated) else ("scores", self.scores)
+        span = f", {name} {values[0]} to {values[-1]}" if len(values) else ""
         return f"<Found: {len(self.scores):,} puzzles in {self.rounds:,} rounds{span}>"
 
 
@@ -181,6 +183,7 @@ def search(
     rounds: int | None = None,
     seed: int = 0,
     keep: int = 1000,
+    known: DataSet | None = None,
     errors: Errors = "raise",
     threads: int | None = None,
 ) -> Found:
@@ -189,10 +192,12 @@ def search(
     After Ctrl-C, it warns and returns the best so far. To go on, call it with those.
 
     strategy: for "slowest", the one whose nodes count. The default is "lanes".
-    time: in seconds. The default is a minute, unless `rounds` is given.
+    time: in seconds. The default is a minute, unless `rounds` is given. The ratings of "hardest"
+        may take as long again, or ten seconds.
     rounds: each looks at the neighbours of 64 puzzles. With the same `seed`, they give the same
         result on any number of threads.
     keep: how many puzzles to return.
+    known: puzzles, a file or a list of files. They and their isomorphs are left out.
 
     >>> import ninefold
     >>> found = search(ninefold.generate(5, seed=1), "fewest-clues", rounds=2, keep=3)
@@ -214,10 +219,21 @@ def search(
     batch, is_usable = _usable(puzzles, errors, threads)
     if not is_usable.any():
         raise ValueError("there is no puzzle with exactly one solution to start from")
-    best, scores, played, was_interrupted = _native.climb(_only(batch, is_usable), request, threads)
+    start, catalogue = _only(batch, is_usable), _catalogue(known, errors, threads)
+    (best, scores, ratings), played, was_interrupted = _native.climb(start, catalogue, request, threads)
     if was_interrupted:
         warnings.warn(f"the search was interrupted after {played:,} rounds", stacklevel=2)
-    return Found(best.reshape(-1, 81), np.array(scores, np.int64), played)
+    return Found(best.reshape(-1, 81), np.array(scores, np.int64), np.reshape(ratings, (-1, 3)), played)
+
+
+def _catalogue(known: DataSet | None, errors: Errors, threads: int | None) -> _native.Catalogue:
+    sets = other_sets(known, {}, None, None, "known")
+    for _, content in sets:
+        if isinstance(content, Batch):
+            content.raise_first_fault("known: ")
+    catalogue, messages = _native.catalogue(sets, threads)
+    _report(messages.splitlines(), errors, stacklevel=4)
+    return catalogue
 
 
 def _each(job: str, puzzles: Puzzles, seed: int, errors: Errors, threads: int | None) -> Bytes:

@@ -29,6 +29,8 @@ pub struct Request {
     symmetry: String,
     pattern: Option<String>,
     levels: Option<(u8, u8)>,
+    se: Option<(f64, f64)>,
+    technique: Option<String>,
     is_distinct: bool,
     size: usize,
     timeout: Option<f64>,
@@ -52,6 +54,9 @@ impl Request {
         let timeout =
             self.timeout.map(Duration::try_from_secs_f64).transpose().map_err(value_error)?;
         let generator = timeout.into_iter().fold(generator, Generator::timeout);
+        let scores = self.se.map(|(least, most)| least..=most);
+        let generator = scores.into_iter().fold(generator, Generator::se);
+        let generator = self.technique.iter().fold(generator, Generator::technique);
         let levels = self.levels.map(|(least, most)| least..=most);
         Ok(levels.into_iter().fold(generator, Generator::difficulties))
     }

@@ -68,6 +68,7 @@ pub fn trace(
     py: Python<'_>,
     batch: Batch<'_>,
     is_by_placement: bool,
+    is_of_explainer: bool,
     most_steps: usize,
     budget: Budget,
     threads: Option<usize>,
@@ -77,6 +78,7 @@ pub fn trace(
     run(py, rows, (effort, threads), |workers| {
         let mut job = Tracing::new(&workers.options(budget))?;
         job.is_by_placement = is_by_placement;
+        job.is_of_explainer = is_of_explainer;
         job.most_steps = most_steps;
         Ok(job)
     })

@@ -36,7 +36,7 @@ mod _native {
     #[pymodule_export]
     use crate::hints::Hints;
     #[pymodule_export]
-    use crate::hunt::{climb, near};
+    use crate::hunt::{Catalogue, catalogue, climb, near};
     #[pymodule_export]
     use crate::isomorphs::{require_own_rules, shuffle, shuffle_pair};
     #[pymodule_export]

@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use super::GenerateError;
+use super::difficulty::Judge;
 use super::draft::{Draft, Need};
 use super::fill::full_grids;
 use super::pattern::Walk;
 use super::plan::Plan;
 use super::removals::RemovalTests;
-use crate::human::Rater;
 use crate::solver::{Solver, engine_takes};
 
 pub(super) struct BatchGenerator<'a> {
     plan: &'a Plan,
     solver: Solver,
     tests: RemovalTests,
-    rater: Rater,
+    judge: Judge<'a>,
 }
 
 impl<'a> BatchGenerator<'a> {
@@ -24,7 +24,7 @@ impl<'a> BatchGenerator<'a> {
             plan,
             solver: plan.solver_like(solver),
             tests: RemovalTests::default(),
-            rater: Rater::default(),
+            judge: Judge::new(&plan.difficulty),
         }
     }
 
@@ -37,7 +37,7 @@ impl<'a> BatchGenerator<'a> {
         if let Some(pattern) = &self.plan.pattern {
             numbers.try_for_each(|number| {
                 let walk = Walk::new(self.plan, pattern, number, &mut self.solver);
-                walk.run().map(|puzzle| out.extend(puzzle.0))
+                walk.run(&mut self.judge).map(|puzzle| out.extend(puzzle.0))
             })
         } else if engine_takes(&self.plan.shape) {
             self.make_together(numbers, out)
@@ -60,7 +60,7 @@ impl<'a> BatchGenerator<'a> {
             for_grids.clear();
             for_verdicts.clear();
             open.retain(|&index| {
-                match drafts.get_mut(index).map(|draft| draft.next_need(&mut self.rater)) {
+                match drafts.get_mut(index).map(|draft| draft.next_need(&mut self.judge)) {
                     Some(Ok(Need::Grid)) => for_grids.push(index),
                     Some(Ok(Need::Verdict)) => for_verdicts.push(index),
                     Some(Ok(Need::Nothing)) | None => return false,

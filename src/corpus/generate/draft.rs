@@ -4,12 +4,12 @@
 //! the next pass starts from the best so far with a few put back, which finds fewer clues much sooner
 //! than new grids do.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::GenerateError;
+use super::difficulty::Judge;
 use super::plan::Plan;
 use crate::grid::Random;
-use crate::human::Rater;
 use crate::solver::{Goal, Outcome};
 
 const PASSES_PER_GRID: u64 = 1000;
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Works until it needs the solver, or else is done.
-    pub fn next_need(&mut self, rater: &mut Rater) -> Result<Need, GenerateError> {
+    pub fn next_need(&mut self, judge: &mut Judge<'_>) -> Result<Need, GenerateError> {
         let plan = self.plan;
         if self.solution.is_empty() {
             return Ok(Need::Grid);
@@ -128,21 +128,18 @@ impl<'a> Draft<'a> {
                 self.toggle(orbit);
                 if !plan.orbits[orbit].iter().all(|&cell| self.is_single(cell)) {
                     (self.on_trial, self.effort) = (orbit, self.effort + 1);
-                    if plan.timeout.is_some_and(|timeout| self.spent >= timeout) {
+                    if self.is_out_of_time() {
                         self.toggle(orbit);
                         return Err(self.out_of_reach());
                     }
                     return Ok(Need::Verdict);
                 }
             }
-            let mut level = || rater.level(&plan.shape, &self.values, &self.solution);
-            if self.clues <= most
-                && plan.levels.as_ref().is_none_or(|wanted| wanted.contains(&level()))
-            {
+            if self.clues <= most && self.has_wanted_difficulty(judge)? {
                 return Ok(Need::Nothing);
             }
             (self.passes, self.effort) = (self.passes + 1, self.effort + EFFORT_PER_PASS);
-            if self.effort > plan.most_effort() {
+            if self.effort > plan.most_effort() || self.is_out_of_time() {
                 return Err(plan.gave_up());
             } else if self.clues > most && !self.passes.is_multiple_of(PASSES_PER_GRID) {
                 self.start_from_best();
@@ -150,6 +147,20 @@ impl<'a> Draft<'a> {
                 return Ok(Need::Grid);
             }
         }
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.plan.timeout.is_some_and(|timeout| self.spent >= timeout)
+    }
+
+    fn has_wanted_difficulty(&mut self, judge: &mut Judge<'_>) -> Result<bool, GenerateError> {
+        if self.plan.difficulty.is_any() {
+            return Ok(true);
+        }
+        let began = Instant::now();
+        let verdict = self.plan.is_accepted(judge, (&self.values, &self.solution), self.spent);
+        self.spent += began.elapsed();
+        verdict
     }
 
     pub fn take_verdict(&mut self, verdict: Verdict) {
@@ -161,6 +172,10 @@ impl<'a> Draft<'a> {
 
     /// Tells how close it has come. The clues on trial are back in their cells.
     fn out_of_reach(&self) -> GenerateError {
+        // Earlier passes have had their proofs, so it is the wishes that are out of reach.
+        if self.passes > 0 && self.is_out_of_time() {
+            return self.plan.gave_up();
+        }
         let Plan { shape, orbits, .. } = self.plan;
         let untested: usize =
             self.untried.iter().chain([&self.on_trial]).map(|&orbit| orbits[orbit].len()).sum();

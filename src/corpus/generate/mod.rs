@@ -4,6 +4,7 @@
 //! the same puzzle whatever the thread count, the SIMD level or the puzzles made beside it.
 
 mod batch;
+mod difficulty;
 mod draft;
 mod error;
 mod fill;
@@ -75,8 +76,24 @@ impl Generator {
     }
 
     /// Asks for any of these levels. Each comes as often as it turns up.
-    pub fn difficulties(self, levels: RangeInclusive<u8>) -> Self {
-        Self(Request { levels: Some(levels), ..self.0 })
+    pub fn difficulties(mut self, levels: RangeInclusive<u8>) -> Self {
+        self.0.difficulty.levels = Some(levels);
+        self
+    }
+
+    /// Asks for classic puzzles with an [`ExplainerRating::score`](crate::ExplainerRating::score) in this range.
+    ///
+    /// The search for a rare one ends after about a minute, or else at the [timeout](Generator::timeout).
+    pub fn se(mut self, scores: RangeInclusive<f64>) -> Self {
+        self.0.difficulty.scores = Some(scores);
+        self
+    }
+
+    /// Asks for classic puzzles with this [`ExplainerRating::technique`](crate::ExplainerRating::technique). The search is bounded as
+    /// for [`Generator::se`].
+    pub fn technique(mut self, name: impl Into<String>) -> Self {
+        self.0.difficulty.technique = Some(name.into());
+        self
     }
 
     /// Gives up on a puzzle once its searches have taken this long. The error then tells how close it came. Without

@@ -7,11 +7,11 @@
 use std::time::Instant;
 
 use super::GenerateError;
+use super::difficulty::Judge;
 use super::fill::full_grids;
 use super::plan::Plan;
 use crate::corpus::Pattern;
 use crate::grid::{Random, Sudoku};
-use crate::human::Rater;
 use crate::solver::{Outcome, Solver};
 
 /// The changes that a step tries.
@@ -56,7 +56,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub fn run(mut self) -> Result<Sudoku, GenerateError> {
+    pub fn run(mut self, judge: &mut Judge<'_>) -> Result<Sudoku, GenerateError> {
         loop {
             let grid = full_grids(self.plan, self.solver, std::slice::from_mut(&mut self.random))?
                 .concat();
@@ -70,7 +70,7 @@ impl<'a> Walk<'a> {
                 }
                 self.step(&mut puzzle, &mut solutions)?;
             }
-            if solutions == 1 && self.has_wanted_level(&puzzle)? {
+            if solutions == 1 && self.has_wanted_difficulty(&puzzle, judge)? {
                 return Ok(puzzle);
             }
         }
@@ -118,10 +118,16 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn has_wanted_level(&mut self, puzzle: &Sudoku) -> Result<bool, GenerateError> {
-        let Some(levels) = &self.plan.levels else { return Ok(true) };
+    fn has_wanted_difficulty(
+        &mut self,
+        puzzle: &Sudoku,
+        judge: &mut Judge<'_>,
+    ) -> Result<bool, GenerateError> {
+        if self.plan.difficulty.is_any() {
+            return Ok(true);
+        }
         self.count(&[*puzzle], 2)?;
         let solution = self.outcomes[0].solution().unwrap_or(&Sudoku::EMPTY);
-        Ok(levels.contains(&Rater::default().level(&self.plan.shape, &puzzle.0, &solution.0)))
+        self.plan.is_accepted(judge, (&puzzle.0, &solution.0), self.started.elapsed())
     }
 }

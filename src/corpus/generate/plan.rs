@@ -1,14 +1,16 @@
 //! A request, checked against a shape.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::difficulty::{Difficulty, Judge};
 use super::error::GenerateError;
 use super::request::{Request, Symmetry};
 use crate::corpus::Pattern;
 use crate::grid::{FEWEST_CLUES, Shape};
+use crate::human::Stopped;
 use crate::solver::{Cancel, Options, Solver};
 
 pub(super) struct Plan {
@@ -19,7 +21,7 @@ pub(super) struct Plan {
     /// `None` asks for a minimal puzzle.
     pub clues: Option<RangeInclusive<usize>>,
     pub pattern: Option<Pattern>,
-    pub levels: Option<RangeInclusive<u8>>,
+    pub difficulty: Difficulty,
     pub timeout: Option<Duration>,
     cancel: Option<Cancel>,
 }
@@ -28,11 +30,9 @@ impl Plan {
     pub fn new(request: &Request, shape: &Shape) -> Result<Self, GenerateError> {
         let Request { symmetry, pattern, .. } = *request;
         let seed = seed_of_request(request);
-        let (levels, cancel) = (request.levels.clone(), request.cancel.clone());
+        let (difficulty, cancel) = (request.difficulty.clone(), request.cancel.clone());
         let refuse = |why: String| Err(GenerateError::impossible(why));
-        if levels.as_ref().is_some_and(|it| it.is_empty() || *it.start() < 1 || *it.end() > 3) {
-            return refuse("a difficulty is 1, 2 or 3, or a range of those".into());
-        }
+        difficulty.check(shape)?;
         let orbits = orbits(shape.size(), symmetry);
         let mut clues = request.clues.clone();
         if let Some(pattern) = &pattern {
@@ -51,7 +51,7 @@ impl Plan {
             orbits,
             clues: None,
             pattern,
-            levels,
+            difficulty,
             timeout: request.timeout,
             cancel,
         };
@@ -85,31 +85,51 @@ impl Plan {
         solver
     }
 
-    /// The tests that one puzzle may take. It is several seconds' work at any size.
+    /// The tests that one puzzle may take. It is several seconds' work at any size. Some of Sudoku Explainer's techniques are so rare that
+    /// they get about a minute, or as long as the timeout allows.
     pub fn most_effort(&self) -> u64 {
-        if self.shape.is_classic() {
+        if self.difficulty.needs_explainer() {
+            if self.timeout.is_some() { u64::MAX } else { 10_000_000 }
+        } else if self.shape.is_classic() {
             1_000_000
         } else {
             (100_000_000_000 / (self.shape.cells() as u64).pow(3)).min(200_000)
         }
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
+
+    /// Whether `judge` accepts a puzzle and its solution, on which the time `spent` has been spent so far.
+    pub fn is_accepted(
+        &self,
+        judge: &mut Judge<'_>,
+        grids: (&[u8], &[u8]),
+        spent: Duration,
+    ) -> Result<bool, GenerateError> {
+        let deadline =
+            self.timeout.and_then(|it| Instant::now().checked_add(it.saturating_sub(spent)));
+        let should_stop = || self.is_cancelled() || deadline.is_some_and(|it| Instant::now() >= it);
+        judge.accepts(&self.shape, grids, &should_stop).map_err(|Stopped| {
+            if self.is_cancelled() { GenerateError::cancelled() } else { self.gave_up() }
+        })
+    }
+
     pub fn gave_up(&self) -> GenerateError {
         let mut clues = self.clues.as_ref().map_or("no clue to spare".into(), count_of);
         clues.extend(self.pattern.map(|_| " in this pattern"));
-        let (level, advice) = match self.levels.clone().map(RangeInclusive::into_inner) {
-            Some((least, most)) => {
-                let range = if least < most { format!(" to {most}") } else { String::new() };
-                let advice = match self.pattern {
-                    Some(_) => "another pattern or another difficulty",
-                    None => "another range of clues or another difficulty",
-                };
-                (format!(" and difficulty {least}{range}"), advice)
+        let wishes = [vec![clues], self.difficulty.in_words()].concat().join(" and ");
+        let advice = match self.pattern {
+            _ if self.difficulty.is_any() => "ask for more clues",
+            _ if self.difficulty.needs_explainer() => {
+                "give a longer timeout, or ask for other clues or another rating. A hunt finds those above 9.2 sooner"
             }
-            None => (String::new(), "more clues"),
+            Some(_) => "ask for another pattern or another difficulty",
+            None => "ask for another range of clues or another difficulty",
         };
         GenerateError::gave_up(format!(
-            "a long search found no {} puzzle with {clues}{level}; ask for {advice}",
+            "a long search found no {} puzzle with {wishes}; {advice}",
             self.shape
         ))
     }
@@ -117,12 +137,17 @@ impl Plan {
 
 /// The generator's seed, with each thing that it asks for mixed in. Otherwise the sets of two requests
 /// would share their solutions.
-fn seed_of_request(Request { seed, clues, symmetry, pattern, levels, .. }: &Request) -> u64 {
+fn seed_of_request(Request { seed, clues, symmetry, pattern, difficulty, .. }: &Request) -> u64 {
     let wishes = [
         clues.as_ref().map(|clues| format!("clues {} {}", clues.start(), clues.end())),
         (*symmetry != Symmetry::None).then(|| format!("symmetry {}", *symmetry as u8)),
         pattern.map(|pattern| format!("pattern {pattern}")),
-        levels.as_ref().map(|levels| format!("levels {} {}", levels.start(), levels.end())),
+        difficulty
+            .levels
+            .as_ref()
+            .map(|levels| format!("levels {} {}", levels.start(), levels.end())),
+        difficulty.scores.as_ref().map(|scores| format!("se {} {}", scores.start(), scores.end())),
+        difficulty.technique.as_ref().map(|name| format!("technique {name}")),
     ];
     wishes.iter().flatten().fold(*seed, |seed, wish| xxh3_64_with_seed(wish.as_bytes(), seed))
 }

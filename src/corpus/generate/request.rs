@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::difficulty::Difficulty;
 use crate::corpus::Pattern;
 use crate::solver::Cancel;
 
@@ -12,7 +13,7 @@ pub(super) struct Request {
     pub clues: Option<RangeInclusive<usize>>,
     pub symmetry: Symmetry,
     pub pattern: Option<Pattern>,
-    pub levels: Option<RangeInclusive<u8>>,
+    pub difficulty: Difficulty,
     pub timeout: Option<Duration>,
     pub cancel: Option<Cancel>,
 }

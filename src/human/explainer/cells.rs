@@ -4,7 +4,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::grid::{CELLS, Shape, values_in};
+use crate::grid::{CELLS, Shape};
+use crate::human::board::Board;
 use crate::human::cover::{Cover, Crossing};
 
 /// Boxes, columns, and then rows.
@@ -31,6 +32,15 @@ pub(super) fn crossings() -> &'static [Crossing] {
     &COVER.crossings
 }
 
+/// The indices in [`crossings`] of those of `unit` that have its cell `index`. A line has only one, which comes twice.
+#[inline]
+pub(super) fn crossings_through(unit: usize, index: usize) -> [usize; 2] {
+    let first = unit % 9 * 3;
+    // A box's rows, like a line's boxes, each have three indices in a row.
+    let along = (3 - unit / 9) * 27 + first + index / 3;
+    [if unit / 9 == 2 { first + index % 3 } else { along }, along]
+}
+
 /// The box, the row and the column of `cell`.
 pub(super) const fn units_of(cell: usize) -> [usize; 3] {
     let (row, column) = (cell / 9, cell % 9);
@@ -46,8 +56,18 @@ pub(super) const fn cell_at(unit: usize, index: usize) -> usize {
     }
 }
 
+/// For each unit, its cells in order.
+pub(super) static CELLS_OF: [[u8; 9]; 27] = {
+    let (mut cells, mut index) = ([[0; 9]; 27], 0);
+    while index < 27 * 9 {
+        cells[index / 9][index % 9] = cell_at(index / 9, index % 9) as u8;
+        index += 1;
+    }
+    cells
+};
+
 /// For each unit, its cells.
-pub(super) const UNITS: [u128; 27] = {
+pub(super) static UNITS: [u128; 27] = {
     let (mut units, mut index) = ([0; 27], 0);
     while index < 27 * 9 {
         units[index / 9] |= 1 << cell_at(index / 9, index % 9);
@@ -67,12 +87,33 @@ pub(super) static PEERS: [u128; CELLS] = {
     peers
 };
 
-pub(super) fn cells_in(set: u128) -> impl Iterator<Item = usize> {
-    values_in(set as u64).chain(values_in((set >> 64) as u64).map(|cell| cell + 64))
+#[inline]
+pub(super) fn cells_in(mut set: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(cell)
+    })
 }
 
 pub(super) fn set_of(cells: impl IntoIterator<Item = usize>) -> u128 {
     cells.into_iter().fold(0, |set, cell| set | 1 << cell)
+}
+
+/// The cells whose candidates pass a test.
+#[inline]
+pub(super) fn cells_where(board: &Board, is_wanted: impl Fn(u64) -> bool) -> u128 {
+    let word = |cells: &[u64]| {
+        cells.iter().rfold(0, |set, &digits| set << 1 | u64::from(is_wanted(digits)))
+    };
+    u128::from(word(&board.options[..64])) | u128::from(word(&board.options[64..CELLS])) << 64
+}
+
+/// For each digit, the cells that have it as a candidate.
+pub(super) fn holders_of(board: &Board) -> [u128; 9] {
+    std::array::from_fn(|digit| {
+        (0..9).rfold(0, |set, row| set << 9 | u128::from(board.places_in(row)[digit]))
+    })
 }
 
 /// The cells that see all of `cells`.

@@ -3,12 +3,19 @@
 //! Each finds a *deadly pattern*: candidates that could be filled in two ways. So one of the *extras*, which are the
 //! other candidates of its cells, must be true.
 
-use super::cells::{cell_at, cells_in, common_peers, common_units, set_of, units_of};
+use super::cells::{
+    UNITS, cell_at, cells_in, cells_where, common_peers, common_units, holders_of, set_of, units_of,
+};
+use super::ladder::Technique;
 use crate::grid::{CELLS, values_in};
-use crate::human::board::{Board, has_one};
+use crate::human::board::{Board, has_one, has_two};
 use crate::human::cover::Mark;
+use crate::human::focus::Focus;
 use crate::human::patterns::find_sets;
 use crate::human::step::Step;
+
+pub(super) const LOOPS: [Technique; 2] = [("unique-rectangle", 45..=48), ("unique-loop", 46..=53)];
+pub(super) const GRAVE: Technique = ("bug", 56..=62);
 
 /// Candidates that a finding removes.
 type Removals = Vec<Mark>;
@@ -46,17 +53,38 @@ fn naked_subset(
     find_sets(&sets, size, &is_useful).map(|(chosen, digits)| removals(chosen, digits))
 }
 
-/// The best unique rectangle or loop, with its score in tenths.
-pub(super) fn unique_loop(board: &Board) -> Option<(u8, Step)> {
+/// The best unique rectangle or loop.
+pub(super) fn unique_loop(board: &Board, _: Focus) -> Option<Step> {
     let mut search =
-        LoopSearch { board, pair: 0, path: Vec::new(), closed: 0, units: [0; 2], best: None };
-    for cell in (0..CELLS).filter(|&cell| board.options[cell].count_ones() == 2) {
+        LoopSearch { board, pair: 0, path: Vec::new(), open: 0, units: [0; 2], best: None };
+    let (holders, mut untried) = (holders_of(board), !0);
+    for cell in cells_in(cells_where(board, has_two)) {
         search.pair = board.options[cell];
-        search.extend(cell, None, 0, 0);
-        search.closed |= 1 << cell;
+        let both =
+            holders[search.pair.trailing_zeros() as usize] & holders[search.pair.ilog2() as usize];
+        search.open = with_partners(both & untried, cell);
+        if search.open != 0 {
+            search.extend(cell, None, 0, 0);
+        }
+        untried ^= 1 << cell;
     }
-    let ((tenths, _), step) = search.best?;
-    Some((tenths, step))
+    search.best.map(|(_, step)| step)
+}
+
+/// A loop has two cells in each of its units. So this drops each of `cells` that is alone in a unit, until none is. It returns none at
+/// all once `start` is dropped.
+fn with_partners(mut cells: u128, start: usize) -> u128 {
+    let has_partners = |cell: usize, cells: u128| {
+        units_of(cell).iter().fold(true, |all, &unit| all & (cells & UNITS[unit] != 1 << cell))
+    };
+    while cells >> start & 1 == 1 && has_partners(start, cells) {
+        let before = cells;
+        cells_in(before).for_each(|cell| cells ^= u128::from(!has_partners(cell, cells)) << cell);
+        if cells == before {
+            return cells;
+        }
+    }
+    0
 }
 
 struct LoopSearch<'a> {
@@ -64,8 +92,8 @@ struct LoopSearch<'a> {
     /// The two digits that all cells of the loop have.
     pair: u64,
     path: Vec<usize>,
-    /// The cells of the path, and those whose loops have all been tried.
-    closed: u128,
+    /// The cells that may still be added to the path.
+    open: u128,
     /// The cells of the path take the two digits in turn. These are the units of those that take the one, and the other.
     /// The path is a deadly loop when the two sets are equal.
     units: [u32; 2],
@@ -78,19 +106,17 @@ impl LoopSearch<'_> {
     fn extend(&mut self, cell: usize, entered: Option<usize>, extras: u64, extra_cells: u128) {
         let (turn, next_turn) = (self.path.len() % 2, (self.path.len() + 1) % 2);
         self.path.push(cell);
-        self.closed ^= 1 << cell;
+        self.open ^= 1 << cell;
         self.units[turn] ^= set_of_units(cell);
         if self.units[0] == self.units[1] {
             self.try_loop(extras, extra_cells);
         }
-        let digits = [self.pair.trailing_zeros(), self.pair.ilog2()];
         for (kind, unit) in units_of(cell).into_iter().enumerate() {
-            let [first, second] = digits.map(|digit| self.board.places_in(unit)[digit as usize]);
             if Some(kind) == entered || self.units[next_turn] >> unit & 1 == 1 {
                 continue;
             }
-            for next in values_in(first & second).map(|index| cell_at(unit, index)) {
-                if self.closed >> next & 1 == 1 || self.units[next_turn] & set_of_units(next) != 0 {
+            for next in cells_in(self.open & UNITS[unit]) {
+                if self.units[next_turn] & set_of_units(next) != 0 {
                     continue;
                 }
                 let own = self.board.options[next] & !self.pair;
@@ -101,7 +127,7 @@ impl LoopSearch<'_> {
             }
         }
         self.units[turn] ^= set_of_units(cell);
-        self.closed ^= 1 << cell;
+        self.open ^= 1 << cell;
         self.path.pop();
     }
 
@@ -166,7 +192,7 @@ impl LoopSearch<'_> {
         let rank = (tenths + surcharge, kind);
         if !removals.is_empty() && self.best.as_ref().is_none_or(|(best, _)| rank < *best) {
             let step = step_of(self.board, set_of(self.path.iter().copied()), removals);
-            self.best = Some((rank, Step { technique, ..step }));
+            self.best = Some((rank, step.scored(technique, tenths + surcharge)));
         }
     }
 }
@@ -183,13 +209,13 @@ fn has_one_cell(cells: u128) -> bool {
 }
 
 /// A bivalue universal grave: without the extras, each blank would have two candidates, and each digit of a unit two places.
-pub(super) fn grave(board: &Board) -> Option<(u8, Step)> {
+pub(super) fn grave(board: &Board, _: Focus) -> Option<Step> {
     let extras = extras_of_grave(board)?;
     let cells = set_of((0..CELLS).filter(|&cell| extras[cell] != 0));
     let digits = extras.iter().fold(0, |all, own| all | own);
     let found = |tenths: u8, removals: Removals| {
         let is_useful = !removals.is_empty();
-        is_useful.then(|| (tenths, Step { technique: "bug", ..step_of(board, cells, removals) }))
+        is_useful.then(|| step_of(board, cells, removals).scored("bug", tenths))
     };
     if has_one_cell(cells) {
         return found(56, marks_in(board, cells, !digits));

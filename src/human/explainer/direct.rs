@@ -1,9 +1,10 @@
 //! The techniques that place a digit without any removal before it.
 
-use super::cells::{UNIT_ORDER, crossings};
+use super::cells::crossings;
 use crate::grid::values_in;
 use crate::human::board::{Board, has_one};
 use crate::human::cover::Mark;
+use crate::human::focus::Focus;
 use crate::human::patterns::find_sets;
 use crate::human::step::Step;
 
@@ -13,8 +14,8 @@ fn placing(board: &Board, step: Step, unit: usize, place: u64, digit: usize) -> 
 }
 
 /// The last blank of a unit.
-pub(super) fn full_house(board: &Board) -> Option<Step> {
-    UNIT_ORDER.into_iter().find_map(|unit| {
+pub(super) fn full_house(board: &Board, focus: Focus) -> Option<Step> {
+    board.units_in(focus).find_map(|unit| {
         let blanks = board.places_in(unit).iter().fold(0, |all, places| all | places);
         let digit =
             has_one(blanks).then(|| board.places_in(unit).iter().position(|&it| it != 0))??;
@@ -23,13 +24,14 @@ pub(super) fn full_house(board: &Board) -> Option<Step> {
 }
 
 /// Locked candidates that leave one place for their digit in another unit of the base's kind.
-pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board) -> Option<Step> {
-    for crossing in crossings().iter().filter(|it| board.cover.is_box(it.unit) == IN_BOX) {
-        for (digit, &places) in board.places_in(crossing.unit).iter().enumerate() {
-            if places == 0 || places & !crossing.own_places != 0 {
-                continue;
-            }
-            if board.places_in(crossing.other)[digit] & !crossing.other_places == 0 {
+pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board, focus: Focus) -> Option<Step> {
+    let (from_boxes, from_lines) = crossings().split_at(crossings().len() / 2);
+    for crossing in if IN_BOX { from_boxes } else { from_lines } {
+        let (own, other) = (board.places_in(crossing.unit), board.places_in(crossing.other));
+        for digit in board.digits_in(focus) {
+            let places = own[digit];
+            let is_locked = (places != 0) & (places & !crossing.own_places == 0);
+            if !(is_locked & (other[digit] & !crossing.other_places != 0)) {
                 continue;
             }
             let beside = crossings().iter().filter(|it| {
@@ -52,8 +54,8 @@ pub(super) fn locked_candidates<const IN_BOX: bool>(board: &Board) -> Option<Ste
 }
 
 /// A hidden subset that leaves one place for another digit of its unit.
-pub(super) fn hidden_subset<const N: usize>(board: &Board) -> Option<Step> {
-    UNIT_ORDER.into_iter().find_map(|unit| {
+pub(super) fn hidden_subset<const N: usize>(board: &Board, focus: Focus) -> Option<Step> {
+    board.units_in(focus).find_map(|unit| {
         let all = board.places_in(unit);
         let left_alone = |digits: u64, places: u64| {
             values_in(!digits & board.cover.shape.all_values())

@@ -1,81 +1,90 @@
 //! Aligned exclusion. Two or three cells cannot be filled in a way that leaves no candidate to a cell that sees them all.
 //! That cell is an *excluder*. A candidate goes if each way that has it is excluded.
 
-use super::cells::{PEERS, UNITS, cells_in, set_of, units_of};
-use crate::grid::{CELLS, values_in};
+use super::cells::{PEERS, UNITS, cells_in, cells_where, holders_of, set_of, units_of};
+use crate::grid::values_in;
 use crate::human::board::Board;
 use crate::human::cover::Mark;
+use crate::human::focus::Focus;
+use crate::human::patterns::has_at_most;
 use crate::human::step::Step;
 
-/// The cells that have from 2 to `most` candidates.
-fn cells_with(board: &Board, most: u32) -> u128 {
-    set_of((0..CELLS).filter(|&cell| (2..=most).contains(&board.options[cell].count_ones())))
+/// The search for N cells. Its excluders are the blanks with up to N candidates.
+struct Search<'a, const N: usize> {
+    board: &'a Board,
+    excluders: u128,
+    /// A new finding has one of these among its cells or its excluders.
+    changed: u128,
+    /// For each set of the five lowest digits, and of the other four, the cells that have none of the rest of those.
+    within_low: [u128; 32],
+    within_high: [u128; 16],
 }
 
-struct Excluders {
-    cells: u128,
-    /// For each set of digits, the excluders that have no other digit.
-    within: [u128; 512],
-}
-
-impl Excluders {
-    /// The cells with up to `most` candidates.
-    fn of(board: &Board, most: u32) -> Self {
-        let cells = cells_with(board, most);
-        let mut holders = [0; 9];
-        for cell in cells_in(cells) {
-            values_in(board.options[cell]).for_each(|digit| holders[digit] |= 1_u128 << cell);
-        }
-        let mut within = [cells; 512];
-        for digits in (0..511_usize).rev() {
-            let lacking = digits.trailing_ones() as usize;
-            within[digits] = within[digits | 1 << lacking] & !holders[lacking];
-        }
-        Self { cells, within }
+impl<'a, const N: usize> Search<'a, N> {
+    fn new(board: &'a Board, focus: Focus) -> Self {
+        let excluders = cells_where(board, |digits| (digits != 0) & has_at_most(digits, N));
+        let holders = holders_of(board);
+        let (within_low, within_high) = (within(&holders[..5]), within(&holders[5..]));
+        Self { board, excluders, changed: focus.cells, within_low, within_high }
     }
 
     /// The pairs of blanks that see two excluders or more, with those.
-    fn pairs(&self, board: &Board) -> impl Iterator<Item = ([usize; 2], u128)> {
-        let blanks = cells_with(board, 9);
+    fn pairs(&self) -> impl Iterator<Item = ([usize; 2], u128)> {
+        let blanks = cells_where(self.board, |digits| digits != 0);
+        let near_change = cells_in(self.changed & self.excluders)
+            .fold(self.changed, |near, cell| near | PEERS[cell]);
         cells_in(blanks).flat_map(move |second| {
-            let seen = self.cells & PEERS[second];
-            cells_in(blanks & ((1 << second) - 1))
+            let seen = self.excluders & PEERS[second];
+            let (_, by_two) = cells_in(seen)
+                .fold((0, 0), |(once, twice), it| (once | PEERS[it], twice | once & PEERS[it]));
+            let of_use = if near_change >> second & 1 == 1 { blanks } else { blanks & near_change };
+            cells_in(of_use & by_two & ((1 << second) - 1))
                 .map(move |first| ([first, second], seen & PEERS[first]))
-                .filter(|&(_, common)| has_two(common))
         })
     }
 
     /// `common` are the excluders that see all of `cells`. Only one whose digits are all among those of `cells` can exclude
     /// anything. What one alone excludes, a subset or a wing has found.
     #[inline]
-    fn try_cells<const N: usize>(
-        &self,
-        board: &Board,
-        cells: [usize; N],
-        common: u128,
-    ) -> Option<Step> {
-        let digits = cells.iter().fold(0, |digits, &cell| digits | board.options[cell]);
-        let of_use = common & self.within[digits as usize];
-        has_two(of_use).then(|| exclude(board, cells, of_use))?
+    fn try_cells(&self, cells: [usize; N], common: u128) -> Option<Step> {
+        let digits =
+            cells.iter().fold(0, |digits, &cell| digits | self.board.options[cell]) as usize;
+        let of_use = common & self.within_low[digits % 32] & self.within_high[digits / 32 % 16];
+        let is_new = (of_use | set_of(cells)) & self.changed != 0;
+        (is_new & has_several(of_use)).then(|| exclude(self.board, cells, of_use))?
     }
 }
 
-fn has_two(cells: u128) -> bool {
+/// For each subset of the digits with these `holders`, the cells that have no other of those digits.
+fn within<const SUBSETS: usize>(holders: &[u128]) -> [u128; SUBSETS] {
+    let mut within = [!0; SUBSETS];
+    for digits in (0..SUBSETS - 1).rev() {
+        let lacking = digits.trailing_ones() as usize;
+        within[digits] = within[digits | 1 << lacking] & !holders[lacking];
+    }
+    within
+}
+
+fn has_several(cells: u128) -> bool {
     cells & cells.wrapping_sub(1) != 0
 }
 
-pub(super) fn pair(board: &Board) -> Option<Step> {
-    let excluders = Excluders::of(board, 2);
-    excluders.pairs(board).find_map(|(cells, common)| excluders.try_cells(board, cells, common))
+pub(super) fn pair(board: &Board, focus: Focus) -> Option<Step> {
+    let search = Search::<2>::new(board, focus);
+    search.pairs().find_map(|(cells, common)| search.try_cells(cells, common))
 }
 
 /// The third cell is an excluder of one of the first two.
-pub(super) fn triplet(board: &Board) -> Option<Step> {
-    let excluders = Excluders::of(board, 3);
-    excluders.pairs(board).find_map(|([first, second], common)| {
-        let thirds = excluders.cells & (PEERS[first] | PEERS[second]) & !set_of([first, second]);
+pub(super) fn triplet(board: &Board, focus: Focus) -> Option<Step> {
+    let search = Search::<3>::new(board, focus);
+    search.pairs().find_map(|([first, second], common)| {
+        let pair = set_of([first, second]);
+        let mut thirds = search.excluders & (PEERS[first] | PEERS[second]) & !pair;
+        if (pair | common) & search.changed == 0 {
+            thirds &= search.changed;
+        }
         let steps = cells_in(thirds).filter_map(|third| {
-            let step = excluders.try_cells(board, [first, second, third], common & PEERS[third])?;
+            let step = search.try_cells([first, second, third], common & PEERS[third])?;
             // The peers of the first cell come first, by box, row and column.
             let mut units = [first, second].into_iter().flat_map(units_of);
             Some((units.position(|unit| UNITS[unit] >> third & 1 == 1), step))

@@ -1,19 +1,22 @@
 //! Sudoku Explainer's techniques, in the order in which it tries them.
 
+use std::ops::RangeInclusive;
+
 use super::chains::{Family, Forcing};
 use super::{deadly, direct, exclusion};
-use crate::human::board::Board;
 use crate::human::patterns::{
-    fish, hidden_single, hidden_subset, locked_candidates, naked_single, naked_subset, wing,
+    Finder, fish, hidden_single, hidden_subset, locked_candidates, naked_single, naked_subset, wing,
 };
-use crate::human::step::Step;
+
+/// A technique's name, and the scores in tenths that it can give.
+pub(crate) type Technique = (&'static str, RangeInclusive<u8>);
 
 #[derive(Clone, Copy)]
 pub(super) enum Rung {
     /// A name, a score in tenths, and a finder.
-    Fixed(&'static str, u8, fn(&Board) -> Option<Step>),
-    /// A finder that names and scores its step itself.
-    Scored(fn(&Board) -> Option<(u8, Step)>),
+    Fixed(&'static str, u8, Finder),
+    /// A finder that names and scores its step itself, as one of these techniques.
+    Scored(&'static [Technique], Finder),
     Chains(Family),
 }
 
@@ -23,6 +26,22 @@ const fn forcing(forcing: Forcing) -> Rung {
 
 /// The score of the hardest single.
 pub(super) const NAKED_SINGLE: u8 = 23;
+
+/// The score of a puzzle that no technique helps with.
+pub(super) const BEYOND_THE_SCALE: u8 = 200;
+
+/// All techniques, in the order of the ladder. A name may come several times.
+pub(crate) fn techniques() -> impl Iterator<Item = Technique> {
+    LADDER.into_iter().flat_map(|rung| match rung {
+        Rung::Fixed(name, tenths, _) => vec![(name, tenths..=tenths)],
+        Rung::Scored(techniques, _) => techniques.to_vec(),
+        Rung::Chains(family) => family
+            .techniques()
+            .into_iter()
+            .map(|(name, least)| (name, least..=BEYOND_THE_SCALE))
+            .collect(),
+    })
+}
 
 pub(super) const LADDER: [Rung; 34] = [
     Rung::Fixed("full-house", 10, direct::full_house),
@@ -43,11 +62,11 @@ pub(super) const LADDER: [Rung; 34] = [
     Rung::Fixed("hidden-triple", 40, hidden_subset::<3>),
     Rung::Fixed("xy-wing", 42, wing::<2>),
     Rung::Fixed("xyz-wing", 44, wing::<3>),
-    Rung::Scored(deadly::unique_loop),
+    Rung::Scored(&deadly::LOOPS, deadly::unique_loop),
     Rung::Fixed("naked-quad", 50, naked_subset::<4>),
     Rung::Fixed("jellyfish", 52, fish::<4>),
     Rung::Fixed("hidden-quad", 54, hidden_subset::<4>),
-    Rung::Scored(deadly::grave),
+    Rung::Scored(&[deadly::GRAVE], deadly::grave),
     Rung::Fixed("aligned-pair", 62, exclusion::pair),
     Rung::Chains(Family::Plain),
     Rung::Fixed("aligned-triplet", 75, exclusion::triplet),

@@ -5,144 +5,112 @@
 
 mod cells;
 mod chains;
+mod cores;
 mod deadly;
 mod direct;
 mod exclusion;
 mod ladder;
+mod rating;
 #[cfg(test)]
 mod tests;
+mod walk;
 
-use std::fmt;
-
-use self::chains::Forcer;
-pub(crate) use self::chains::Stopped;
-use self::ladder::{LADDER, NAKED_SINGLE, Rung};
+use self::chains::{Forcer, Limits};
+pub(crate) use self::chains::{ShouldStop, Stopped};
+pub(crate) use self::cores::Cores;
+pub(crate) use self::ladder::techniques;
+use self::ladder::{BEYOND_THE_SCALE, LADDER, NAKED_SINGLE, Rung};
+pub use self::rating::ExplainerRating;
+pub(crate) use self::walk::{Number, Walk};
 use super::board::Board;
-use super::rate::RateError;
+use super::focus::Focus;
 use super::step::Step;
 use crate::grid::Sudoku;
-use crate::solver::{Solver, Status};
-
-/// The score in tenths of a puzzle that no technique helps with.
-const BEYOND_THE_SCALE: u8 = 200;
-
-/// A puzzle's three numbers on the scale of Sudoku Explainer. It prints as `8.3/1.2/1.2`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ExplainerRating {
-    /// The rating, the pearl rating and the diamond rating.
-    tenths: [u8; 3],
-    technique: &'static str,
-}
-
-impl ExplainerRating {
-    /// Rates `puzzle` as it is written. An isomorph may get another rating. The hardest puzzles take minutes.
-    ///
-    /// ```
-    /// let puzzle = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
-    /// let rating = ninefold::ExplainerRating::of(&puzzle.parse()?)?;
-    /// assert_eq!(rating.to_string(), "1.2/1.2/1.2");
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// Unless it has exactly one solution.
-    pub fn of(puzzle: &Sudoku) -> Result<Self, RateError> {
-        let outcome = Solver::default().solve(puzzle);
-        let solution = outcome.solution().ok_or(RateError(outcome.status()))?;
-        let rating = Explainer::default().rate(puzzle, &solution.0, &|| false);
-        rating.map_err(|Stopped| RateError(Status::LimitReached))
-    }
-
-    /// ER: the highest score of any step. It is 20.0 if no technique helps, and 0.0 for a full grid.
-    pub fn score(&self) -> f64 {
-        f64::from(self.tenths[0]) / 10.0
-    }
-
-    /// EP: the highest score up to and including the first step that places a digit.
-    pub fn pearl(&self) -> f64 {
-        f64::from(self.tenths[1]) / 10.0
-    }
-
-    /// ED: the score of the first step.
-    pub fn diamond(&self) -> f64 {
-        f64::from(self.tenths[2]) / 10.0
-    }
-
-    /// The technique of the first step with the highest score, such as `x-wing`.
-    pub fn technique(&self) -> &'static str {
-        self.technique
-    }
-}
-
-impl fmt::Display for ExplainerRating {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.1}/{:.1}/{:.1}", self.score(), self.pearl(), self.diamond())
-    }
-}
 
 /// Rates puzzles whose one solution is known, with memory that it uses again.
 #[derive(Default)]
 pub(crate) struct Explainer {
     forcer: Forcer,
+    cores: Cores,
 }
 
 impl Explainer {
+    /// It shares the work of a hard step with those of `cores` that are free.
+    pub fn on(cores: &Cores) -> Self {
+        Self { cores: cores.clone(), ..Self::default() }
+    }
+
     /// A long search asks `should_stop` now and then.
     pub fn rate(
         &mut self,
         puzzle: &Sudoku,
-        solution: &[u8],
-        should_stop: &dyn Fn() -> bool,
+        solution: &Sudoku,
+        should_stop: ShouldStop<'_>,
     ) -> Result<ExplainerRating, Stopped> {
-        let mut board = Board::of_values(&cells::COVER, &puzzle.0);
-        let (mut highest, mut technique, mut pearl, mut diamond) = (0, "none", None, None);
-        while !board.is_full() {
-            let found = self.next_step(&board, solution, should_stop)?;
-            let (tenths, step) = found
-                .unwrap_or((BEYOND_THE_SCALE, Step { technique: "search", ..Step::default() }));
-            diamond.get_or_insert(tenths);
-            if tenths > highest {
-                (highest, technique) = (tenths, step.technique);
-            }
-            if tenths == BEYOND_THE_SCALE {
-                break;
-            }
-            board.apply(&step);
-            if step.place.is_some() {
-                pearl.get_or_insert(highest);
-            }
-            // Singles can no longer change any number, and a run of them ends alike in any order.
-            if pearl.is_some() && highest >= NAKED_SINGLE {
-                board.place_singles();
-            }
-        }
-        Ok(ExplainerRating {
-            tenths: [highest, pearl.unwrap_or(highest), diamond.unwrap_or(0)],
-            technique,
-        })
+        let mut walk = Walk::new(puzzle, solution);
+        self.advance(&mut walk, should_stop, &|_| false).map(|()| walk.rating())
     }
 
-    /// The step that Sudoku Explainer takes on `board`, with its score in tenths.
-    fn next_step(
+    /// Takes steps until `walk` is done, or `is_enough` accepts what is known of it.
+    pub fn advance(
         &mut self,
-        board: &Board,
-        solution: &[u8],
-        should_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<(u8, Step)>, Stopped> {
-        for rung in LADDER {
-            let found = match rung {
-                Rung::Fixed(technique, tenths, find) => {
-                    find(board).map(|step| (tenths, Step { technique, ..step }))
-                }
-                Rung::Scored(find) => find(board),
-                Rung::Chains(family) => {
-                    family.find(board, solution, &mut self.forcer, should_stop)?
-                }
-            };
-            if found.is_some() {
-                return Ok(found);
+        walk: &mut Walk,
+        should_stop: ShouldStop<'_>,
+        is_enough: &dyn Fn(&Walk) -> bool,
+    ) -> Result<(), Stopped> {
+        let _own_core = self.cores.take_own();
+        let limits = Limits { should_stop, cores: Some(&self.cores), wants_links: false };
+        while let Some(step) = next_step(walk, &mut self.forcer, limits, is_enough)? {
+            walk.take(&step);
+            // Singles can no longer change any number, and a run of them ends alike in any order.
+            if walk.pearl.is_some() && walk.highest >= NAKED_SINGLE && step.place.is_some() {
+                walk.change(Board::place_singles);
             }
         }
-        Ok(None)
+        Ok(())
     }
+
+    /// Takes one step, and returns it with all its reasons. `None` if `walk` is done.
+    pub fn explain_step(
+        &mut self,
+        walk: &mut Walk,
+        should_stop: ShouldStop<'_>,
+    ) -> Result<Option<Step>, Stopped> {
+        let _own_core = self.cores.take_own();
+        let limits = Limits { should_stop, cores: Some(&self.cores), wants_links: true };
+        Ok(next_step(walk, &mut self.forcer, limits, &|_| false)?.inspect(|step| walk.take(step)))
+    }
+}
+
+/// The step that Sudoku Explainer takes next. `None` if `walk` is done, or has come far enough.
+fn next_step(
+    walk: &mut Walk,
+    forcer: &mut Forcer,
+    limits: Limits<'_>,
+    is_enough: &dyn Fn(&Walk) -> bool,
+) -> Result<Option<Step>, Stopped> {
+    if walk.is_done() || is_enough(walk) {
+        return Ok(None);
+    }
+    for (index, &rung) in LADDER.iter().enumerate() {
+        let focus = walk.changes[index];
+        let found = match rung {
+            Rung::Fixed(technique, tenths, find) => {
+                find(&walk.board, focus).map(|step| step.scored(technique, tenths))
+            }
+            Rung::Scored(_, find) => find(&walk.board, focus),
+            Rung::Chains(family) => {
+                walk.floor = walk.floor.max(family.least_tenths());
+                if is_enough(walk) {
+                    return Ok(None);
+                }
+                family.find((&walk.board, focus), &walk.solution.0, forcer, limits)?
+            }
+        };
+        if found.is_some() {
+            return Ok(found);
+        }
+        walk.changes[index] = Focus::NONE;
+    }
+    Ok(Some(Step::default().scored("search", BEYOND_THE_SCALE)))
 }

@@ -6,14 +6,16 @@
 //!     for each, on any thread: move one clue in every way, make the
 //!         results minimal, and score those of a new class                  (aim.rs)
 //!     add them to the pool, in the order of the parents
+//! at the end of a climb for the hardest: rate the best, and sort them      (ranking.rs)
 //! ```
 //!
 //! The pool only changes between rounds, so the threads have no effect on the result.
 
 mod aim;
 mod pool;
+mod ranking;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -22,13 +24,17 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::aim::{Aim, OwnScore};
 use self::pool::{Entry, Pool};
-use super::{Hunter, uniquely_solved};
+use super::{Hunter, Known, uniquely_solved};
 use crate::grid::Sudoku;
-use crate::solver::{Cancel, Interrupted, Solver};
+use crate::human::ExplainerRating;
+use crate::solver::{Cancel, Goal, Interrupted, Solver};
 
 /// The starting puzzles are scored in groups of this size, and so many groups between two reports.
 const STARTS_PER_GROUP: usize = 64;
 const GROUPS_PER_REPORT: usize = 256;
+
+/// The least time that a climb with a time has for its ratings.
+const LEAST_TIME_FOR_RATINGS: Duration = Duration::from_secs(10);
 
 /// A search for the best puzzles of some kind, among the neighbours of the best so far.
 ///
@@ -53,6 +59,8 @@ pub struct Climb {
     keep: usize,
     rounds: Option<u64>,
     time: Option<Duration>,
+    timeout: Option<Duration>,
+    known: Known,
     cancel: Option<Cancel>,
 }
 
@@ -60,6 +68,9 @@ impl Climb {
     /// Looks for puzzles that resist trial and error, even with the help of subsets and fish. A score is
     /// 1,000 times the depth that is then needed, plus a count of the false candidates that resist longest.
     /// So a score of 2,000 means a [depth](Hunter::depth) of at least 2. It does not depend on the engine.
+    ///
+    /// At the end it gives its best finds an [`ExplainerRating`], and ranks them by that. After a climb with a
+    /// [time](Climb::time), that may take as long again, or ten seconds. Finds that are left without a rating come last.
     pub fn hardest() -> Self {
         Self::new(Aim::Hardest)
     }
@@ -83,7 +94,8 @@ impl Climb {
     }
 
     fn new(aim: Aim) -> Self {
-        Self { aim, seed: 0, keep: 1000, rounds: None, time: None, cancel: None }
+        let (rounds, time, timeout, known, cancel) = Default::default();
+        Self { aim, seed: 0, keep: 1000, rounds, time, timeout, known, cancel }
     }
 
     /// The seed breaks ties between scores, and chooses the clues that go. The default is 0.
@@ -106,21 +118,49 @@ impl Climb {
         Self { time: time.into(), ..self }
     }
 
+    /// Gives up on the rating of one find after this long.
+    pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
+        Self { timeout: timeout.into(), ..self }
+    }
+
+    /// Leaves these classes out of the finds. It still climbs through them.
+    pub fn known(self, known: &Known) -> Self {
+        Self { known: known.clone(), ..self }
+    }
+
     /// Lets `handle` end the climb. It then returns what it has found.
     pub fn cancel(self, handle: &Cancel) -> Self {
         Self { cancel: Some(handle.clone()), ..self }
     }
 
-    /// Climbs from `start` on the threads of the current rayon pool, and calls `report` after each round.
+    /// Climbs from `start` on the threads of the current rayon pool, and calls `report` after each round and each rating.
     /// It leaves out a starting puzzle that has not exactly one solution.
     ///
     /// It also ends if no puzzle is left whose neighbours it has not seen. Without rounds, a time or a
     /// handle, that may be never.
     pub fn run(&self, start: &[Sudoku], mut report: impl FnMut(&Ascent)) -> Ascent {
-        let mut ascent =
-            Ascent { pool: Pool::new(self.keep), rounds: 0, left_out: 0, is_exhausted: false };
+        let is_ranked = matches!(self.aim, Aim::Hardest);
+        let mut ascent = Ascent {
+            pool: Pool::new(if is_ranked { ranking::finds_to_rate(self.keep) } else { self.keep }),
+            keep: self.keep,
+            ratings: HashMap::new(),
+            rounds: 0,
+            left_out: 0,
+            is_exhausted: false,
+        };
         // What has been found is the result, however the climb ends.
         let _ = self.climb(start, &mut ascent, &mut report);
+        if is_ranked {
+            let time = self.time.map(|time| time.max(LEAST_TIME_FOR_RATINGS));
+            let deadline = time.and_then(|time| Instant::now().checked_add(time));
+            let goal = Goal {
+                timeout: self.timeout,
+                deadline,
+                cancel: self.cancel.clone(),
+                ..Goal::UNIQUE
+            };
+            ranking::rank(&mut ascent, &goal, &mut report);
+        }
         ascent
     }
 
@@ -189,7 +229,7 @@ impl Climb {
     fn scout(&self, deadline: Option<Instant>) -> Scout {
         let mut hunter = self.cancel.iter().fold(Hunter::new(), Hunter::cancel);
         hunter.solver.goal.deadline = deadline;
-        Scout { hunter, aim: self.aim.clone(), seed: self.seed }
+        Scout { hunter, aim: self.aim.clone(), seed: self.seed, known: self.known.clone() }
     }
 }
 
@@ -198,6 +238,7 @@ struct Scout {
     hunter: Hunter,
     aim: Aim,
     seed: u64,
+    known: Known,
 }
 
 impl Scout {
@@ -214,12 +255,17 @@ impl Scout {
             let class = xxh3_64_with_seed(&form.0, self.seed);
             if !pool.knows(class) && met.insert(class) {
                 new.push(if self.aim.keeps_forms() { form } else { puzzle });
-                classes.push(class);
+                classes.push((class, self.known.contains(&form)));
             }
         }
         let scores = self.aim.scores(&mut self.hunter, &new, parent)?;
-        let entry =
-            |((puzzle, class), score)| Entry { merit: self.aim.merit(score), class, score, puzzle };
+        let entry = |((puzzle, (class, is_known)), score)| Entry {
+            merit: self.aim.merit(score),
+            class,
+            score,
+            puzzle,
+            is_known,
+        };
         Ok(new.into_iter().zip(classes).zip(scores).map(entry).collect())
     }
 }
@@ -227,6 +273,9 @@ impl Scout {
 /// How far a [`Climb`] has come.
 pub struct Ascent {
     pool: Pool,
+    /// How many of the pool's best are the result.
+    keep: usize,
+    ratings: HashMap<Sudoku, ExplainerRating>,
     rounds: u64,
     left_out: usize,
     is_exhausted: bool,
@@ -235,7 +284,20 @@ pub struct Ascent {
 impl Ascent {
     /// The puzzles that are kept, each with its score, best first.
     pub fn best(&self) -> impl DoubleEndedIterator<Item = (Sudoku, u64)> + ExactSizeIterator {
-        self.pool.best.entries.iter().rev().map(|entry| (entry.puzzle, entry.score))
+        let entries = self.pool.best.entries.iter().rev();
+        let mut best: Vec<_> = entries.map(|entry| (entry.puzzle, entry.score)).collect();
+        best.sort_by_cached_key(|(puzzle, _)| ranking::order_of(self.ratings.get(puzzle)));
+        best.into_iter().take(self.keep)
+    }
+
+    /// The rating of one of those puzzles, if a climb for the [hardest](Climb::hardest) has given it one.
+    pub fn rating_of(&self, puzzle: &Sudoku) -> Option<ExplainerRating> {
+        self.ratings.get(puzzle).copied()
+    }
+
+    /// How many finds have a rating so far, and how many are to have one.
+    pub fn rated(&self) -> (usize, usize) {
+        (self.ratings.len(), self.pool.best.entries.len())
     }
 
     /// The rounds that were played to their end.

@@ -26,6 +26,8 @@ pub(super) struct Entry {
     pub class: u64,
     pub score: u64,
     pub puzzle: Sudoku,
+    /// Whether the hunter has it already. It may still lead to new ones.
+    pub is_known: bool,
 }
 
 pub(super) struct Pool {
@@ -64,7 +66,9 @@ impl Pool {
     pub fn add(&mut self, family: usize, entry: Entry) {
         if self.seen.insert(entry.class) {
             self.scored += 1;
-            self.best.offer(entry);
+            if !entry.is_known {
+                self.best.offer(entry);
+            }
             self.queues[family].offer(entry);
         }
     }
@@ -120,7 +124,13 @@ mod tests {
     use super::*;
 
     fn entry(number: u64) -> Entry {
-        Entry { merit: number, class: number, score: number, puzzle: Sudoku::EMPTY }
+        Entry {
+            merit: number,
+            class: number,
+            score: number,
+            puzzle: Sudoku::EMPTY,
+            is_known: false,
+        }
     }
 
     #[test]

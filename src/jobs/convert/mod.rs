@@ -1,6 +1,5 @@
 //! `convert` as a job. A column is only computed for the records that cheaper tests have left.
 
-mod filter;
 mod sample;
 
 use std::io::Write;
@@ -9,15 +8,16 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub use self::filter::Filter;
 use self::sample::Drawn;
 use super::computed::{Computed, ConversionError};
 use super::facts::{Facts, Named};
+use super::filter::Filter;
 use crate::batch::locked;
 use crate::format::{
     Batch, OnlyColumns, Origin, OutputFormat, Record, Refusal, StreamError, Subject, Writing,
 };
 use crate::grid::Random;
+use crate::human::Cores;
 use crate::solver::{Options, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
@@ -126,15 +126,17 @@ impl Job for Conversion {
             .map_err(StreamError::unsuited)?;
         reader.hints.needs_all_grids =
             request.to.is_none_or(OutputFormat::has_columns) && reader.hints.column.is_none();
-        reader.has_slow_records = self.add.iter().any(|it| Computed::OF_EXPLAINER.contains(it));
         reader.needs_numbers = self.sample.is_some();
 
         let request = &request;
         let columns = |origin: &Origin| {
             request.add.iter().map(|&it| it.column(is_taken(it, origin))).collect()
         };
-        let names =
+        let names: Vec<String> =
             self.filters.iter().map(|filter| &filter.column).chain(&self.by).cloned().collect();
+        let named = names.iter().filter_map(|name| Computed::named(name));
+        reader.has_slow_records = named.chain(self.add.iter().copied()).any(Computed::is_slow);
+        let cores = &Cores::new(reader.thread_count());
         let task = Task {
             writing: Writing {
                 subject: Subject::Converted,
@@ -149,7 +151,7 @@ impl Job for Conversion {
         let drawn = self.sample.map(|size| Mutex::new(Drawn::new(size)));
         let mut run = Run::start(task, reader, sink, || {
             let (mut worker, drawn) =
-                (Worker { request, facts: Facts::new(solver) }, drawn.as_ref());
+                (Worker { request, facts: Facts::new(solver, cores) }, drawn.as_ref());
             move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
                 let kept = worker.filtered(batch)?;
                 let done = match drawn {
@@ -162,7 +164,7 @@ impl Job for Conversion {
         })?;
         if let Some(drawn) = drawn {
             run.resume(locked(&drawn).take_batches()?, || {
-                let mut worker = Worker { request, facts: Facts::new(solver) };
+                let mut worker = Worker { request, facts: Facts::new(solver, cores) };
                 move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
                     worker
                         .give(batch, &batch.iter().collect::<Vec<_>>(), out)
@@ -211,7 +213,7 @@ impl Worker<'_> {
         tests.sort_by_key(|&(cost, ..)| cost);
         for (_, column, filter) in tests {
             let mut verdicts = Vec::with_capacity(kept.len());
-            self.facts.each_text(&column, batch, &kept, |text| {
+            self.facts.each_text((&column, Some(filter)), batch, &kept, |text| {
                 verdicts.push(filter.can_test(text).then(|| filter.passes(text)))
             })?;
             if let Some(untested) = verdicts.iter().position(Option::is_none) {
@@ -237,7 +239,7 @@ impl Worker<'_> {
         match self.request.by.as_ref().filter(|_| !kept.is_empty()) {
             Some(name) => {
                 let column = self.named(name, batch)?;
-                self.facts.each_text(&column, batch, &kept, |text| {
+                self.facts.each_text((&column, None), batch, &kept, |text| {
                     groups.push(text.trim_ascii().to_vec())
                 })?;
             }

@@ -7,12 +7,14 @@ use std::sync::Mutex;
 
 pub use self::predictions::Predictions;
 use self::predictions::{OfBatch, Place};
+use super::computed::Computed;
 use super::facts::{Facts, Named};
 use crate::batch::locked;
 use crate::corpus::{Grade, GradeResult, Grader, Score};
 use crate::format::{
     Batch, Column, Kind, OnlyColumns, Origin, Record, StreamError, Subject, Value, Writing,
 };
+use crate::human::Cores;
 use crate::solver::{Options, OptionsError, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
@@ -90,8 +92,11 @@ impl Job for Grading<'_> {
             reads: OnlyColumns { names, has_solutions: true },
             ..Task::default()
         };
+        reader.has_slow_records =
+            self.by.as_deref().and_then(Computed::named).is_some_and(Computed::is_slow);
+        let cores = &Cores::new(reader.thread_count());
         let summary = Run::all(task, reader, sink, || {
-            let (grader, facts) = (Grader(self.solver.clone()), Facts::new(&self.solver));
+            let (grader, facts) = (Grader(self.solver.clone()), Facts::new(&self.solver, cores));
             let mut worker = Worker { job: self, grader, facts, answers: Vec::new() };
             move |batch: &Batch, out: &mut Out<'_, '_, '_>| worker.work(batch, out)
         })?;
@@ -166,13 +171,18 @@ impl Worker<'_, '_> {
         if let Some(name) = self.job.by.as_ref().filter(|_| !valid.is_empty()) {
             let mut grades = grades.iter();
             self.facts.begin();
-            self.facts.each_text(&Named::in_batch(name, batch)?, batch, valid, |value| {
-                let Some(grade) = grades.next() else { return };
-                match own.groups.get_mut(value.trim_ascii()) {
-                    Some(score) => score.add(grade),
-                    None => own.groups.entry(value.trim_ascii().into()).or_default().add(grade),
-                }
-            })?;
+            self.facts.each_text(
+                (&Named::in_batch(name, batch)?, None),
+                batch,
+                valid,
+                |value| {
+                    let Some(grade) = grades.next() else { return };
+                    match own.groups.get_mut(value.trim_ascii()) {
+                        Some(score) => score.add(grade),
+                        None => own.groups.entry(value.trim_ascii().into()).or_default().add(grade),
+                    }
+                },
+            )?;
         }
         let mut scores = locked(&self.job.scores);
         scores.all.merge(&own.all);

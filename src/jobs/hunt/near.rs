@@ -3,17 +3,14 @@
 //! The threads share bases, and not records, so that one large neighbourhood keeps them all busy.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
-
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::each::{classic, why_left_out};
 use crate::batch::pipeline::{self, Source};
-use crate::batch::{Reusable, Turn, locked};
-use crate::corpus::{ByHash, Minlex};
+use crate::batch::{Reusable, Turn};
+use crate::corpus::Minlex;
 use crate::format::{ALL, Batch, Column, Kind, Results, StreamError, Value};
 use crate::grid::Sudoku;
-use crate::hunt::{BASES_AT_ONCE, Base, Bases, HuntError, Hunter, Vicinity};
+use crate::hunt::{BASES_AT_ONCE, Base, Bases, HuntError, Hunter, Known, Vicinity};
 use crate::solver::{Options, OptionsError, Solver, Status};
 use crate::stream::{
     Dealt, Done, Inputs, Job, Neighbours, Out, Output, Reader, Run, Sink, StreamSummary, Task,
@@ -26,21 +23,22 @@ use crate::stream::{
 pub struct Near {
     vicinity: Vicinity,
     solver: Solver,
-    /// The hashes of the forms that are not to be written, or not again. Among a billion, the chance
-    /// that any two share their 128 bits is about 1 in 10^21.
-    known: Mutex<ByHash<u128, ()>>,
+    known: Known,
 }
 
 impl Near {
-    /// It knows no class yet. The proof that a record has one solution has the budget of `options`.
+    /// It leaves out the classes that are `known`, and adds to them those that it writes. The proof that a record has one solution has the
+    /// budget of `options`.
     ///
     /// # Errors
     /// As [`Solver::new`].
-    pub fn new(vicinity: Vicinity, options: &Options) -> Result<Self, OptionsError> {
-        Ok(Self { vicinity, solver: Solver::proving_uniqueness(options)?, known: Mutex::default() })
+    pub fn new(vicinity: Vicinity, known: &Known, options: &Options) -> Result<Self, OptionsError> {
+        Ok(Self { vicinity, solver: Solver::proving_uniqueness(options)?, known: known.clone() })
     }
+}
 
-    /// Leaves the classes of a `catalogue` out of the answers. `sink` hears of its invalid records.
+impl Known {
+    /// Adds the classes of a `catalogue`. `sink` hears of its invalid records.
     ///
     /// # Errors
     /// As [`Job::run`].
@@ -50,13 +48,8 @@ impl Near {
         sink: Sink<'_>,
     ) -> Result<StreamSummary, StreamError> {
         Run::all(Task::default(), catalogue, sink.without_answers(), || {
-            let mut minlex = Minlex::default();
-            move |batch: &Batch, _: &mut Out<'_, '_, '_>| {
-                let hashes: Vec<u128> =
-                    classic(batch)?.iter().map(|puzzle| xxh3_128(&minlex.of(puzzle).0)).collect();
-                let mut known = locked(&self.known);
-                hashes.into_iter().for_each(|hash| _ = known.insert(hash));
-                Ok(())
+            |batch: &Batch, _: &mut Out<'_, '_, '_>| {
+                classic(batch).map(|puzzles| self.add(&puzzles))
             }
         })
     }
@@ -87,7 +80,7 @@ impl Job for Near {
             seeds: VecDeque::new(),
         };
         pipeline::run(threads, dealer, new_worker, |done: &mut Done<Forms>| {
-            done.output.0.retain(|form| locked(&self.known).insert(xxh3_128(&form.0)));
+            done.output.0.retain(|form| self.known.insert(form));
             done.summary.kept = done.output.0.len() as u64;
             let (messages, forms) = (&totals.add(done)?, &done.output.0);
             let mut typed = Results {

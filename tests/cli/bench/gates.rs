@@ -92,7 +92,8 @@ fn an_undecided_gate_adds_rounds_for_as_long_as_it_may_and_then_says_so() {
 #[test]
 #[ignore = "needs valgrind on the path; .ci/run runs it"]
 fn a_little_more_work_fails_the_gate_on_instructions() {
-    let folder = Folder::with(&[("set.txt", &lines(&[PUZZLE; 40]))]);
+    // With fewer puzzles, the program's one look at the opening of its input would weigh too much.
+    let folder = Folder::with(&[("set.txt", &lines(&[PUZZLE; 200]))]);
     build_library(&folder);
     let count = |name: &str, symbol: &str, more: &[&str]| {
         let flags = format!(

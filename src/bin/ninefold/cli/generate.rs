@@ -28,6 +28,7 @@ use super::progress::{Progress, counted};
 Examples:
   ninefold generate -n 100000 --seed 1 -o minimal.txt
   ninefold generate -n 10 --difficulty 2 --symmetry half-turn --clues 28-32
+  ninefold generate -n 10 --se 7.0-7.3 --add se,se_technique
   ninefold generate -n 2000 --box 2x3 --against old.txt --add solution,level -o new.parquet")]
 pub(super) struct Args {
     /// How many puzzles
@@ -53,6 +54,14 @@ pub(super) struct Args {
     /// The level that `rate` gives: 1 singles, 2 locked candidates up to wings, 3 chains and search
     #[arg(long, value_name = "LEVEL|MIN-MAX", value_parser = level_range)]
     difficulty: Option<RangeInclusive<u8>>,
+
+    /// Sudoku Explainer's rating, or its range, such as 7.0-7.3
+    #[arg(long, value_name = "RATING|MIN-MAX", value_parser = score_range)]
+    se: Option<RangeInclusive<f64>>,
+
+    /// The hardest step on Sudoku Explainer's scale, such as x-wing
+    #[arg(long, value_name = "NAME")]
+    technique: Option<String>,
 
     /// Go on until there are N puzzles of which no two are isomorphs. --against does so too
     #[arg(long)]
@@ -91,6 +100,12 @@ fn clue_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     range(text).ok_or("expected a number or a range, such as 30 or 25-35")
 }
 
+fn score_range(text: &str) -> Result<RangeInclusive<f64>, &'static str> {
+    range(text)
+        .filter(|it| !it.is_empty())
+        .ok_or("expected a rating or a range, such as 8.3 or 7.0-7.3")
+}
+
 fn level_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
     let is_sound = |levels: &RangeInclusive<u8>| {
         !levels.is_empty() && *levels.start() >= 1 && *levels.end() <= 3
@@ -110,6 +125,8 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     generator = args.clues.into_iter().fold(generator, Generator::clues);
     generator = args.pattern.into_iter().fold(generator, Generator::pattern);
     generator = args.difficulty.into_iter().fold(generator, Generator::difficulties);
+    generator = args.se.into_iter().fold(generator, Generator::se);
+    generator = args.technique.into_iter().fold(generator, Generator::technique);
     generator = args.form.budget.timeout.into_iter().fold(generator, Generator::timeout);
 
     let hints = args.shape.hints()?;

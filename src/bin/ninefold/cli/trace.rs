@@ -16,10 +16,15 @@ use super::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one};
 #[command(after_help = "\
 Examples:
   ninefold trace puzzles.txt -o traces.jsonl.zst
+  ninefold trace finds.txt --scale se
   ninefold generate -n 1 --box 2x2 | ninefold trace --placements")]
 pub(super) struct Args {
     #[command(flatten)]
     batch: BatchFlags,
+
+    /// Whose steps to take
+    #[arg(long, value_enum, default_value_t)]
+    scale: Scale,
 
     /// Place exactly one digit in each step, and take none back. What leads up to it is in its `because`
     #[arg(long)]
@@ -36,9 +41,19 @@ pub(super) struct Args {
     input: InputFlags,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Scale {
+    /// The easiest technique that finds anything, for any shape
+    #[default]
+    Technique,
+    /// Sudoku Explainer's, with their scores, for classic 9x9 clues
+    Se,
+}
+
 pub(super) fn run(args: Args) -> Result<Finished> {
     let mut job = Tracing::new(&args.budget.options())?;
     job.is_by_placement = args.placements;
+    job.is_of_explainer = args.scale == Scale::Se;
     job.most_steps = args.max_steps.try_into().unwrap_or(usize::MAX);
     let is_array = args.batch.run.form() == Some(OutputFormat::Json);
     let form = if is_array { OutputFormat::Json } else { OutputFormat::Jsonl };

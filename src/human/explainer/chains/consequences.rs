@@ -1,13 +1,16 @@
 //! Everything that follows from one assumption, with the first derivation of each fact.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::findings::Inference;
 use super::inner::InnerFinding;
-use super::marks::{FACTS, Fact, HOMES, Marks, Set, members};
+use super::marks::{CANDIDATES, FACTS, Fact, HOMES, Marks, Set, member, members};
 use super::{Forcing, Stopped};
+use crate::grid::{CELLS, values_in};
 use crate::human::board::has_one;
 
 #[derive(Clone, Copy)]
-enum Reason {
+pub(super) enum Reason {
     Assumed,
     /// The node of a true fact rules it out.
     Rival {
@@ -35,7 +38,7 @@ pub(super) struct Consequences {
     pub reached: Set,
     /// For each fact that was reached, its node.
     node_of: Vec<u16>,
-    inner: Vec<InnerFinding>,
+    pub inner: Vec<InnerFinding>,
     /// The nodes of two opposite facts, the true one first. The search has stopped there.
     pub contradiction: Option<[usize; 2]>,
 }
@@ -59,106 +62,16 @@ impl Consequences {
         self.nodes.clear();
         self.inner.clear();
         (self.reached, self.contradiction) = (Set::default(), None);
-        self.add(Node { fact: source, reason: Reason::Assumed, length: 1 });
-        let mut marks = start.clone();
-        // Nishio stays with one digit, so it follows no link within a cell.
-        let first_home = usize::from(forcing == Forcing::Nishio);
-        let (mut next_true, mut next_false) = (0, 0);
-        while self.contradiction.is_none() {
-            if let Some(index) = self.take(&mut next_true, true) {
-                self.follow_true(index, &marks, first_home);
-            } else if let Some(index) = self.take(&mut next_false, false) {
-                self.follow_false(index, &marks, start, first_home);
-                if forcing != Forcing::Static {
-                    marks.remove(self.nodes[index].fact.candidate());
-                }
-            } else {
-                let known = self.nodes.len();
-                find_inner(&marks)?.into_iter().for_each(|finding| self.add_inner(finding));
-                if self.nodes.len() == known {
-                    break;
-                }
+        let mut drawing = Drawing::new(self, start, forcing);
+        drawing.add(Node { fact: source, reason: Reason::Assumed, length: 1 });
+        while drawing.follow_all().is_continue() {
+            let known = drawing.drawn.nodes.len();
+            find_inner(&drawing.marks)?.into_iter().for_each(|finding| drawing.add_inner(finding));
+            if drawing.drawn.nodes.len() == known {
+                break;
             }
         }
         Ok(())
-    }
-
-    /// The first node from `next` on whose fact `holds`, or does not.
-    #[inline]
-    fn take(&self, next: &mut usize, holds: bool) -> Option<usize> {
-        while let Some(node) = self.nodes.get(*next) {
-            *next += 1;
-            if node.fact.holds() == holds {
-                return Some(*next - 1);
-            }
-        }
-        None
-    }
-
-    #[inline]
-    fn follow_true(&mut self, index: usize, marks: &Marks, first_home: usize) {
-        let Node { fact, length, .. } = self.nodes[index];
-        let reason = Reason::Rival { parent: index as u16 };
-        for &home in &HOMES[fact.candidate()][first_home..] {
-            for rival in members(home.constraint.into(), marks.rivals(home)) {
-                if !self.derive(Node { fact: Fact::new(rival, false), reason, length: length + 1 })
-                {
-                    return;
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn follow_false(&mut self, index: usize, marks: &Marks, start: &Marks, first_home: usize) {
-        let Node { fact, length, .. } = self.nodes[index];
-        for &home in &HOMES[fact.candidate()][first_home..] {
-            let (constraint, rivals) = (usize::from(home.constraint), marks.rivals(home));
-            if !has_one(rivals.into()) {
-                continue;
-            }
-            let others = start.0[constraint] & !rivals;
-            let reason = Reason::Last { constraint: home.constraint, others };
-            for last in members(constraint, rivals) {
-                if !self.derive(Node { fact: Fact::new(last, true), reason, length: length + 1 }) {
-                    return;
-                }
-            }
-        }
-    }
-
-    /// Returns whether the search goes on.
-    #[inline]
-    fn derive(&mut self, node: Node) -> bool {
-        if self.reached.contains(node.fact.opposite().index()) {
-            let (known, new) = (self.node(node.fact.opposite()), self.nodes.len());
-            self.nodes.push(node);
-            self.contradiction = Some(if node.fact.holds() { [new, known] } else { [known, new] });
-            return false;
-        }
-        self.add(node);
-        true
-    }
-
-    #[inline]
-    fn add(&mut self, node: Node) {
-        if self.reached.insert(node.fact.index()) {
-            self.node_of[node.fact.index()] = self.nodes.len() as u16;
-            self.nodes.push(node);
-        }
-    }
-
-    fn add_inner(&mut self, finding: InnerFinding) {
-        let lengths =
-            finding.basis.iter().map(|&it| self.nodes[self.node(Fact::new(it, false))].length);
-        let (length, known) = (lengths.max().unwrap_or(0) + 1, self.nodes.len());
-        let reason = Reason::Inner(self.inner.len() as u16);
-        for &candidate in &finding.removals {
-            self.add(Node { fact: Fact::new(candidate, false), reason, length });
-        }
-        if self.nodes.len() > known {
-            self.inner.push(finding);
-        }
     }
 
     /// The node of a fact that was reached.
@@ -178,33 +91,199 @@ impl Consequences {
         self.nodes[node].length.into()
     }
 
+    pub fn fact(&self, node: usize) -> Fact {
+        self.nodes[node].fact
+    }
+
+    pub fn reason(&self, node: usize) -> Reason {
+        self.nodes[node].reason
+    }
+
+    #[inline]
+    pub fn for_each_parent(&self, node: usize, mut take: impl FnMut(usize)) {
+        let removal = |candidate| self.node(Fact::new(candidate, false));
+        match self.reason(node) {
+            Reason::Assumed => {}
+            Reason::Rival { parent } => take(parent.into()),
+            Reason::Last { constraint, others } => {
+                members(constraint.into(), others).map(removal).for_each(take);
+            }
+            Reason::Inner(finding) => {
+                self.inner[usize::from(finding)].basis.iter().copied().map(removal).for_each(take);
+            }
+        }
+    }
+
+    /// Gives `take` the node `end` and each of its ancestors, the latest first.
+    #[inline]
+    pub fn for_each_ancestor(&self, end: usize, mut take: impl FnMut(usize)) {
+        let mut waiting = Set::default();
+        waiting.insert(end);
+        let mut last = end;
+        while let Some(node) = waiting.take_last_up_to(last) {
+            self.for_each_parent(node, |parent| _ = waiting.insert(parent));
+            take(node);
+            last = node;
+        }
+    }
+
     /// Adds `end` and its ancestors to `proof`. The assumption is one of the ways to meet `branching`, if that is given.
     pub fn explain(&self, end: usize, branching: Option<u16>, proof: &mut Proof) {
-        let mut seen = Set::default();
-        proof.waiting.push(end);
-        while let Some(index) = proof.waiting.pop() {
-            if !seen.insert(index) {
-                continue;
-            }
-            let Node { fact, reason, .. } = self.nodes[index];
-            let removal = |candidate| self.node(Fact::new(candidate, false));
-            let mut last_of = None;
-            match reason {
-                Reason::Assumed => last_of = branching,
-                Reason::Rival { parent } => proof.waiting.push(parent.into()),
-                Reason::Last { constraint, others } => {
-                    last_of = Some(constraint);
-                    proof.waiting.extend(members(constraint.into(), others).map(removal));
-                }
+        self.for_each_ancestor(end, |node| {
+            let last_of = match self.reason(node) {
+                Reason::Assumed => branching,
+                Reason::Rival { .. } => None,
+                Reason::Last { constraint, .. } => Some(constraint),
                 Reason::Inner(finding) => {
-                    let finding = &self.inner[usize::from(finding)];
-                    proof.waiting.extend(finding.basis.iter().copied().map(removal));
-                    if !proof.inner_chains.contains(&finding.chain) {
-                        proof.inner_chains.push(finding.chain);
+                    let chain = self.inner[usize::from(finding)].chain;
+                    if !proof.inner_chains.contains(&chain) {
+                        proof.inner_chains.push(chain);
                     }
+                    None
                 }
+            };
+            proof.inferences.push(Inference { fact: self.fact(node), last_of });
+        });
+    }
+}
+
+/// In [`Drawing::unknown`], it marks a constraint that has a true fact.
+const IS_MET: u16 = 1 << 15;
+
+/// The state of [`Consequences::draw`].
+struct Drawing<'a> {
+    drawn: &'a mut Consequences,
+    start: &'a Marks,
+    /// The marks without the false facts that have been followed. For a static search, they stay as they were.
+    marks: Marks,
+    is_static: bool,
+    /// The marks without any false fact that has been reached.
+    unknown: Marks,
+    /// A bit for each of a candidate's homes whose links are followed.
+    homes: u64,
+    /// The nodes of the false facts, and of the true ones.
+    queues: [Vec<u16>; 2],
+    followed: [usize; 2],
+}
+
+impl<'a> Drawing<'a> {
+    fn new(drawn: &'a mut Consequences, start: &'a Marks, forcing: Forcing) -> Self {
+        Self {
+            drawn,
+            start,
+            marks: start.clone(),
+            is_static: forcing == Forcing::Static,
+            unknown: start.clone(),
+            // Nishio stays with one digit, so it follows no link within a cell.
+            homes: if forcing == Forcing::Nishio { 0b1110 } else { 0b1111 },
+            queues: [Vec::with_capacity(CANDIDATES / 2), Vec::with_capacity(CELLS)],
+            followed: [0; 2],
+        }
+    }
+
+    /// Follows the waiting facts, always a true one before a false one. It breaks at a contradiction.
+    #[inline]
+    fn follow_all(&mut self) -> ControlFlow<()> {
+        loop {
+            while let Some(node) = self.take(true) {
+                self.follow_true(node)?;
             }
-            proof.inferences.push(Inference { fact, last_of });
+            let Some(node) = self.take(false) else { return Continue(()) };
+            self.follow_false(node)?;
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, holds: bool) -> Option<u16> {
+        let node = *self.queues[usize::from(holds)].get(self.followed[usize::from(holds)])?;
+        self.followed[usize::from(holds)] += 1;
+        Some(node)
+    }
+
+    #[inline]
+    fn follow_true(&mut self, parent: u16) -> ControlFlow<()> {
+        let Node { fact, length, .. } = self.drawn.nodes[usize::from(parent)];
+        let homes = &HOMES[fact.candidate()];
+        // The rivals in all four homes are one set, with 16 bits for each.
+        let rivals = homes.iter().rfold(0, |rivals, home| {
+            rivals << 16 | u64::from(self.unknown.0[usize::from(home.constraint)] & home.new_rivals)
+        });
+        let followed = if self.homes & 1 == 1 { !0 } else { !0xffff };
+        for bit in values_in(rivals & followed) {
+            let rival = member(homes[bit / 16].constraint, bit as u32 % 16);
+            let (fact, reason) = (Fact::new(rival.into(), false), Reason::Rival { parent });
+            self.derive(Node { fact, reason, length: length + 1 })?;
+        }
+        Continue(())
+    }
+
+    #[inline]
+    fn follow_false(&mut self, node: u16) -> ControlFlow<()> {
+        let Node { fact, length, .. } = self.drawn.nodes[usize::from(node)];
+        let (homes, mut forced) = (&HOMES[fact.candidate()], 0);
+        for (index, &home) in homes.iter().enumerate() {
+            let is_met = self.unknown.0[usize::from(home.constraint)] & IS_MET;
+            let rivals = self.marks.rivals(home);
+            forced |= u64::from(has_one(rivals.into()) & (is_met == 0)) << index;
+        }
+        if !self.is_static {
+            self.marks.remove(fact.candidate());
+        }
+        for home in values_in(forced & self.homes).map(|index| homes[index]) {
+            let (constraint, rival) = (home.constraint, self.marks.rivals(home));
+            let fact = Fact::new(member(constraint, rival.trailing_zeros()).into(), true);
+            let reason =
+                Reason::Last { constraint, others: self.start.0[usize::from(constraint)] & !rival };
+            if !self.drawn.reached.contains(fact.index()) {
+                self.derive(Node { fact, reason, length: length + 1 })?;
+            }
+        }
+        Continue(())
+    }
+
+    /// Adds a fact that has not been reached, unless its opposite has.
+    #[inline(always)]
+    fn derive(&mut self, node: Node) -> ControlFlow<()> {
+        let drawn = &mut *self.drawn;
+        if drawn.reached.contains(node.fact.opposite().index()) {
+            let (known, new) = (drawn.node(node.fact.opposite()), drawn.nodes.len());
+            drawn.nodes.push(node);
+            drawn.contradiction = Some(if node.fact.holds() { [new, known] } else { [known, new] });
+            return Break(());
+        }
+        self.add(node);
+        Continue(())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, node: Node) {
+        let (fact, index) = (node.fact, self.drawn.nodes.len() as u16);
+        self.drawn.reached.insert(fact.index());
+        self.drawn.node_of[fact.index()] = index;
+        self.drawn.nodes.push(node);
+        self.queues[usize::from(fact.holds())].push(index);
+        if fact.holds() {
+            for home in HOMES[fact.candidate()] {
+                self.unknown.0[usize::from(home.constraint)] |= IS_MET;
+            }
+        } else {
+            self.unknown.remove(fact.candidate());
+        }
+    }
+
+    fn add_inner(&mut self, finding: InnerFinding) {
+        let drawn = &*self.drawn;
+        let lengths =
+            finding.basis.iter().map(|&it| drawn.nodes[drawn.node(Fact::new(it, false))].length);
+        let (length, known) = (lengths.max().unwrap_or(0) + 1, drawn.nodes.len());
+        let reason = Reason::Inner(drawn.inner.len() as u16);
+        for fact in finding.removals.iter().map(|&candidate| Fact::new(candidate, false)) {
+            if !self.drawn.reached.contains(fact.index()) {
+                self.add(Node { fact, reason, length });
+            }
+        }
+        if self.drawn.nodes.len() > known {
+            self.drawn.inner.push(finding);
         }
     }
 }
@@ -215,7 +294,6 @@ pub(super) struct Proof {
     pub inferences: Vec<Inference>,
     /// The identity and the complexity of each distinct inner chain.
     inner_chains: Vec<(u64, u32)>,
-    waiting: Vec<usize>,
 }
 
 impl Proof {

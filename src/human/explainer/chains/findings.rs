@@ -1,6 +1,6 @@
 //! What the searches for chains find, and which finding wins.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::marks::{FACTS, Fact, Marks, members};
 
@@ -60,9 +60,18 @@ pub(super) struct Finding {
     pub rank: Rank,
     pub conclusion: Conclusion,
     pub proof: Vec<Inference>,
+    /// For a forcing chain, the last node of each branch.
+    pub ends: Vec<End>,
 }
 
+/// A place in the pool of a [`Forcer`](super::Forcer), and a node of the consequences there.
+pub(super) type End = (usize, usize);
+
 impl Finding {
+    pub fn new(rank: Rank, conclusion: Conclusion, proof: Vec<Inference>) -> Self {
+        Self { rank, conclusion, proof, ends: Vec::new() }
+    }
+
     /// The candidates that it rules out. For a true conclusion, they are the others of its cell.
     pub fn removals(&self, marks: &Marks) -> Vec<usize> {
         match &self.conclusion {
@@ -83,9 +92,8 @@ impl Finding {
 
     /// A number that two findings share if they are the same chain.
     pub fn identity(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.proof.iter().for_each(|step| step.fact.hash(&mut hasher));
-        hasher.finish()
+        let hashes = self.proof.iter().map(|step| xxh3_64(&step.fact.index().to_le_bytes()));
+        hashes.fold(0, u64::wrapping_add)
     }
 }
 
@@ -94,37 +102,53 @@ pub(super) struct Findings {
     list: Vec<Finding>,
     /// The rank that any finding must beat.
     bound: Rank,
+    /// The rank of the best finding that is known to exist, if only the winner is wanted.
+    limit: Rank,
     /// For each fact, the rank that a finding with that conclusion must beat. It is empty if only the winner is wanted.
     bounds: Vec<Rank>,
 }
 
 impl Findings {
     pub fn only_the_winner() -> Self {
-        Self { list: Vec::new(), bound: Rank::WORST, bounds: Vec::new() }
+        Self { list: Vec::new(), bound: Rank::WORST, limit: Rank::WORST, bounds: Vec::new() }
     }
 
     pub fn the_best_of_each_conclusion() -> Self {
         Self { bounds: vec![Rank::WORST; FACTS], ..Self::only_the_winner() }
     }
 
-    pub fn keeps_only_the_winner(&self) -> bool {
+    fn keeps_only_the_winner(&self) -> bool {
         self.bounds.is_empty()
+    }
+
+    /// No worse finding is of any use.
+    pub fn limit(&self) -> Rank {
+        self.limit
+    }
+
+    /// Notes that a finding of this `rank` exists. Returns whether that has lowered the limit.
+    pub fn expect(&mut self, rank: Rank) -> bool {
+        let is_lower = self.keeps_only_the_winner() && rank < self.limit;
+        if is_lower {
+            self.limit = rank;
+        }
+        is_lower
     }
 
     #[inline]
     pub fn wants(&self, rank: Rank) -> bool {
-        rank < self.bound
+        rank < self.bound && rank <= self.limit
     }
 
     #[inline]
     pub fn wants_fact(&self, rank: Rank, conclusion: Fact) -> bool {
-        rank < *self.bounds.get(conclusion.index()).unwrap_or(&self.bound)
+        self.wants(rank) && self.bounds.get(conclusion.index()).is_none_or(|&bound| rank < bound)
     }
 
     /// `finding` must be wanted.
     pub fn add(&mut self, finding: Finding) {
         if self.keeps_only_the_winner() {
-            self.bound = finding.rank;
+            (self.bound, self.limit) = (finding.rank, finding.rank);
         } else if let Conclusion::Fact(fact) = finding.conclusion {
             self.bounds[fact.index()] = finding.rank;
         }

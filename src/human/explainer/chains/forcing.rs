@@ -1,10 +1,14 @@
 //! Forcing chains: an assumption that contradicts itself, or a fact that follows from every way to meet a constraint.
 
+use std::sync::Mutex;
+use std::thread;
+
 use super::consequences::{Consequences, Proof};
-use super::findings::{Conclusion, Finding, Findings, Kind, Rank};
+use super::findings::{Conclusion, End, Finding, Findings, Kind, Rank};
 use super::inner::find_inner;
-use super::marks::{FACTS, Fact, HOMES, Set};
+use super::marks::{FACTS, Fact, HOMES, Set, members};
 use super::{Forcing, Position, Stopped};
+use crate::batch::locked;
 use crate::grid::CELLS;
 
 /// The memory of the search, which is used again.
@@ -30,9 +34,62 @@ impl Forcer {
         self.drawn = 0;
         self.places.clear();
         self.places.resize(FACTS, None);
+        if let (Forcing::Nested([_, ..]), Some(cores)) = (forcing, position.limits.cores) {
+            let helpers = cores.take_free();
+            if helpers.count() > 0 {
+                self.draw_together(position, forcing, helpers.count())?;
+            }
+        }
         let mut search = Search { memory: self, position, forcing, findings };
         (0..CELLS).try_for_each(|cell| search.try_cell(cell))
     }
+
+    /// Draws the consequences of all assumptions on this thread and some `helpers`. None depends on another, so the search then finds
+    /// what it would have found alone.
+    fn draw_together(
+        &mut self,
+        position: Position<'_>,
+        forcing: Forcing,
+        helpers: usize,
+    ) -> Result<(), Stopped> {
+        let candidates = (0..CELLS).flat_map(|cell| position.marks.members(cell));
+        let sources: Vec<Fact> =
+            candidates.flat_map(|it| [Fact::new(it, true), Fact::new(it, false)]).collect();
+        self.drawn = sources.len();
+        self.pool.resize_with(self.pool.len().max(self.drawn), Consequences::default);
+        for (place, source) in sources.iter().enumerate() {
+            self.places[source.index()] = Some(place as u16);
+        }
+        let waiting = Mutex::new(self.pool.iter_mut().zip(sources));
+        let work = |inner: &mut Option<Box<Forcer>>| loop {
+            let Some((consequences, source)) = locked(&waiting).next() else { return Ok(()) };
+            draw(consequences, source, position, forcing, inner)?;
+        };
+        thread::scope(|scope| {
+            // If the system has no thread to spare, those that run do all the work.
+            let start = |_| thread::Builder::new().spawn_scoped(scope, || work(&mut None)).ok();
+            let helpers: Vec<_> = (0..helpers).filter_map(start).collect();
+            helpers.into_iter().fold(work(&mut self.inner), |result, helper| {
+                result.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
+        })
+    }
+
+    /// The consequences at a place of the last search.
+    pub(super) fn consequences(&self, place: usize) -> &Consequences {
+        &self.pool[place]
+    }
+}
+
+fn draw(
+    consequences: &mut Consequences,
+    source: Fact,
+    position: Position<'_>,
+    forcing: Forcing,
+    inner: &mut Option<Box<Forcer>>,
+) -> Result<(), Stopped> {
+    consequences
+        .draw(position.marks, source, forcing, |marks| find_inner(marks, position, forcing, inner))
 }
 
 struct Search<'a> {
@@ -50,10 +107,9 @@ impl Search<'_> {
         if marks.count(cell) < if is_dynamic { 2 } else { 3 } {
             return Ok(());
         }
-        if (self.position.should_stop)() {
-            return Err(Stopped);
-        }
-        for candidate in marks.members(cell) {
+        self.position.limits.check()?;
+        let digits = if self.forcing == Forcing::Nishio { self.position.digits as u16 } else { !0 };
+        for candidate in members(cell, marks.0[cell] & digits) {
             let both = [true, false].map(|holds| Fact::new(candidate, holds));
             if is_dynamic {
                 both.into_iter().try_for_each(|source| self.try_contradiction(source))?;
@@ -83,9 +139,7 @@ impl Search<'_> {
         if place == pool.len() {
             pool.push(Consequences::default());
         }
-        pool[place].draw(position.marks, source, forcing, |marks| {
-            find_inner(marks, position, forcing, inner)
-        })?;
+        draw(&mut pool[place], source, position, forcing, inner)?;
         places[source.index()] = Some(place as u16);
         *drawn += 1;
         Ok(place)
@@ -145,14 +199,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// `ends` has the place in the pool and the last node of each branch.
-    fn offer(
-        &mut self,
-        conclusion: Fact,
-        ends: &[(usize, usize)],
-        kind: Kind,
-        branching: Option<u16>,
-    ) {
+    fn offer(&mut self, conclusion: Fact, ends: &[End], kind: Kind, branching: Option<u16>) {
         let Forcer { pool, proof, .. } = &mut *self.memory;
         let rank_at = |complexity| Rank::new(self.forcing.tenths(), complexity, kind);
         let least = ends.iter().map(|&(place, node)| pool[place].least_complexity(node)).sum();
@@ -164,7 +211,7 @@ impl Search<'_> {
         let rank = rank_at(proof.complexity());
         if self.findings.wants_fact(rank, conclusion) {
             let (conclusion, proof) = (Conclusion::Fact(conclusion), proof.inferences.clone());
-            self.findings.add(Finding { rank, conclusion, proof });
+            self.findings.add(Finding { rank, conclusion, proof, ends: ends.to_vec() });
         }
     }
 }

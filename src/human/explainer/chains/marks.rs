@@ -2,10 +2,8 @@
 //!
 //! A candidate is the number `cell * 9 + digit`. Constraints are numbered as in [`Cover`](crate::human::cover::Cover).
 
-use std::ops::Range;
-
-use crate::grid::{CELLS, values_in};
-use crate::human::board::{Board, has_one};
+use crate::grid::{ALL_DIGITS, CELLS, values_in};
+use crate::human::board::Board;
 use crate::human::cover::Mark;
 
 pub(super) const CANDIDATES: usize = CELLS * 9;
@@ -27,6 +25,8 @@ pub(super) const fn constraint(unit: usize, digit: usize) -> usize {
 pub(super) struct Home {
     pub constraint: u16,
     pub bit: u16,
+    /// The other places of the constraint, without those that an earlier home has too.
+    pub new_rivals: u16,
 }
 
 /// For each candidate: its cell, box, row and column. Links are followed in this order.
@@ -34,7 +34,10 @@ pub(super) static HOMES: [[Home; 4]; CANDIDATES] = homes();
 
 const fn homes() -> [[Home; 4]; CANDIDATES] {
     const fn home(constraint: usize, index: usize) -> Home {
-        Home { constraint: constraint as u16, bit: 1 << index }
+        Home { constraint: constraint as u16, bit: 1 << index, new_rivals: ALL_DIGITS ^ 1 << index }
+    }
+    const fn in_line(constraint: usize, index: usize) -> Home {
+        Home { new_rivals: ALL_DIGITS ^ 0b111 << (index / 3 * 3), ..home(constraint, index) }
     }
     let mut homes = [[home(0, 0); 4]; CANDIDATES];
     let mut candidate = 0;
@@ -44,8 +47,8 @@ const fn homes() -> [[Home; 4]; CANDIDATES] {
         homes[candidate] = [
             home(cell, digit),
             home(constraint(BOXES + row / 3 * 3 + column / 3, digit), row % 3 * 3 + column % 3),
-            home(constraint(ROWS + row, digit), column),
-            home(constraint(COLUMNS + column, digit), row),
+            in_line(constraint(ROWS + row, digit), column),
+            in_line(constraint(COLUMNS + column, digit), row),
         ];
         candidate += 1;
     }
@@ -70,6 +73,20 @@ pub(super) fn members(constraint: usize, bits: u16) -> impl Iterator<Item = usiz
     values_in(bits.into()).map(move |index| MEMBERS[constraint][index].into())
 }
 
+#[inline]
+pub(super) fn member(constraint: u16, index: u32) -> u16 {
+    MEMBERS[usize::from(constraint)][index as usize]
+}
+
+/// The index of the first of the [`HOMES`] of `candidate` that has `rival` too.
+#[inline]
+pub(super) fn shared_home(candidate: usize, rival: usize) -> usize {
+    let is_shared =
+        |index: usize| HOMES[candidate][index].constraint == HOMES[rival][index].constraint;
+    let shared = (0..4).fold(0_u32, |shared, index| shared | u32::from(is_shared(index)) << index);
+    shared.trailing_zeros() as usize
+}
+
 pub(super) fn mark_of(candidate: usize) -> Mark {
     Mark { cell: candidate / 9, digit: candidate % 9 }
 }
@@ -88,13 +105,19 @@ impl Marks {
         members(constraint, self.0[constraint])
     }
 
-    pub fn count(&self, constraint: usize) -> u32 {
-        self.0[constraint].count_ones()
+    /// Gives `take` each candidate in order. Taking several cells as one word makes for fewer and longer loops.
+    #[inline]
+    pub fn for_each_candidate(&self, mut take: impl FnMut(usize)) {
+        const CELLS_PER_WORD: usize = 7;
+
+        for (word, cells) in self.0[..CELLS].chunks(CELLS_PER_WORD).enumerate() {
+            let bits = cells.iter().rfold(0, |bits, &digits| bits << 9 | u64::from(digits));
+            values_in(bits).for_each(|bit| take(word * CELLS_PER_WORD * 9 + bit));
+        }
     }
 
-    #[inline]
-    pub fn has_rivals_in_cell(&self, candidate: usize) -> bool {
-        self.rivals(HOMES[candidate][0]) != 0
+    pub fn count(&self, constraint: usize) -> u32 {
+        self.0[constraint].count_ones()
     }
 
     /// The other candidates of the constraint of `home`.
@@ -110,20 +133,6 @@ impl Marks {
         }
     }
 
-    /// The candidates that have just one rival in one of their `homes`.
-    pub fn with_partners(&self, homes: Range<usize>) -> Self {
-        let mut linked = self.clone();
-        for candidate in (0..CELLS).flat_map(|cell| self.members(cell)) {
-            if !HOMES[candidate][homes.clone()]
-                .iter()
-                .any(|&home| has_one(self.rivals(home).into()))
-            {
-                linked.remove(candidate);
-            }
-        }
-        linked
-    }
-
     /// The candidates of `constraint` that `earlier` has, and these marks lack.
     pub fn lost_since(&self, earlier: &Self, constraint: usize) -> u16 {
         earlier.0[constraint] & !self.0[constraint]
@@ -131,7 +140,7 @@ impl Marks {
 }
 
 /// The statement that a candidate is true, or that it is false.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Fact(u16);
 
 impl Fact {
@@ -178,6 +187,15 @@ impl Set {
         let is_new = !self.contains(index);
         self.0[index / 64] |= 1 << (index % 64);
         is_new
+    }
+
+    /// Removes the greatest number, which is known to be at most `most`.
+    #[inline]
+    pub fn take_last_up_to(&mut self, most: usize) -> Option<usize> {
+        let word = self.0[..=most / 64].iter().rposition(|&word| word != 0)?;
+        let bit = self.0[word].ilog2();
+        self.0[word] ^= 1 << bit;
+        Some(word * 64 + bit as usize)
     }
 
     pub fn keep_common(&mut self, other: &Self) {

@@ -1,7 +1,7 @@
 //! The cycles and chains of the scale, from 6.5 up.
 //!
 //! ```text
-//! plain -> sieve -------------------+-> findings -> marks
+//! plain -> paths -> graph ----------+-> findings -> marks
 //! forcing -> consequences -> inner -+
 //! ```
 //!
@@ -10,20 +10,44 @@
 mod consequences;
 mod findings;
 mod forcing;
+mod graph;
 mod inner;
+mod links;
 mod marks;
+mod paths;
+mod patterns;
 mod plain;
-mod sieve;
 
-use self::findings::{Conclusion, Findings, Kind};
+use self::findings::{Conclusion, Finding, Findings, Kind};
 pub(super) use self::forcing::Forcer;
 use self::marks::{Fact, Marks, mark_of};
+use super::cores::Cores;
 use crate::human::board::Board;
-use crate::human::step::Step;
+use crate::human::focus::Focus;
+use crate::human::step::{Link, Step};
 
 /// The caller has asked for an end before the search was complete.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Stopped;
+
+/// Whether a long search should end. Any thread may ask.
+pub(crate) type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// What a search may spend, and what it must give.
+#[derive(Clone, Copy)]
+pub(super) struct Limits<'a> {
+    pub should_stop: ShouldStop<'a>,
+    /// Where to look for idle threads.
+    pub cores: Option<&'a Cores>,
+    /// Whether a step needs its [`Link`]s.
+    pub wants_links: bool,
+}
+
+impl Limits<'_> {
+    fn check(&self) -> Result<(), Stopped> {
+        if (self.should_stop)() { Err(Stopped) } else { Ok(()) }
+    }
+}
 
 /// How the consequences of an assumption are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,6 +90,16 @@ impl Forcing {
             Self::Nested(_) => 110,
         }
     }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Nishio => "nishio",
+            Self::Static => "forcing-chain",
+            Self::Dynamic => "dynamic-chain",
+            Self::Nested([]) => "dynamic-chain-plus",
+            Self::Nested(_) => "nested-chain",
+        }
+    }
 }
 
 /// What a search works on.
@@ -74,7 +108,9 @@ struct Position<'a> {
     marks: &'a Marks,
     /// `None` under an assumption, which may be wrong.
     solution: Option<&'a [u8]>,
-    should_stop: &'a dyn Fn() -> bool,
+    /// A technique that stays with one digit finds nothing for the others.
+    digits: u64,
+    limits: Limits<'a>,
 }
 
 impl Position<'_> {
@@ -100,46 +136,75 @@ impl Family {
         Ok(())
     }
 
-    /// The winning step, with its score in tenths.
+    /// The winning step.
     pub fn find(
         self,
-        board: &Board,
+        (board, focus): (&Board, Focus),
         solution: &[u8],
         forcer: &mut Forcer,
-        should_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<(u8, Step)>, Stopped> {
+        limits: Limits<'_>,
+    ) -> Result<Option<Step>, Stopped> {
         let (marks, mut findings) = (&Marks::of(board), Findings::only_the_winner());
         self.search(
-            Position { marks, solution: Some(solution), should_stop },
+            Position { marks, solution: Some(solution), digits: focus.digits, limits },
             forcer,
             &mut findings,
         )?;
         let Some(winner) = findings.into_ranked().into_iter().next() else { return Ok(None) };
-        let pattern = winner.proof.iter().rev().map(|step| mark_of(step.fact.candidate()));
-        let is_cycle = matches!(winner.conclusion, Conclusion::Removals(_));
-        let mut step =
-            Step { technique: self.name(winner.rank.kind, is_cycle), ..board.citing(pattern, &[]) };
+        let mut step = Step::default();
+        if limits.wants_links {
+            let links = self.links_of(&winner, board, forcer);
+            let pattern = links.iter().map(|link| board.cover.mark(link.candidate));
+            let cited = board.citing(pattern, &[]);
+            step = Step { links, ..cited };
+        }
         match winner.conclusion {
             Conclusion::Fact(fact) if fact.holds() => {
                 step.place = Some(board.cover.candidate(mark_of(fact.candidate())));
             }
             _ => step = board.removing(step, winner.removals(marks).into_iter().map(mark_of)),
         }
-        Ok(Some((winner.rank.tenths, step)))
+        Ok(Some(step.scored(self.name_of(&winner), winner.rank.tenths)))
     }
 
-    fn name(self, kind: Kind, is_cycle: bool) -> &'static str {
-        match (self, kind) {
+    fn links_of(self, winner: &Finding, board: &Board, forcer: &Forcer) -> Vec<Link> {
+        if self == Self::Plain {
+            return links::of_path(&board.cover, &winner.proof);
+        }
+        let mut links = Vec::new();
+        // Both sides of a contradiction come from one assumption.
+        for ends in winner.ends.chunk_by(|first, second| first.0 == second.0) {
+            let nodes = ends.iter().map(|&(_, node)| node);
+            links::add_branch(&board.cover, forcer.consequences(ends[0].0), nodes, &mut links);
+        }
+        links
+    }
+
+    fn name_of(self, finding: &Finding) -> &'static str {
+        let is_cycle = matches!(finding.conclusion, Conclusion::Removals(_));
+        match (self, finding.rank.kind) {
             (Self::Plain, Kind::X) if is_cycle => "x-cycle",
             (Self::Plain, Kind::X) => "x-chain",
             (Self::Plain, Kind::Y) => "y-cycle",
             (Self::Plain, _) if is_cycle => "cycle",
             (Self::Plain, _) => "chain",
-            (Self::Forcing(Forcing::Nishio), _) => "nishio",
-            (Self::Forcing(Forcing::Static), _) => "forcing-chain",
-            (Self::Forcing(Forcing::Dynamic), _) => "dynamic-chain",
-            (Self::Forcing(Forcing::Nested([])), _) => "dynamic-chain-plus",
-            (Self::Forcing(Forcing::Nested(_)), _) => "nested-chain",
+            (Self::Forcing(forcing), _) => forcing.name(),
+        }
+    }
+
+    /// The names of its findings, each with its score in tenths before the length is added.
+    pub fn techniques(self) -> Vec<(&'static str, u8)> {
+        match self {
+            Self::Plain => plain::TECHNIQUES.into(),
+            Self::Forcing(forcing) => vec![(forcing.name(), forcing.tenths())],
+        }
+    }
+
+    /// No finding of this family, or of a later one, scores less.
+    pub fn least_tenths(self) -> u8 {
+        match self {
+            Self::Plain => plain::CYCLE_OF_ONE_KIND,
+            Self::Forcing(forcing) => forcing.tenths(),
         }
     }
 }

@@ -1,267 +1,223 @@
-//! Cycles and chains without branches. Each search is breadth-first, on the marks as they are.
-
-use std::cell::LazyCell;
-use std::ops::Range;
+//! Cycles and chains without branches, on the marks as they are.
+//!
+//! Sudoku Explainer searches breadth-first from each assumption. Here the [`Graph`] first tells which assumptions yield anything, and at what
+//! length. Only those get the ordered search of [`paths`](super::paths).
+//!
+//! Cycles show indirectly. A candidate that a cycle removes sees a true and a false fact of it. So that candidate starts a chain with at most
+//! as many arcs as the cycle has, and it runs round the cycle in both directions.
 
 use super::Position;
-use super::findings::{Conclusion, Finding, Findings, Inference, Kind, Rank};
-use super::marks::{CANDIDATES, Fact, HOMES, Marks, Set, members};
-use super::sieve::{LANES, Sieve};
-use crate::human::board::has_one;
-use crate::human::explainer::cells::{PEERS, cells_in};
+use super::findings::{Conclusion, Finding, Findings, Kind, Rank};
+use super::graph::{Arc, Arcs, Graph, arcs_of, union_of_homes};
+use super::marks::{CONSTRAINTS, Fact, HOMES};
+use super::paths::Paths;
+use crate::grid::CELLS;
 
-/// Which links a search follows. The ranges select from a candidate's [`HOMES`].
+/// One of the three searches, with its scores before the length is added.
+#[derive(Clone, Copy)]
 struct Links {
     kind: Kind,
-    from_true: Range<usize>,
-    from_false: Range<usize>,
     cycle_tenths: u8,
     /// `None` if only cycles count.
     chain_tenths: Option<u8>,
 }
 
+pub(super) const CYCLE_OF_ONE_KIND: u8 = 65;
+const X_CHAIN: u8 = 66;
+const MIXED: u8 = 70;
+
 const LINKS: [Links; 3] = [
-    Links {
-        kind: Kind::X,
-        from_true: 1..4,
-        from_false: 1..4,
-        cycle_tenths: 65,
-        chain_tenths: Some(66),
-    },
-    Links {
-        kind: Kind::Y,
-        from_true: 0..4,
-        from_false: 0..1,
-        cycle_tenths: 65,
-        chain_tenths: None,
-    },
-    Links {
-        kind: Kind::Mixed,
-        from_true: 0..4,
-        from_false: 0..4,
-        cycle_tenths: 70,
-        chain_tenths: Some(70),
-    },
+    Links { kind: Kind::X, cycle_tenths: CYCLE_OF_ONE_KIND, chain_tenths: Some(X_CHAIN) },
+    Links { kind: Kind::Y, cycle_tenths: CYCLE_OF_ONE_KIND, chain_tenths: None },
+    Links { kind: Kind::Mixed, cycle_tenths: MIXED, chain_tenths: Some(MIXED) },
 ];
 
-#[derive(Clone, Copy)]
-struct Node {
-    fact: Fact,
-    /// The constraint of the link that led here.
-    cause: u16,
-    parent: u16,
-    /// The facts on the path from the assumption, with both ends.
-    length: u16,
+pub(super) const TECHNIQUES: [(&str, u8); 5] = [
+    ("x-cycle", CYCLE_OF_ONE_KIND),
+    ("y-cycle", CYCLE_OF_ONE_KIND),
+    ("x-chain", X_CHAIN),
+    ("cycle", MIXED),
+    ("chain", MIXED),
+];
+
+/// A puzzle with one solution has at most 64 blanks, and so 256 open constraints.
+const MOST_ARCS: usize = 512;
+
+impl Links {
+    fn cycle_rank(self, arcs: usize) -> Rank {
+        Rank::new(self.cycle_tenths, 2 * arcs as u32, self.kind)
+    }
+
+    /// A true assumption and its opposite are two facts beyond those of the arcs.
+    fn chain_rank(self, source: Fact, arcs: usize) -> Option<Rank> {
+        let facts = 2 * (arcs as u32 + u32::from(source.holds()));
+        Some(Rank::new(self.chain_tenths?, facts, self.kind))
+    }
+
+    /// The most arcs of a cycle whose rank is no worse than `limit`.
+    fn longest_cycle(self, limit: Rank) -> usize {
+        if limit == Rank::WORST {
+            return MOST_ARCS;
+        }
+        (1..MOST_ARCS).take_while(|&arcs| self.cycle_rank(arcs) <= limit).count()
+    }
 }
 
 pub(super) fn find(position: Position<'_>, findings: &mut Findings) {
-    let (marks, mut nodes) = (position.marks, Vec::new());
-    let mut sieve = Sieve::of(marks);
-    let facts = sieve.candidates.iter().flat_map(|&it| [Fact::new(it, true), Fact::new(it, false)]);
-    let sources: Vec<Fact> =
-        facts.filter(|fact| marks.has_rivals_in_cell(fact.candidate())).collect();
-    let doubtful: Vec<Fact> =
-        sources.iter().copied().filter(|&it| position.may_be_wrong(it)).collect();
-    for links in &LINKS {
-        let mut leads =
-            Leads { chains: Set::default(), cycles: [None; CANDIDATES], limit: Rank::WORST };
-        doubtful.chunks(LANES).for_each(|sources| leads.add(&mut sieve, sources, links, findings));
-        // No cycle goes through a false candidate that makes no other one true.
-        let linked = LazyCell::new(|| marks.with_partners(links.from_false.clone()));
-        for &source in &sources {
-            let wants_chain = leads.chains.contains(source.index());
-            let wants_cycles = source.holds()
-                && leads.cycles[source.candidate()].is_some_and(|least| {
-                    let rank = Rank::new(links.cycle_tenths, least.into(), links.kind);
-                    rank <= leads.limit && findings.wants(rank)
-                });
-            if wants_chain || wants_cycles {
-                let targets = if wants_chain { marks } else { &*linked };
-                let mut search =
-                    Search { marks, targets, links, source, limit: leads.limit, nodes: &mut nodes };
-                search.run(wants_chain, wants_cycles, findings);
-            }
-        }
+    let arcs = arcs_of(position.marks);
+    match arcs.len() {
+        ..=128 => find_among::<2>(position, &arcs, findings),
+        129..=256 => find_among::<4>(position, &arcs, findings),
+        _ => find_among::<{ MOST_ARCS / 64 }>(position, &arcs, findings),
     }
 }
 
-/// What the sieve leaves for the ordered search.
-struct Leads {
-    /// The assumptions that start a chain.
-    chains: Set,
-    /// For each candidate that may lie on a cycle that removes something, the fewest facts that this cycle can have.
-    cycles: [Option<u16>; CANDIDATES],
-    /// The rank of a chain that is known to exist, if worse findings are of no use.
-    limit: Rank,
-}
-
-impl Leads {
-    fn add(&mut self, sieve: &mut Sieve, sources: &[Fact], links: &Links, findings: &Findings) {
-        sieve.assume(sources);
-        let mut refuted = Vec::new();
-        // Each wave shows the cycles of `length` facts, and the chains of two more.
-        for length in (0_u16..).step_by(2) {
-            let cycle = Rank::new(links.cycle_tenths, length.into(), links.kind);
-            if cycle > self.limit || !findings.wants(cycle) {
-                break;
-            }
-            let has_grown = sieve.wave(links.from_true.start == 0, links.from_false.end > 1);
-            refuted.clear();
-            refuted.extend(
-                (0..sources.len())
-                    .filter(|&lane| sieve.has_reached(lane, sources[lane].opposite())),
-            );
-            if !refuted.is_empty() {
-                let chain = links
-                    .chain_tenths
-                    .map(|tenths| Rank::new(tenths, u32::from(length) + 2, links.kind));
-                if let Some(rank) = chain.filter(|&rank| rank <= self.limit && findings.wants(rank))
-                {
-                    refuted.iter().for_each(|&lane| _ = self.chains.insert(sources[lane].index()));
-                    if findings.keeps_only_the_winner() {
-                        self.limit = rank;
-                    }
-                }
-                let removable = refuted.iter().copied().filter(|&lane| sources[lane].holds());
-                for candidate in sieve.contradicted(removable) {
-                    let least = &mut self.cycles[candidate];
-                    *least = Some(least.map_or(length, |least| least.min(length)));
-                }
-            }
-            if !has_grown {
-                break;
-            }
-        }
+fn find_among<const WORDS: usize>(position: Position<'_>, arcs: &[Arc], findings: &mut Findings) {
+    let graph = &Graph::<WORDS>::new(arcs);
+    let reach = &graph.closure();
+    let suspects = suspects_of(graph, reach, position);
+    let looping = (0..arcs.len()).fold(Arcs::NONE, |all, arc| all | reach[arc] & Arcs::only(arc));
+    for links in LINKS.into_iter().filter(|_| !suspects.is_empty()) {
+        let search = Search { graph, reach, looping, position, links };
+        let mut leads = search.chain_leads(&suspects, findings);
+        search.add_cycle_leads(&mut leads, findings);
+        leads.sort_by_key(|lead| (lead.source.candidate(), !lead.source.holds(), lead.is_chain));
+        leads.into_iter().for_each(|lead| search.follow(lead, findings));
     }
 }
 
-struct Search<'a> {
-    marks: &'a Marks,
-    /// The candidates that are worth making false.
-    targets: &'a Marks,
-    links: &'a Links,
+/// The assumptions that may start a chain of any kind and length. `reach` is the closure of the graph.
+fn suspects_of<const WORDS: usize>(
+    graph: &Graph<'_, WORDS>,
+    reach: &[Arcs<WORDS>],
+    position: Position<'_>,
+) -> Vec<Fact> {
+    let mut suspects = Vec::with_capacity(CELLS);
+    let mut reached_from = [Arcs::NONE; CONSTRAINTS];
+    for (arc, &reach) in reach.iter().enumerate() {
+        let tail = graph.tail(arc);
+        HOMES[tail].iter().for_each(|home| reached_from[usize::from(home.constraint)] |= reach);
+        let source = Fact::new(tail, false);
+        if reach.meets(graph.after_false(tail).reversed()) && !suspects.contains(&source) {
+            suspects.push(source);
+        }
+    }
+    position.marks.for_each_candidate(|candidate| {
+        let first = graph.after_true(candidate);
+        if (union_of_homes(&reached_from, candidate) | first).meets(first.reversed()) {
+            suspects.push(Fact::new(candidate, true));
+        }
+    });
+    suspects.retain(|&source| position.may_be_wrong(source));
+    suspects
+}
+
+/// An assumption that is worth the ordered search.
+#[derive(Clone, Copy)]
+struct Lead {
     source: Fact,
-    /// As in [`Leads`].
-    limit: Rank,
-    nodes: &'a mut Vec<Node>,
+    is_chain: bool,
+    /// The arcs of its chain, or the fewest that its cycles can have.
+    arcs: usize,
+    /// The most arcs of a cycle that is of use.
+    most: usize,
 }
 
-impl Search<'_> {
-    /// The candidates that make `candidate` true when they are false, with the constraint that does so.
-    fn partners(&self, candidate: usize) -> impl Iterator<Item = (usize, u16)> {
-        HOMES[candidate][self.links.from_false.clone()].iter().filter_map(|&home| {
-            let rivals = self.marks.rivals(home);
-            let only =
-                members(home.constraint.into(), rivals).next().filter(|_| has_one(rivals.into()));
-            Some((only?, home.constraint))
-        })
+struct Search<'a, const WORDS: usize> {
+    graph: &'a Graph<'a, WORDS>,
+    /// The closure of the graph, and the arcs that lead back to themselves.
+    reach: &'a [Arcs<WORDS>],
+    looping: Arcs<WORDS>,
+    position: Position<'a>,
+    links: Links,
+}
+
+impl<const WORDS: usize> Search<'_, WORDS> {
+    /// The arcs that a path from `candidate` may take.
+    fn allowed(&self, candidate: usize) -> Arcs<WORDS> {
+        match self.links.kind {
+            Kind::X => self.graph.of_digit[candidate % 9],
+            Kind::Y => self.graph.of_cells,
+            _ => !Arcs::NONE,
+        }
     }
 
-    fn run(&mut self, wants_chain: bool, wants_cycles: bool, findings: &mut Findings) {
-        let (source, links) = (self.source, self.links);
-        // A cycle closes when one of these becomes false.
-        let mut closing = Set::default();
-        for (partner, _) in self.partners(source.candidate()).filter(|_| wants_cycles) {
-            closing.insert(partner);
-        }
-        let wants_cycles = !closing.is_empty();
-        let limit = self.limit;
-        let is_of_use = |rank: Rank, findings: &Findings| rank <= limit && findings.wants(rank);
-        let mut reached = Set::default();
-        reached.insert(source.index());
-        self.nodes.clear();
-        self.nodes.push(Node { fact: source, cause: 0, parent: 0, length: 1 });
-        let (mut next, mut chain_end) = (0, None);
-        while let Some(&node) = self.nodes.get(next) {
-            let rank = Rank::new(links.cycle_tenths, u32::from(node.length) + 1, links.kind);
-            let is_done = !wants_cycles && (!wants_chain || chain_end.is_some());
-            if is_done || !is_of_use(rank, findings) {
-                break;
+    /// The assumptions whose chains are short enough to be of use, or to show a cycle that is.
+    fn chain_leads(&self, suspects: &[Fact], findings: &mut Findings) -> Vec<Lead> {
+        let (mut leads, mut most) = (Vec::new(), self.links.longest_cycle(findings.limit()));
+        for &source in suspects {
+            let (first, allowed) = (self.graph.after(source), self.allowed(source.candidate()));
+            let Some(arcs) = self.graph.shortest_chain(first, allowed, most) else { continue };
+            leads.push(Lead { source, is_chain: true, arcs, most: arcs });
+            if self.links.chain_rank(source, arcs).is_some_and(|rank| findings.expect(rank)) {
+                most = self.links.longest_cycle(findings.limit());
             }
-            // The facts of the last wave lead nowhere, and matter only if they end a chain.
-            let is_last_wave = !is_of_use(
-                Rank::new(links.cycle_tenths, rank.complexity + 1, links.kind),
-                findings,
-            );
-            let holds = node.fact.holds();
-            let homes = if holds { &links.from_true } else { &links.from_false };
-            for &home in &HOMES[node.fact.candidate()][homes.clone()] {
-                let rivals = if holds { self.targets } else { self.marks }.rivals(home);
-                if !holds && !has_one(rivals.into()) {
-                    continue;
+        }
+        leads.retain(|lead| lead.arcs <= most);
+        leads
+    }
+
+    /// The arcs that may lie on a cycle which removes `candidate`, and has at most `most` of them.
+    fn arcs_around(&self, candidate: usize, most: usize) -> Arcs<WORDS> {
+        let allowed = self.allowed(candidate);
+        let first = self.graph.after_true(candidate) & self.looping & allowed;
+        let mut on_loops = Arcs::NONE;
+        first.for_each(|arc| {
+            let there_and_back = self.reach[arc] & self.reach[arc ^ 1].reversed();
+            if there_and_back.meets(first.reversed()) {
+                on_loops |= there_and_back;
+            }
+        });
+        let waves = self.graph.waves(first, allowed & on_loops).take(most);
+        let reached = waves.fold(Arcs::NONE, |reached, wave| reached | wave);
+        reached & reached.reversed()
+    }
+
+    /// A cycle is only of use if it removes a candidate before the candidate's own chain does.
+    fn add_cycle_leads(&self, leads: &mut Vec<Lead>, findings: &Findings) {
+        let (graph, mut longest) = (self.graph, Vec::new());
+        let longest_of_any = self.links.longest_cycle(findings.limit()).min(graph.arcs.len());
+        for lead in leads.iter().filter(|lead| lead.source.holds()) {
+            let own = self.links.chain_rank(lead.source, lead.arcs).unwrap_or(Rank::WORST);
+            let most = self.links.longest_cycle(own).min(longest_of_any);
+            self.arcs_around(lead.source.candidate(), most).for_each(|arc| {
+                longest.resize(graph.arcs.len(), 0);
+                longest[arc] = most.max(longest[arc]);
+            });
+        }
+        let chains = leads.len();
+        for (arc, &most) in longest.iter().enumerate().filter(|&(_, &most)| most > 0) {
+            let source = Fact::new(graph.head(arc), true);
+            let allowed = self.allowed(source.candidate()) & self.reach[arc ^ 1].reversed();
+            let mut waves = graph.waves(graph.next[arc], allowed).take(most);
+            let Some(arcs) = waves.position(|wave| wave.contains(arc)).map(|it| it + 1) else {
+                continue;
+            };
+            match leads[chains..].iter_mut().find(|lead| lead.source == source) {
+                Some(lead) => (lead.arcs, lead.most) = (arcs.min(lead.arcs), most.max(lead.most)),
+                None => leads.push(Lead { source, is_chain: false, arcs, most }),
+            }
+        }
+    }
+
+    fn follow(&self, Lead { source, is_chain, arcs, most }: Lead, findings: &mut Findings) {
+        let paths = Paths { graph: self.graph, source, allowed: self.allowed(source.candidate()) };
+        if !is_chain {
+            let is_wanted = |&length: &usize| findings.wants(self.links.cycle_rank(length));
+            let Some(most) = (arcs..=most).rfind(is_wanted) else { return };
+            paths.for_each_cycle(most, |cycle| {
+                let rank = self.links.cycle_rank(cycle.len());
+                let removals = paths.removals_of(cycle, self.position.marks);
+                if !removals.is_empty() && findings.wants(rank) {
+                    let proof = paths.proof(cycle, source);
+                    findings.add(Finding::new(rank, Conclusion::Removals(removals), proof));
                 }
-                for rival in members(home.constraint.into(), rivals) {
-                    let fact = Fact::new(rival, !holds);
-                    if holds && next > 0 && closing.contains(rival) && findings.wants(rank) {
-                        self.close_cycle(next, fact, rank, findings);
-                    }
-                    let is_needed = !(holds && is_last_wave) || fact == source.opposite();
-                    if is_needed && reached.insert(fact.index()) {
-                        if fact == source.opposite() {
-                            chain_end = Some(self.nodes.len());
-                        }
-                        let (cause, parent) = (home.constraint, next as u16);
-                        self.nodes.push(Node { fact, cause, parent, length: node.length + 1 });
-                    }
-                }
-            }
-            next += 1;
+            });
+        } else if let Some(rank) = self.links.chain_rank(source, arcs)
+            && findings.wants_fact(rank, source.opposite())
+        {
+            let proof = paths.proof(&paths.chain(arcs), source.opposite());
+            findings.add(Finding::new(rank, Conclusion::Fact(source.opposite()), proof));
         }
-        if let (Some(end), Some(tenths)) = (chain_end, links.chain_tenths) {
-            let rank = Rank::new(tenths, self.nodes[end].length.into(), links.kind);
-            if findings.wants_fact(rank, source.opposite()) {
-                let conclusion = Conclusion::Fact(source.opposite());
-                findings.add(Finding { rank, conclusion, proof: self.proof(end) });
-            }
-        }
-    }
-
-    /// The nodes from `end` back to the assumption.
-    fn path(&self, end: usize) -> impl Iterator<Item = Node> {
-        let parent = |node: &Node| (node.length > 1).then(|| self.nodes[usize::from(node.parent)]);
-        std::iter::successors(Some(self.nodes[end]), parent)
-    }
-
-    fn proof(&self, end: usize) -> Vec<Inference> {
-        let inference = |node: Node| {
-            let is_derived = node.fact.holds() && node.length > 1;
-            Inference { fact: node.fact, last_of: is_derived.then_some(node.cause) }
-        };
-        self.path(end).map(inference).collect()
-    }
-
-    /// The node `end` leads to `last`, which makes the assumption true again.
-    fn close_cycle(&self, end: usize, last: Fact, rank: Rank, findings: &mut Findings) {
-        if self.path(end).any(|node| node.fact == last) {
-            return;
-        }
-        // For each digit, the cells that see a false fact, and those that see a true one.
-        let (mut seen, mut own_cells) = ([[0_u128; 2]; 9], 0_u128);
-        for fact in self.path(end).map(|node| node.fact).chain([last]) {
-            let (cell, digit) = (fact.candidate() / 9, fact.candidate() % 9);
-            seen[digit][usize::from(fact.holds())] |= PEERS[cell];
-            own_cells |= 1 << cell;
-        }
-        let mut removals = Vec::new();
-        for (digit, [by_false, by_true]) in seen.into_iter().enumerate() {
-            let cells = cells_in(by_false & by_true & !own_cells);
-            removals.extend(
-                cells
-                    .filter(|&cell| self.marks.0[cell] >> digit & 1 == 1)
-                    .map(|cell| cell * 9 + digit),
-            );
-        }
-        if removals.is_empty() {
-            return;
-        }
-        let back = self
-            .partners(last.candidate())
-            .find(|&(partner, _)| partner == self.source.candidate());
-        let mut proof = vec![
-            Inference { fact: self.source, last_of: back.map(|(_, constraint)| constraint) },
-            Inference { fact: last, last_of: None },
-        ];
-        proof.extend(self.proof(end));
-        findings.add(Finding { rank, conclusion: Conclusion::Removals(removals), proof });
     }
 }

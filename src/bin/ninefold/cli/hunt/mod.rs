@@ -1,5 +1,6 @@
 //! `ninefold hunt`.
 
+mod known;
 mod near;
 mod outsider;
 mod search;

@@ -1,17 +1,14 @@
 //! `ninefold hunt near`.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use ninefold::Job;
 use ninefold::hunt::Vicinity;
 use ninefold::jobs::Near;
-use ninefold::{Hints, InputFormat, Job, Sink};
 
-use crate::cli::advice::InOtherSet;
+use super::known::KnownFlags;
 use crate::cli::batch::{Printing, Run};
 use crate::cli::exit::{self, Finished};
-use crate::cli::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one, layout_names};
-use crate::cli::input::Sources;
+use crate::cli::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one};
 use crate::cli::output::Wanted;
 use crate::cli::progress::counted;
 
@@ -40,17 +37,8 @@ pub(super) struct Args {
     #[arg(long)]
     minimal: bool,
 
-    /// Leave out the puzzles of this catalogue, and their isomorphs. It may be given several times
-    #[arg(long, value_name = "FILE")]
-    known: Vec<PathBuf>,
-
-    /// The column with the puzzles in those files
-    #[arg(long, value_name = "NAME|NUMBER", requires = "known")]
-    known_column: Option<String>,
-
-    /// The layout of those files
-    #[arg(long, value_name = "LAYOUT", value_parser = layout_names(), requires = "known")]
-    known_format: Option<InputFormat>,
+    #[command(flatten)]
+    known: KnownFlags,
 
     /// Also start from puzzles that have no solution, or several
     #[arg(long)]
@@ -81,16 +69,12 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         .any_seed(args.any_seed)
         .max_bases(args.max_bases);
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
-    let known = Sources::only(&args.known)?;
-    ensure!(
-        !(known.has_standard() && run.inputs.has_standard()),
-        "the puzzles and --known cannot both be standard input"
-    );
+    let catalogues = args.known.sources(&run.inputs)?;
     let path = Some(args.batch.run.output_path());
-    let mut outputs = run.open([Wanted::text("the puzzles", path)], &known)?;
+    let mut outputs = run.open([Wanted::text("the puzzles", path)], &catalogues)?;
 
-    let job = Near::new(vicinity, &args.budget.options())?;
-    let is_known_sound = learn(&job, &known, &args)?;
+    let (known, is_known_sound) = args.known.learn(&catalogues, &args.batch.run)?;
+    let job = Near::new(vicinity, &known, &args.budget.options())?;
     let printing = Printing::answers(&args.batch, None);
     let counts = run.stream(|reader, sink| job.run(reader, sink), printing, &mut outputs)?;
     outputs.commit()?;
@@ -100,20 +84,4 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let written = format!("{} written", counted(counts.kept, "neighbour"));
     run.finish(&counts, vec![written]);
     Ok(Finished::clean_if(counts.all_answered() && is_known_sound))
-}
-
-/// Tells whether all records of the catalogues were valid.
-fn learn(job: &Near, known: &Sources, args: &Args) -> Result<bool> {
-    let progress = known.progress(args.batch.run.quiet);
-    let mut hints = Hints::default();
-    hints.format = args.known_format;
-    hints.column.clone_from(&args.known_column);
-    let sink = Sink::new(|output| {
-        progress.follow(&output);
-        progress.around(!output.messages.is_empty(), || exit::tell(output.messages));
-        Ok(())
-    });
-    let counts = job.learn(known.reader(hints, args.batch.run.threads()), sink);
-    progress.clear();
-    Ok(counts.context(InOtherSet("--known"))?.all_answered())
 }

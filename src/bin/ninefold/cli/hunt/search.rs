@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use ninefold::hunt::{Ascent, Climb};
 use ninefold::jobs::read_seeds;
-use ninefold::{Options, Solver};
+use ninefold::{Options, Solver, Sudoku};
 
+use super::known::KnownFlags;
 use super::outsider::Outsider;
 use crate::cli::batch::{Printing, Run};
 use crate::cli::exit::{self, Finished};
 use crate::cli::flags::{
     BatchFlags, BudgetFlags, InputFlags, at_least_one, positive_duration, strategy_names,
 };
-use crate::cli::input::Sources;
 use crate::cli::output::Wanted;
 use crate::cli::progress::{Progress, counted};
 
@@ -25,7 +25,8 @@ const BAR_STEPS: u64 = 1000;
 /// Climb from some puzzles to better ones, by moving one clue at a time
 ///
 /// It writes the best that it has found, best first, also after Ctrl-C. They are minimal, and no two are
-/// isomorphs. To go on, give it that file.
+/// isomorphs. Each has its score beside it. The hardest are rated on Sudoku Explainer's scale at the end, which
+/// takes at most as long again as --time, or ten seconds. To go on, give it that file.
 #[derive(clap::Args)]
 #[command(
     mut_arg("shard", |shard| shard.hide(true)),
@@ -65,6 +66,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = at_least_one)]
     keep: u64,
 
+    /// Write only the puzzles
+    #[arg(long)]
+    no_scores: bool,
+
+    #[command(flatten)]
+    known: KnownFlags,
+
     #[command(flatten)]
     batch: BatchFlags,
 
@@ -77,7 +85,7 @@ pub(super) struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Aim {
-    /// Puzzles that resist trial and error
+    /// Puzzles with a high rating on Sudoku Explainer's scale
     Hardest,
     /// Puzzles with few clues
     FewestClues,
@@ -95,10 +103,19 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let climb = args.climb(outsider.as_ref())?.time(time);
     let in_words =
         |score| outsider.as_ref().map_or_else(|| args.in_words(score), |it| it.in_words(score));
-    let best = |ascent: &Ascent| in_words(ascent.best().next().map_or(0, |(_, score)| score));
+    let of_find = |ascent: &Ascent, find: Option<(Sudoku, u64)>| match find {
+        Some((puzzle, score)) => ascent
+            .rating_of(&puzzle)
+            .map_or_else(|| in_words(score), |rating| format!("ED={rating}")),
+        None => "none".into(),
+    };
+    let best = |ascent: &Ascent| of_find(ascent, ascent.best().next());
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let path = Some(args.batch.run.output_path());
-    let mut outputs = run.open([Wanted::text("the puzzles", path)], &Sources::default())?;
+    let catalogues = args.known.sources(&run.inputs)?;
+    let mut outputs = run.open([Wanted::text("the puzzles", path)], &catalogues)?;
+    let (known, is_known_sound) = args.known.learn(&catalogues, &args.batch.run)?;
+    let climb = climb.known(&known).timeout(args.budget.timeout);
     let options = args.budget.options();
     let (start, counts) = run.stream(
         |reader, sink| read_seeds(reader, sink, &options),
@@ -113,6 +130,10 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let (progress, began) = (Progress::up_to(Some(BAR_STEPS), quiet), Instant::now());
     let mut climbing_since = began;
     let report = |ascent: &Ascent| {
+        if let (rated @ 1.., all) = ascent.rated() {
+            let step = BAR_STEPS * rated as u64 / all as u64;
+            return progress.set_state(step, format!("{rated} of {all} rated"));
+        }
         if ascent.rounds() == 0 {
             climbing_since = Instant::now();
         }
@@ -124,7 +145,12 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let ascent = pool.install(|| climb.cancel(interrupt.handle()).run(&start, report));
     progress.clear();
 
-    let lines: String = ascent.best().map(|(puzzle, _)| format!("{puzzle}\n")).collect();
+    let line = |(puzzle, score)| match ascent.rating_of(&puzzle) {
+        _ if args.no_scores => format!("{puzzle}\n"),
+        Some(rating) => format!("{puzzle} ED={rating}\n"),
+        None => format!("{puzzle} score={score}\n"),
+    };
+    let lines: String = ascent.best().map(line).collect();
     outputs.write(&progress, [lines.as_bytes()], "");
     outputs.commit()?;
     if !quiet {
@@ -137,8 +163,15 @@ pub(super) fn run(args: Args) -> Result<Finished> {
             counted(threads as u64, "thread"),
             counted(ascent.best().len() as u64, "puzzle"),
             best(&ascent),
-            in_words(ascent.best().next_back().map_or(0, |(_, score)| score)),
+            of_find(&ascent, ascent.best().next_back()),
             counts.note_on_skipped(),
+        ));
+    }
+    let unrated = ascent.best().filter(|(puzzle, _)| ascent.rating_of(puzzle).is_none()).count();
+    if args.aim == Aim::Hardest && unrated > 0 && !quiet {
+        exit::tell(&format!(
+            "There was no time to rate the last {}; `rate --scale se --forum` does that\n",
+            counted(unrated as u64, "puzzle")
         ));
     }
     if ascent.is_exhausted() {
@@ -151,7 +184,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         exit::tell(&format!("ninefold: the search ended early, because {failure}\n"));
     }
     interrupt.end_if_caught();
-    Ok(Finished::clean_if(counts.all_answered() && failure.is_none()))
+    Ok(Finished::clean_if(counts.all_answered() && is_known_sound && failure.is_none()))
 }
 
 impl Args {

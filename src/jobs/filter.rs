@@ -81,6 +81,15 @@ impl Filter {
         Ok(())
     }
 
+    /// The least number of tenths from which all higher scores get the same verdict.
+    pub(super) fn tenths_with_the_last_verdict(&self) -> u8 {
+        let value = number(&self.value);
+        let passes = |tenths: u8| {
+            self.passing.contains(&value.and_then(|it| (f64::from(tenths) / 10.0).partial_cmp(&it)))
+        };
+        (1..=u8::MAX).rfind(|&tenths| passes(tenths) != passes(tenths - 1)).unwrap_or(0)
+    }
+
     pub(super) fn passes(&self, cell: &[u8]) -> bool {
         let (cell, value) = (String::from_utf8_lossy(cell), self.value.as_str());
         let cell = cell.trim();
