@@ -66,8 +66,8 @@ fn a_filter_that_stops_early_keeps_what_the_whole_rating_would() {
 
 #[test]
 fn a_filter_does_not_wait_for_a_rating_that_it_does_not_need() {
-    // Each of these takes seconds to rate.
-    let input = lines(&[INKALA; 200]);
+    // Rating all of these in full would outlast the time that a test may take.
+    let input = lines(&[INKALA; 2000]);
     assert_eq!(answers("convert --where se>=7 --to line", input.as_str()), input);
 }
 
@@ -140,7 +140,7 @@ fn the_hardest_finds_are_ranked_by_their_ratings_and_known_ones_are_left_out() {
         found.lines().map(|line| line[85..].split('/').next().unwrap().parse::<f64>().unwrap());
     assert!(found.lines().count() == 10 && ratings.rev().is_sorted(), "{found}");
 
-    std::fs::write(folder.path("known.txt"), answers("shuffle --seed 1 --drop 2", found.as_str()))
+    std::fs::write(folder.path("known.txt"), answers("shuffle --seed 1", found.as_str()))
         .unwrap();
     let new = folder.succeed(&format!("{search} --known known.txt --no-scores"));
     assert!(new.len() == 10 * 82 && new.lines().all(|puzzle| !found.contains(puzzle)), "{new}");

@@ -43,7 +43,7 @@ def test_a_redundant_clue_is_one_whose_loss_leaves_one_solution(loose):
 )
 def test_each_call_gives_what_the_command_does(command, loose, tmp_path, args, call):
     path = saved(tmp_path / "puzzles.txt", ninefold.to_text(loose[:4]))
-    expected = [line for line in command("hunt", *args.split(), path) if line]
+    expected = [line[:81] for line in command("hunt", *args.split(), path) if line]
     assert expected and ninefold.to_text(call(loose[:4])) == expected
 
 
@@ -139,3 +139,26 @@ def test_patterns(loose):
     assert (ninefold.canon(ninefold.shuffle(made, seed=2), pattern=True) == form).all()
     with pytest.warns(UserWarning, match="pattern=True"):
         ninefold.canon([text])
+
+
+def test_generate_and_trace_take_the_explainers_scale():
+    puzzles = ninefold.generate(3, seed=1, se=(7.0, 7.3))
+    ratings = ninefold.rate(puzzles, scale="se").rating
+    assert ((ratings >= 7.0) & (ratings <= 7.3)).all()
+    traces = ninefold.trace(puzzles, scale="se")
+    assert [max(step["score"] for step in it["steps"]) for it in traces] == ratings.tolist()
+    wing = ninefold.generate(1, seed=1, technique="xy-wing")
+    assert ninefold.rate(wing, scale="se").technique.tolist() == ["xy-wing"]
+    with pytest.raises(ValueError, match=r"no puzzle has a rating of 1\.3"):
+        ninefold.generate(1, se=1.3)
+    with pytest.raises(TypeError, match="se is a rating"):
+        ninefold.generate(1, se="7-8")
+
+
+def test_the_hardest_finds_come_with_their_ratings_and_without_known_ones():
+    start = ninefold.generate(3, seed=1)
+    found = hunt.search(start, "hardest", rounds=1, keep=5)
+    ratings = found.ratings[:, 0].tolist()
+    assert ratings == sorted(ninefold.rate(found.puzzles, scale="se").rating, reverse=True)
+    others = hunt.search(start, "hardest", rounds=1, keep=5, known=found.puzzles)
+    assert len({bytes(it) for it in [*found.puzzles, *others.puzzles]}) == 10

@@ -83,7 +83,7 @@ impl Generator {
 
     /// Asks for classic puzzles with an [`ExplainerRating::score`](crate::ExplainerRating::score) in this range.
     ///
-    /// The search for a rare one ends after about a minute, or else at the [timeout](Generator::timeout).
+    /// The search for a rare one ends after about half a minute, or else at the [timeout](Generator::timeout).
     pub fn se(mut self, scores: RangeInclusive<f64>) -> Self {
         self.0.difficulty.scores = Some(scores);
         self

@@ -86,10 +86,10 @@ impl Plan {
     }
 
     /// The tests that one puzzle may take. It is several seconds' work at any size. Some of Sudoku Explainer's techniques are so rare that
-    /// they get about a minute, or as long as the timeout allows.
+    /// they get about half a minute, or as long as the timeout allows.
     pub fn most_effort(&self) -> u64 {
         if self.difficulty.needs_explainer() {
-            if self.timeout.is_some() { u64::MAX } else { 10_000_000 }
+            if self.timeout.is_some() { u64::MAX } else { 6_000_000 }
         } else if self.shape.is_classic() {
             1_000_000
         } else {

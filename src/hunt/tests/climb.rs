@@ -7,6 +7,7 @@ use super::scales::DEEP;
 use super::{Oracle, puzzles};
 use crate::corpus::canonical;
 use crate::grid::Sudoku;
+use crate::human::ExplainerRating;
 use crate::hunt::{Climb, Hunter};
 use crate::solver::{Cancel, Options, Solver};
 
@@ -28,7 +29,12 @@ fn each_climb_gains_and_gives_the_same_minimal_classes_on_any_threads() {
         assert_eq!(best.iter().map(|(it, _)| canonical(it)).collect::<HashSet<_>>().len(), 30);
 
         let merit = |score: u64| if aim == 1 { -(score as i64) } else { score as i64 };
-        assert!(merit(best[0].1) > merit(before) && best.is_sorted_by_key(|it| -merit(it.1)));
+        let rating = |puzzle| ExplainerRating::of(puzzle).unwrap().tenths;
+        assert!(merit(best[0].1) > merit(before));
+        match aim {
+            0 => assert!(best.iter().rev().map(|(puzzle, _)| rating(puzzle)).is_sorted()),
+            _ => assert!(best.is_sorted_by_key(|it| -merit(it.1))),
+        }
         for (puzzle, score) in best {
             assert!(oracle.is_minimal(&puzzle), "{puzzle}");
             match aim {
@@ -41,9 +47,10 @@ fn each_climb_gains_and_gives_the_same_minimal_classes_on_any_threads() {
 }
 
 #[test]
-fn depth_3_ranks_first_and_is_recognised_among_its_neighbours() {
+fn depth_3_scores_highest_and_is_recognised_among_its_neighbours() {
     let start = [DEEP[1].0.parse().unwrap(), DEEP[2].0.parse().unwrap(), Sudoku::EMPTY];
-    let ascent = Climb::hardest().rounds(1).run(&start, |_| {});
+    // Without time for ratings, the finds stay in the order of their scores.
+    let ascent = Climb::hardest().rounds(1).timeout(Duration::ZERO).run(&start, |_| {});
     let depths: Vec<u64> = ascent.best().map(|(_, score)| score / 1000).collect();
     assert!(depths.starts_with(&[3, 3]) && depths.contains(&2));
     assert_eq!((ascent.left_out(), ascent.rounds()), (1, 1));
@@ -62,7 +69,8 @@ fn a_handle_or_a_time_ends_a_climb_which_keeps_its_finds() {
     let (handle, start) = (Cancel::new(), puzzles(3, 30..=30));
     let stop = |ascent: &crate::hunt::Ascent| (ascent.rounds() == 1).then(|| handle.cancel());
     let ascent = Climb::hardest().cancel(&handle).run(&start, |it| _ = stop(it));
-    assert!(ascent.best().eq(finds(&Climb::hardest().rounds(1), &start, 1)));
+    assert!(ascent.best().eq(finds(&Climb::hardest().rounds(1).timeout(Duration::ZERO), &start, 1)));
+    assert_eq!(ascent.rated().0, 0);
 
     let ascent = Climb::fewest_clues().time(Duration::from_millis(1)).run(&start, |_| {});
     assert!(ascent.best().len() >= start.len());
