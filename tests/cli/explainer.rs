@@ -140,8 +140,7 @@ fn the_hardest_finds_are_ranked_by_their_ratings_and_known_ones_are_left_out() {
         found.lines().map(|line| line[85..].split('/').next().unwrap().parse::<f64>().unwrap());
     assert!(found.lines().count() == 10 && ratings.rev().is_sorted(), "{found}");
 
-    std::fs::write(folder.path("known.txt"), answers("shuffle --seed 1", found.as_str()))
-        .unwrap();
+    std::fs::write(folder.path("known.txt"), answers("shuffle --seed 1", found.as_str())).unwrap();
     let new = folder.succeed(&format!("{search} --known known.txt --no-scores"));
     assert!(new.len() == 10 * 82 && new.lines().all(|puzzle| !found.contains(puzzle)), "{new}");
 }

@@ -69,7 +69,11 @@ fn a_handle_or_a_time_ends_a_climb_which_keeps_its_finds() {
     let (handle, start) = (Cancel::new(), puzzles(3, 30..=30));
     let stop = |ascent: &crate::hunt::Ascent| (ascent.rounds() == 1).then(|| handle.cancel());
     let ascent = Climb::hardest().cancel(&handle).run(&start, |it| _ = stop(it));
-    assert!(ascent.best().eq(finds(&Climb::hardest().rounds(1).timeout(Duration::ZERO), &start, 1)));
+    assert!(ascent.best().eq(finds(
+        &Climb::hardest().rounds(1).timeout(Duration::ZERO),
+        &start,
+        1
+    )));
     assert_eq!(ascent.rated().0, 0);
 
     let ascent = Climb::fewest_clues().time(Duration::from_millis(1)).run(&start, |_| {});

@@ -8,6 +8,9 @@ use super::vector::{LaneSet, Vector};
 use super::work::Work;
 use crate::solver::goal::{End, Tally};
 
+/// The proof that the CPU has the instructions of a kernel.
+pub(super) type Token<K> = <<K as Kernel>::Vector as Vector>::Token;
+
 /// What the busy lanes are to do after a round.
 pub(super) struct Round {
     pub guessing: LaneSet,
@@ -37,7 +40,7 @@ pub(super) trait Kernel: Send + Sync + Sized {
     /// A node outside the lanes.
     type Node: Clone + Send + Sync;
 
-    fn simd(&self) -> <Self::Vector as Vector>::Token;
+    fn simd(&self) -> Token<Self>;
 
     /// The number of values in a solution.
     fn cells(&self) -> usize;

@@ -13,6 +13,7 @@
 
 use super::vector::Vector;
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
 /// The eight words that `lane` has in `tile`, between rounds.
 #[inline(always)]
@@ -25,16 +26,14 @@ pub(super) fn block_mut<V: Vector>(vectors: &mut [V], lane: usize, tile: usize) 
     &mut vectors[tile * 8 + lane % 8].as_mut_slice()[lane % V::LEN / 8 * 8..][..8]
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn transpose<V: Vector>(vectors: &mut [V]) {
-    vectors[0].token().vectorize(
-        #[inline(always)]
-        move || transpose_tiles(vectors),
-    );
+    transpose_tiles(vectors[0].token(), vectors);
 }
 
-#[inline(always)]
-fn transpose_tiles<V: Vector>(vectors: &mut [V]) {
+#[inline(never)]
+#[simd]
+fn transpose_tiles<V: Vector>(_: V::Token, vectors: &mut [V]) {
     for tile in vectors.as_chunks_mut::<8>().0 {
         let (a0, a1) = tile[0].zip_in_blocks::<16>(tile[1]);
         let (a2, a3) = tile[2].zip_in_blocks::<16>(tile[3]);

@@ -1,7 +1,7 @@
 //! The vector operations that the engine is written in, at 8, 16 and 32 lanes.
 //!
 //! Every function here and in the modules that use it is `#[inline(always)]`. That is what puts
-//! its code inside [`Simd::vectorize`], where the chosen instruction set is enabled.
+//! its code inside a function marked `#[simd]`, where the chosen instruction set is enabled.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x8, u16x16, u16x32, u32x4, u64x2};

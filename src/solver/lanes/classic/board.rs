@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x8;
+use fearless_simd_macros::simd;
 
 use super::branch::{Choices, Soles, choose};
 use super::node::{
@@ -45,34 +46,26 @@ impl<V: Vector> Board<V> {
 
     /// The board must be as it is during a round. The code is long, so it exists only once.
     #[inline(never)]
-    pub fn propagate<const PENCILMARKS: bool>(&mut self) -> Verdicts {
-        self.words[0].token().vectorize(
-            #[inline(always)]
-            move || {
-                align_frame::<V>(self.words[0]);
-                let marks = PENCILMARKS.then_some(&self.marks);
-                propagate(triads_in(&mut self.words), marks, &mut self.soles)
-            },
-        )
+    #[simd]
+    pub fn propagate<const PENCILMARKS: bool>(&mut self, _: V::Token) -> Verdicts {
+        align_frame::<V>(self.words[0]);
+        let marks = PENCILMARKS.then_some(&self.marks);
+        propagate(triads_in(&mut self.words), marks, &mut self.soles)
     }
 
     /// Gives each lane its guess. The board must be as it is during a round.
     #[inline(never)]
-    pub fn choose_guesses<const PENCILMARKS: bool>(&mut self) -> Openness {
-        self.words[0].token().vectorize(
-            #[inline(always)]
-            move || {
-                let Choices { triad, digit, open_count } =
-                    choose::<PENCILMARKS, V>(triads_in(&mut self.words), &self.soles);
-                self.words[GUESS_TRIAD] = triad;
-                self.words[GUESS_DIGIT] = digit;
-                self.guesses = (triad, digit);
-                Openness {
-                    has_guess: !digit.lanes_equal_to(0),
-                    has_last_pair: open_count.lanes_equal_to(2),
-                }
-            },
-        )
+    #[simd]
+    pub fn choose_guesses<const PENCILMARKS: bool>(&mut self, _: V::Token) -> Openness {
+        let Choices { triad, digit, open_count } =
+            choose::<PENCILMARKS, V>(triads_in(&mut self.words), &self.soles);
+        self.words[GUESS_TRIAD] = triad;
+        self.words[GUESS_DIGIT] = digit;
+        self.guesses = (triad, digit);
+        Openness {
+            has_guess: !digit.lanes_equal_to(0),
+            has_last_pair: open_count.lanes_equal_to(2),
+        }
     }
 
     #[inline(always)]

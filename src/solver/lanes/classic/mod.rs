@@ -21,7 +21,7 @@ mod sweep;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
 use self::board::{Board, write_solution};
 use self::node::{Guess, Masks, Node};
@@ -64,8 +64,10 @@ impl<V: Vector> Classic<V> {
 
     /// Plays the opening of the next group, and concludes the puzzles that end in it.
     #[inline(never)]
+    #[simd]
     fn play_opening(
         &mut self,
+        _: V::Token,
         puzzles: &[Sudoku],
         work: &mut Work<'_, '_, '_>,
         clock: &mut Instant,
@@ -77,28 +79,23 @@ impl<V: Vector> Classic<V> {
         work.waiting.start = work.waiting.end.min(first + V::LEN);
         let group = first..work.waiting.start;
         work.lane_rounds[group.clone()].fill(opening::ROUNDS);
-        self.simd.vectorize(
-            #[inline(always)]
-            move || {
-                let (solved, dead) = self.opening.play(first, &puzzles[group]);
-                for lane in each_lane(solved) {
-                    let mut tally = Tally::ROOT;
-                    let flow = tally.record(
-                        work.goal,
-                        work.places.solution(first + lane),
-                        work.visit,
-                        clock,
-                        #[inline(always)]
-                        |solution| write_solution(&self.opening.words, lane, solution),
-                    );
-                    let end = flow.break_value().unwrap_or(End::Exhausted);
-                    work.places.conclude(first + lane, LANES_NAME, tally, end);
-                }
-                for lane in each_lane(dead) {
-                    work.places.conclude(first + lane, LANES_NAME, Tally::ROOT, End::Exhausted);
-                }
-            },
-        );
+        let (solved, dead) = self.opening.play(first, &puzzles[group]);
+        for lane in each_lane(solved) {
+            let mut tally = Tally::ROOT;
+            let flow = tally.record(
+                work.goal,
+                work.places.solution(first + lane),
+                work.visit,
+                clock,
+                #[inline(always)]
+                |solution| write_solution(&self.opening.words, lane, solution),
+            );
+            let end = flow.break_value().unwrap_or(End::Exhausted);
+            work.places.conclude(first + lane, LANES_NAME, tally, end);
+        }
+        for lane in each_lane(dead) {
+            work.places.conclude(first + lane, LANES_NAME, Tally::ROOT, End::Exhausted);
+        }
     }
 
     #[inline(always)]
@@ -109,12 +106,12 @@ impl<V: Vector> Classic<V> {
         work: &Work<'_, '_, '_>,
     ) -> Round {
         self.board.transpose();
-        let verdicts = self.board.propagate::<PENCILMARKS>();
+        let verdicts = self.board.propagate::<PENCILMARKS>(self.simd);
         let (solved, dead) = (verdicts.solved & busy, verdicts.dead & busy);
         let mut guessing = pace.due(&verdicts) & busy & !solved & !dead;
         let mut solved_twice = 0;
         if guessing != 0 {
-            let openness = self.board.choose_guesses::<PENCILMARKS>();
+            let openness = self.board.choose_guesses::<PENCILMARKS>(self.simd);
             if work.goal.solutions > 1 && !work.lists_solutions() {
                 solved_twice = openness.has_last_pair & verdicts.stalled & guessing;
             }
@@ -174,7 +171,7 @@ impl<V: Vector> Kernel for Classic<V> {
             return Some(puzzle);
         };
         while self.opening.open == 0 && !work.waiting.is_empty() {
-            self.play_opening(puzzles, work, clock);
+            self.play_opening(self.simd, puzzles, work, clock);
         }
         let waiting = each_lane(self.opening.open).next()?;
         self.opening.open &= self.opening.open - 1;

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use fearless_simd::Simd;
+use fearless_simd_macros::simd;
 
 use super::Engine;
 use crate::solver::goal::{End, Helpers};
-use crate::solver::lanes::kernel::Kernel;
+use crate::solver::lanes::kernel::{Kernel, Token};
 use crate::solver::lanes::vector::each_lane;
 use crate::solver::lanes::work::{Sharing, Work};
 
@@ -19,7 +19,7 @@ impl<K: Kernel> Engine<K> {
         self.pace.keep(self.busy);
         if work.sharing == Sharing::Always {
             while self.active == 0 && !work.waiting.is_empty() {
-                self.start_alone(work);
+                self.start_alone(self.kernel.simd(), work);
             }
         } else {
             for lane in each_lane(Self::ALL_LANES & !self.busy) {
@@ -54,23 +54,19 @@ impl<K: Kernel> Engine<K> {
 
     /// Starts the next puzzle in slot 0. What is left of its search is then on that stack.
     #[inline(never)]
-    fn start_alone(&mut self, work: &mut Work<'_, '_, '_>) {
+    #[simd]
+    fn start_alone(&mut self, _: Token<K>, work: &mut Work<'_, '_, '_>) {
         if work.goal.check_cancel().is_break() {
             return work.start_no_more();
         }
-        self.kernel.simd().vectorize(
-            #[inline(always)]
-            move || {
-                let slot = &mut self.slots[0];
-                slot.reset();
-                let started = self.kernel.start_alone(&mut slot.progress, work, &mut self.clock);
-                let Some((puzzle, flow)) = started else { return };
-                slot.puzzle = puzzle;
-                slot.place = work.place_of(puzzle, 0);
-                self.active = 1;
-                self.finish_on_break(0, flow, work);
-            },
-        );
+        let slot = &mut self.slots[0];
+        slot.reset();
+        let started = self.kernel.start_alone(&mut slot.progress, work, &mut self.clock);
+        let Some((puzzle, flow)) = started else { return };
+        slot.puzzle = puzzle;
+        slot.place = work.place_of(puzzle, 0);
+        self.active = 1;
+        self.finish_on_break(0, flow, work);
     }
 
     /// Gives the nodes on a stack to the free lanes.

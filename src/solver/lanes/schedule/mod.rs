@@ -6,8 +6,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
-use super::kernel::{Kernel, Progress, Round};
+use super::kernel::{Kernel, Progress, Round, Token};
 use super::pace::Pace;
 use super::vector::{LaneSet, MAX_LANES, each_lane};
 use super::work::{LANES_NAME, Sharing, WIDE_NAME, Work};
@@ -141,30 +142,30 @@ impl<K: Kernel> Engine<K> {
     }
 
     /// Searches until all is done or it is time to pause.
-    #[inline(never)]
     pub fn run(&mut self, work: &mut Work<'_, '_, '_>) {
-        self.kernel.simd().vectorize(
-            #[inline(always)]
-            move || {
-                let mut last_start = self.round;
-                loop {
-                    let before = work.waiting.start;
-                    self.fill_lanes(work);
-                    if work.waiting.start != before {
-                        last_start = self.round;
-                    }
-                    let is_last = work.waiting.is_empty() && !self.kernel.holds_puzzles();
-                    let may_pause = work.sharing == Sharing::Always || is_last;
-                    let is_overdue = self.round - last_start >= work.pause_after;
-                    if (self.busy == 0 && is_last) || (may_pause && is_overdue) {
-                        return;
-                    }
-                    if self.busy != 0 {
-                        self.play_round(work);
-                    }
-                }
-            },
-        )
+        self.schedule(self.kernel.simd(), work);
+    }
+
+    #[inline(never)]
+    #[simd]
+    fn schedule(&mut self, _: Token<K>, work: &mut Work<'_, '_, '_>) {
+        let mut last_start = self.round;
+        loop {
+            let before = work.waiting.start;
+            self.fill_lanes(work);
+            if work.waiting.start != before {
+                last_start = self.round;
+            }
+            let is_last = work.waiting.is_empty() && !self.kernel.holds_puzzles();
+            let may_pause = work.sharing == Sharing::Always || is_last;
+            let is_overdue = self.round - last_start >= work.pause_after;
+            if (self.busy == 0 && is_last) || (may_pause && is_overdue) {
+                return;
+            }
+            if self.busy != 0 {
+                self.play_round(work);
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The nodes that are in the lanes: a round of propagation on them, and the choice of their guesses.
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
 use super::rules::{Cells, clear_loose_peers, lock_candidates, solved_lanes, sweep};
 use super::table::{MOST_CELLS, Table};
@@ -39,31 +40,27 @@ impl<V: Vector> Board<V> {
 
     /// Runs two sweeps. The code is long, so it exists only once.
     #[inline(never)]
-    pub fn propagate(&mut self, table: &Table, busy: LaneSet) -> Verdicts {
-        self.guesses.token().vectorize(
-            #[inline(always)]
-            move || {
-                let none = self.guesses.filled(0);
-                align_frame(none);
-                self.fade_failures();
-                // On smaller grids, locked candidates cost more than they save.
-                match table.order {
-                    Some(3) => lock_candidates::<3, V>(&mut self.cells),
-                    Some(4) => lock_candidates::<4, V>(&mut self.cells),
-                    _ => {}
-                }
-                let alive = self.sweep(table, none.filled(1));
-                let (sum_before, _) = self.survey(table);
-                let dead = self.sweep(table, alive).lanes_equal_to(0);
-                let (sum_after, open) = self.survey(table);
+    #[simd]
+    pub fn propagate(&mut self, _: V::Token, table: &Table, busy: LaneSet) -> Verdicts {
+        let none = self.guesses.filled(0);
+        align_frame(none);
+        self.fade_failures();
+        // On smaller grids, locked candidates cost more than they save.
+        match table.order {
+            Some(3) => lock_candidates::<3, V>(&mut self.cells),
+            Some(4) => lock_candidates::<4, V>(&mut self.cells),
+            _ => {}
+        }
+        let alive = self.sweep(table, none.filled(1));
+        let (sum_before, _) = self.survey(table);
+        let dead = self.sweep(table, alive).lanes_equal_to(0);
+        let (sum_after, open) = self.survey(table);
 
-                let full = open.lanes_equal_to(0) & !dead & busy;
-                let solved = if full == 0 { 0 } else { full & solved_lanes(&self.cells, table) };
-                // The sums can also agree by overflow. The lane then guesses early, which loses nothing.
-                let stalled = (sum_before ^ sum_after).lanes_equal_to(0);
-                Verdicts { dead: dead | (full & !solved), solved, stalled, slowed: 0 }
-            },
-        )
+        let full = open.lanes_equal_to(0) & !dead & busy;
+        let solved = if full == 0 { 0 } else { full & solved_lanes(&self.cells, table) };
+        // The sums can also agree by overflow. The lane then guesses early, which loses nothing.
+        let stalled = (sum_before ^ sum_after).lanes_equal_to(0);
+        Verdicts { dead: dead | (full & !solved), solved, stalled, slowed: 0 }
     }
 
     /// Clears the failures of the lanes that have a new search, and halves those of a lane in which one unit has many.
@@ -108,7 +105,8 @@ impl<V: Vector> Board<V> {
     /// Gives each lane the first cell with the most weight for its candidates. A cell's weight grows with the
     /// failures of its units, so a search returns to where it has found trouble.
     #[inline(never)]
-    pub fn choose_guesses(&mut self, table: &Table) {
+    #[simd]
+    pub fn choose_guesses(&mut self, _: V::Token, table: &Table) {
         /// The weight of a cell whose units have not failed.
         const FIRST_WEIGHT: u16 = 4;
         /// A score is a product of two bytes, and so fits in a lane.
@@ -123,24 +121,19 @@ impl<V: Vector> Board<V> {
             factors
         };
 
-        self.guesses.token().vectorize(
-            #[inline(always)]
-            move || {
-                let none = self.guesses.filled(0);
-                let (mut best_score, mut guesses, mut cell) = (none, none, none);
-                for (&digits, units) in self.cells.iter().zip(table.units_of_cells.iter()) {
-                    let mut weight = none.filled(FIRST_WEIGHT);
-                    for &unit in units {
-                        weight = weight.saturating_add(self.failures[usize::from(unit)]);
-                    }
-                    let factor = digits.without_lowest().count_ones().look_up_bytes(FACTORS);
-                    let score = best_score.max(factor * weight.min(none.filled(MOST_WEIGHT)));
-                    guesses = score.simd_eq(best_score).select(guesses, cell);
-                    best_score = score;
-                    cell += 1;
-                }
-                self.guesses = guesses;
-            },
-        );
+        let none = self.guesses.filled(0);
+        let (mut best_score, mut guesses, mut cell) = (none, none, none);
+        for (&digits, units) in self.cells.iter().zip(table.units_of_cells.iter()) {
+            let mut weight = none.filled(FIRST_WEIGHT);
+            for &unit in units {
+                weight = weight.saturating_add(self.failures[usize::from(unit)]);
+            }
+            let factor = digits.without_lowest().count_ones().look_up_bytes(FACTORS);
+            let score = best_score.max(factor * weight.min(none.filled(MOST_WEIGHT)));
+            guesses = score.simd_eq(best_score).select(guesses, cell);
+            best_score = score;
+            cell += 1;
+        }
+        self.guesses = guesses;
     }
 }

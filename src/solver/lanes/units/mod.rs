@@ -111,11 +111,11 @@ impl<V: Vector> Kernel for Units<V> {
     fn play(&mut self, busy: LaneSet, pace: &Pace, _: &Work<'_, '_, '_>) -> Round {
         let words = self.root.len();
         transpose(&mut self.board.cells[..words]);
-        let verdicts = self.board.propagate(&self.table, busy);
+        let verdicts = self.board.propagate(self.simd, &self.table, busy);
         let (solved, dead) = (verdicts.solved & busy, verdicts.dead & busy);
         let guessing = pace.due(&verdicts) & busy & !solved & !dead;
         if guessing != 0 {
-            self.board.choose_guesses(&self.table);
+            self.board.choose_guesses(self.simd, &self.table);
         }
         transpose(&mut self.board.cells[..words]);
         Round { guessing, solved, solved_twice: 0, dead }
