@@ -1,5 +1,6 @@
 //! Grids, their units and their symmetries.
 
+mod clashes;
 mod conflict;
 mod definition;
 mod error;

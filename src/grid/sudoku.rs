@@ -4,6 +4,7 @@ use std::fmt;
 
 use fearless_simd::{Level, dispatch};
 
+use super::clashes::has_clash;
 use super::solves::solves;
 use super::{Conflict, GridError, Shape, Symbols};
 
@@ -108,23 +109,7 @@ impl Sudoku {
     }
 
     pub(crate) fn has_conflict(&self) -> bool {
-        // A unit's digits add up to their union only if none repeats, and never to less.
-        const MASKS: [u32; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 0, 0, 0, 0, 0, 0];
-        let (mut sum, mut unions, mut columns) = (0, 0, [0; 9]);
-        for band in self.0.as_chunks::<27>().0 {
-            let mut in_band = [0; 9];
-            for row in band.as_chunks::<9>().0 {
-                let mut in_row = 0;
-                for (&value, in_band) in row.iter().zip(&mut in_band) {
-                    let digit = MASKS[usize::from(value % 16)];
-                    (sum, in_row, *in_band) = (sum + digit, in_row | digit, *in_band | digit);
-                }
-                unions += in_row;
-            }
-            unions += in_band.as_chunks().0.iter().map(|[a, b, c]| a | b | c).sum::<u32>();
-            columns.iter_mut().zip(in_band).for_each(|(column, digits)| *column |= digits);
-        }
-        unions + columns.iter().sum::<u32>() != 3 * sum
+        dispatch!(Level::new(), simd => has_clash(simd, &self.0))
     }
 
     /// The one-line form, with `.` for a blank.

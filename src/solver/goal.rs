@@ -133,10 +133,10 @@ impl Tally {
         Continue(())
     }
 
-    /// Counts two solutions that are not written out, as far as the goal wants them.
+    /// Counts some solutions that are not written out, as far as the goal wants them.
     #[inline]
-    pub fn record_two(&mut self, goal: &Goal) -> ControlFlow<End> {
-        self.solutions = (self.solutions + 2).min(goal.solutions);
+    pub fn record_unseen(&mut self, count: u64, goal: &Goal) -> ControlFlow<End> {
+        self.solutions = self.solutions.saturating_add(count).min(goal.solutions);
         if self.solutions == goal.solutions { Break(End::Enough) } else { Continue(()) }
     }
 

@@ -17,7 +17,26 @@ pub(super) struct Round {
     pub solved: LaneSet,
     /// They are known to have two solutions, which no one will look at.
     pub solved_twice: LaneSet,
+    /// Their solutions are for [`Kernel::count`] to count.
+    pub counted: LaneSet,
     pub dead: LaneSet,
+}
+
+impl Round {
+    /// The same, for only some `lanes`.
+    #[inline(always)]
+    pub fn of(&self, lanes: LaneSet) -> Self {
+        let [guessing, solved, solved_twice, counted, dead] =
+            [self.guessing, self.solved, self.solved_twice, self.counted, self.dead]
+                .map(|it| it & lanes);
+        Self { guessing, solved, solved_twice, counted, dead }
+    }
+
+    /// The lanes that are done with their nodes.
+    #[inline(always)]
+    pub fn ended(&self) -> LaneSet {
+        self.solved | self.solved_twice | self.counted | self.dead
+    }
 }
 
 /// How far the search of one puzzle has come.
@@ -28,6 +47,31 @@ pub(super) struct Progress<N> {
     pub depth: usize,
     /// The rounds at which lanes left it, less those at which they joined.
     pub lane_rounds: u64,
+}
+
+impl<N> Progress<N> {
+    /// Makes room for one more node on the stack, which the caller overwrites.
+    #[inline(always)]
+    pub fn push(&mut self, new_node: impl FnOnce() -> N) -> &mut N {
+        let place = self.depth;
+        self.depth += 1;
+        if place >= self.stack.len() {
+            return self.grow(new_node());
+        }
+        &mut self.stack[place]
+    }
+
+    #[cold]
+    fn grow(&mut self, node: N) -> &mut N {
+        self.stack.push(node);
+        &mut self.stack[self.depth - 1]
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> &N {
+        self.depth -= 1;
+        &self.stack[self.depth]
+    }
 }
 
 /// One way to hold a search node in each lane, to propagate in all of them, and to guess.
@@ -84,7 +128,7 @@ pub(super) trait Kernel: Send + Sync + Sized {
     fn play(&mut self, busy: LaneSet, pace: &Pace, work: &Work<'_, '_, '_>) -> Round;
 
     /// One side of the lane's guess stays in `lane`, and the other is written to `sibling`.
-    fn split(&mut self, lane: usize, slot: usize, sibling: &mut Self::Node);
+    fn split(&mut self, lane: usize, sibling: &mut Self::Node);
 
     fn restore(&mut self, lane: usize, node: &Self::Node);
 
@@ -92,10 +136,36 @@ pub(super) trait Kernel: Send + Sync + Sized {
 
     fn write_solution(&self, lane: usize, solution: &mut [u8]);
 
-    /// Hears that the search in `slot` leaves the node in `lane` for one from its stack.
+    /// The number of solutions of the node in a lane that a round has left to be counted.
+    fn count(&mut self, _lane: usize) -> u64 {
+        0
+    }
+
+    /// Hears that the search in `slot` has grown long. The methods below are only called for such a search.
+    fn note_long(&mut self, _slot: usize) {}
+
+    /// [`Kernel::split`], which may take another guess than the lane's own.
     #[inline(always)]
-    fn note_backtrack(&mut self, _lane: usize, _slot: usize) {}
+    fn split_long(&mut self, lane: usize, _slot: usize, sibling: &mut Self::Node) {
+        self.split(lane, sibling);
+    }
+
+    /// Hears that the search leaves the node in `lane` for the last of its `stack`. Returns whether it is time to [shorten](Kernel::shorten) it.
+    #[inline(always)]
+    fn note_backtrack(&mut self, _lane: usize, _slot: usize, _stack: &[Self::Node]) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn note_solution(&mut self, _slot: usize) {}
+
+    /// Takes from the nodes in `lanes` and on `stack` some candidates that are in none of their solutions.
+    fn shorten(
+        &mut self,
+        _slot: usize,
+        _lanes: LaneSet,
+        _stack: &mut [Self::Node],
+        _work: &Work<'_, '_, '_>,
+    ) {
+    }
 }

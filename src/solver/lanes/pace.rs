@@ -37,6 +37,11 @@ impl Pace {
     }
 
     #[inline(always)]
+    pub fn with_many_solutions(&self) -> LaneSet {
+        self.has_many_solutions
+    }
+
+    #[inline(always)]
     pub fn note_round(&mut self, guessing: LaneSet, backtracking: LaneSet) {
         self.has_guessed_twice |= guessing & self.has_guessed;
         self.has_guessed |= guessing;

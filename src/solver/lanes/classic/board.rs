@@ -8,6 +8,7 @@ use super::branch::{Choices, Soles, choose};
 use super::node::{
     self, ByBox, GUESS_DIGIT, GUESS_TRIAD, Guess, Masks, Node, TILES, WORDS, triads_in,
 };
+use super::product::{Course, course};
 use super::rules::Square;
 use super::sweep::propagate;
 use crate::grid::ALL_DIGITS;
@@ -53,12 +54,16 @@ impl<V: Vector> Board<V> {
         propagate(triads_in(&mut self.words), marks, &mut self.soles)
     }
 
-    /// Gives each lane its guess. The board must be as it is during a round.
+    /// Gives each lane its guess. The board must be as it is during a round. `favours` are as for [`choose`].
     #[inline(never)]
     #[simd]
-    pub fn choose_guesses<const PENCILMARKS: bool>(&mut self, _: V::Token) -> Openness {
+    pub fn choose_guesses<const PENCILMARKS: bool>(
+        &mut self,
+        _: V::Token,
+        favours: Option<&[V; 2]>,
+    ) -> Openness {
         let Choices { triad, digit, open_count } =
-            choose::<PENCILMARKS, V>(triads_in(&mut self.words), &self.soles);
+            choose::<PENCILMARKS, V>(triads_in(&mut self.words), &self.soles, favours);
         self.words[GUESS_TRIAD] = triad;
         self.words[GUESS_DIGIT] = digit;
         self.guesses = (triad, digit);
@@ -68,9 +73,35 @@ impl<V: Vector> Board<V> {
         }
     }
 
+    /// How the `lanes` that count are to reach a product. The board must be as it is during a round.
+    #[inline(always)]
+    pub fn course_to_products(&mut self, lanes: LaneSet) -> Course<V> {
+        course(self.words[0].token(), triads_in(&mut self.words), lanes)
+    }
+
     #[inline(always)]
     pub fn transpose(&mut self) {
         transpose(&mut self.words);
+    }
+
+    /// Gives each lane `node`, with the digit of one of `guesses` placed in its triad. The board is then as it is during a round.
+    #[inline(always)]
+    pub fn spread(&mut self, node: &Node, guesses: &[Guess]) {
+        for (vector, &word) in self.words.iter_mut().zip(&node.0) {
+            *vector = vector.filled(word);
+        }
+        for (lane, guess) in guesses.iter().enumerate() {
+            let triad = usize::from(guess.triad);
+            for step in [1, 2] {
+                self.words[triad / 3 * 3 + (triad + step) % 3][lane] &= !guess.digit;
+            }
+        }
+    }
+
+    /// The node in lane 0. The board must be as it is during a round.
+    #[inline(always)]
+    pub fn first_node(&self) -> Node {
+        Node(std::array::from_fn(|word| self.words[word][0]))
     }
 
     /// Puts a node into `lane`.
@@ -102,23 +133,23 @@ impl<V: Vector> Board<V> {
     /// The side of `guess` that places the digit stays in `lane`, and the other is written to `sibling`.
     #[inline(always)]
     pub fn split(&mut self, lane: usize, guess: Guess, sibling: &mut Node) {
-        /// For a triad, the other two that may hold the digit. They may be the same one.
-        const REST_OF_BOX: [[u8; 2]; 64] = {
-            let mut table = [[0; 2]; 64];
+        /// For a triad, the other two that may hold the digit, each as its tile and its place there. They may be the same one.
+        const REST_OF_BOX: [[[u8; 2]; 2]; 64] = {
+            let mut table = [[[0; 2]; 2]; 64];
             let mut triad = 0;
             while triad < node::TRIADS as u8 {
-                table[triad as usize] = [triad + 1, triad / 3 * 3 + 2];
+                let (next, last) = (triad + 1, triad / 3 * 3 + 2);
+                table[triad as usize] = [[next / 8, next % 8], [last / 8, last % 8]];
                 triad += 1;
             }
             table
         };
 
         let triad = usize::from(guess.triad);
-        let denied = *self.word_mut(lane, triad) & !guess.digit;
         self.save(lane, sibling);
-        sibling.0[triad] = denied;
-        for other in REST_OF_BOX[triad] {
-            *self.word_mut(lane, other.into()) &= !guess.digit;
+        sibling.0[triad] &= !guess.digit;
+        for [tile, place] in REST_OF_BOX[triad] {
+            block_mut(&mut self.words, lane, tile.into())[usize::from(place)] &= !guess.digit;
         }
     }
 
@@ -130,11 +161,6 @@ impl<V: Vector> Board<V> {
         self.split(lane, guess, sibling);
         sibling.set_guess(guess);
         guess
-    }
-
-    #[inline(always)]
-    fn word_mut(&mut self, lane: usize, word: usize) -> &mut u16 {
-        tiles::word_mut(&mut self.words, lane, word)
     }
 
     #[inline(never)]

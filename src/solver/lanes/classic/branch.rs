@@ -82,7 +82,7 @@ fn in_all<V: Vector>([a, b, c]: [V; 3]) -> V {
 
 /// A chute's best guesses.
 pub(super) struct Offer<V> {
-    /// Higher is better, and 0 means that it has none. It is below 256.
+    /// Higher is better, and 0 means that it has none. It is below 150.
     pub worth: V,
     pub digits: V,
     /// How many digits are open in the chute.
@@ -138,10 +138,12 @@ pub(super) fn best_offer<const PENCILMARKS: bool, V: Vector>(
     Offer { worth: worth.where_any(candidates), digits, open_count }
 }
 
+/// `favours` are added to the worth of the bands, and to that of the stacks.
 #[inline(always)]
 pub(super) fn choose<const PENCILMARKS: bool, V: Vector>(
     triads: &Triads<V>,
     soles: &ByBox<Soles<V>>,
+    favours: Option<&[V; 2]>,
 ) -> Choices<V> {
     // A key is a chute's worth, and below that the index of its first triad.
     let none = triads[0][0][0].filled(0);
@@ -156,7 +158,11 @@ pub(super) fn choose<const PENCILMARKS: bool, V: Vector>(
         // The first two boxes settle the third, so the guess is in one of them.
         let (first, second) = (views[0].open, views[1].open);
         let offer = best_offer::<PENCILMARKS, V>(views, first | second);
-        let key = (offer.worth << 8) | (9 * number as u16);
+        let mut worth = offer.worth;
+        if let Some(favours) = favours {
+            worth += favours[number / 3].where_any(worth);
+        }
+        let key = (worth << 8) | (9 * number as u16);
         open_count += offer.open_count;
         best_key = best_key.max(key);
         let is_best = key.simd_eq(best_key);

@@ -5,6 +5,8 @@
 //! propagate in all lanes            (sweep.rs, rules.rs)
 //! choose a guess for each           (branch.rs)
 //! move nodes in and out             (board.rs, node.rs)
+//! shorten a long search             (probe.rs)
+//! count many solutions at once      (product.rs)
 //! ```
 //!
 //! Before it gets a lane, a puzzle of a batch has had its opening (`opening.rs`), and a lone one its first
@@ -14,6 +16,8 @@ mod board;
 mod branch;
 mod node;
 mod opening;
+mod probe;
+mod product;
 mod rules;
 mod solo;
 mod sweep;
@@ -26,6 +30,7 @@ use fearless_simd_macros::simd;
 use self::board::{Board, write_solution};
 use self::node::{Guess, Masks, Node};
 use self::opening::Opening;
+use self::probe::{Schedule, probe};
 use self::solo::Solo;
 use super::kernel::{Kernel, Progress, Round};
 use super::pace::Pace;
@@ -42,22 +47,30 @@ pub(super) struct Classic<V: Vector> {
     solo: Solo<V::Token>,
     /// The pencilmarks of each slot's puzzle.
     marks: [Masks; MAX_LANES],
-    /// Where each slot's search has failed.
-    blames: [Blame; MAX_LANES],
-    /// The guess that made each lane's node.
+    troubles: [Trouble; MAX_LANES],
+    /// The guess that made each lane's node, if its search is long.
     asked: [Guess; MAX_LANES],
+}
+
+/// What is known of the failures of a long search.
+#[derive(Default)]
+struct Trouble {
+    blame: Blame,
+    probes: Schedule,
+    /// The nodes at the bottom of its stack that it has not touched since the last probe.
+    untouched: usize,
 }
 
 impl<V: Vector> Classic<V> {
     pub fn new(simd: V::Token) -> Self {
-        let (blames, asked) = Default::default();
+        let (troubles, asked) = Default::default();
         Self {
             simd,
             board: Board::new(simd),
             opening: Opening::new(simd),
             solo: Solo::new(),
             marks: [[0; CELLS]; MAX_LANES],
-            blames,
+            troubles,
             asked,
         }
     }
@@ -109,16 +122,24 @@ impl<V: Vector> Classic<V> {
         let verdicts = self.board.propagate::<PENCILMARKS>(self.simd);
         let (solved, dead) = (verdicts.solved & busy, verdicts.dead & busy);
         let mut guessing = pace.due(&verdicts) & busy & !solved & !dead;
-        let mut solved_twice = 0;
+        let (mut solved_twice, mut counted) = (0, 0);
         if guessing != 0 {
-            let openness = self.board.choose_guesses::<PENCILMARKS>(self.simd);
-            if work.goal.solutions > 1 && !work.lists_solutions() {
+            let only_counts = work.goal.solutions > 1 && !work.lists_solutions();
+            let counting = pace.with_many_solutions() & guessing;
+            let course = (counting != 0 && only_counts && !PENCILMARKS)
+                .then(|| self.board.course_to_products(counting));
+            let favours = course.as_ref().map(|course| &course.favours);
+            let openness = self.board.choose_guesses::<PENCILMARKS>(self.simd, favours);
+            counted = course.map_or(0, |course| course.arrived);
+            guessing &= openness.has_guess & !counted;
+            if only_counts {
+                // A last pair that has not stalled waits for that, which costs less than a guess.
                 solved_twice = openness.has_last_pair & verdicts.stalled & guessing;
+                guessing &= !openness.has_last_pair;
             }
-            guessing &= openness.has_guess & !solved_twice;
         }
         self.board.transpose();
-        Round { guessing, solved, solved_twice, dead }
+        Round { guessing, solved, solved_twice, counted, dead }
     }
 }
 
@@ -167,7 +188,6 @@ impl<V: Vector> Kernel for Classic<V> {
         let Roots::Sudokus(puzzles) = work.puzzles else {
             let puzzle = work.take_next(&mut self.marks[lane], ALL_DIGITS)?;
             self.board.restore(lane, &Node::BLANK);
-            self.blames[lane].reset_scores();
             return Some(puzzle);
         };
         while self.opening.open == 0 && !work.waiting.is_empty() {
@@ -176,7 +196,6 @@ impl<V: Vector> Kernel for Classic<V> {
         let waiting = each_lane(self.opening.open).next()?;
         self.opening.open &= self.opening.open - 1;
         self.board.copy_lane(lane, &self.opening.words, waiting);
-        self.blames[lane].reset_scores();
         Some(self.opening.first + waiting)
     }
 
@@ -190,7 +209,6 @@ impl<V: Vector> Kernel for Classic<V> {
         let puzzle = work.take_next(&mut self.marks[0], ALL_DIGITS)?;
         let place = work.place_of(puzzle, 0);
         let first = work.places.solution(place);
-        self.blames[0].reset_scores();
         let flow = self.solo.search(
             self.simd,
             &self.marks[0],
@@ -230,21 +248,13 @@ impl<V: Vector> Kernel for Classic<V> {
     }
 
     #[inline(always)]
-    fn split(&mut self, lane: usize, slot: usize, sibling: &mut Node) {
-        let guess = self.board.guess(lane);
-        self.asked[lane] = match self.blames[slot].scores() {
-            Some(scores) => self.board.split_by_blame(lane, scores, sibling),
-            None => {
-                self.board.split(lane, guess, sibling);
-                guess
-            }
-        };
+    fn split(&mut self, lane: usize, sibling: &mut Node) {
+        self.board.split(lane, self.board.guess(lane), sibling);
     }
 
     #[inline(always)]
     fn restore(&mut self, lane: usize, node: &Node) {
         self.board.restore(lane, node);
-        self.asked[lane] = node.guess();
     }
 
     fn save(&self, lane: usize, node: &mut Node) {
@@ -257,12 +267,71 @@ impl<V: Vector> Kernel for Classic<V> {
     }
 
     #[inline(always)]
-    fn note_backtrack(&mut self, lane: usize, slot: usize) {
-        self.blames[slot].note(self.asked[lane].question(), Guess::QUESTIONS);
+    fn count(&mut self, lane: usize) -> u64 {
+        let mut node = Node::BLANK;
+        self.board.save(lane, &mut node);
+        product::count(self.simd, &mut node)
+    }
+
+    fn note_long(&mut self, slot: usize) {
+        let trouble = &mut self.troubles[slot];
+        trouble.blame.reset_scores();
+        (trouble.probes, trouble.untouched) = (Schedule::AT_ONCE, 0);
+    }
+
+    #[inline(always)]
+    fn split_long(&mut self, lane: usize, slot: usize, sibling: &mut Node) {
+        let guess = self.board.guess(lane);
+        self.asked[lane] = match self.troubles[slot].blame.scores() {
+            Some(scores) => self.board.split_by_blame(lane, scores, sibling),
+            None => {
+                self.board.split(lane, guess, sibling);
+                guess
+            }
+        };
+    }
+
+    #[inline(always)]
+    fn note_backtrack(&mut self, lane: usize, slot: usize, stack: &[Node]) -> bool {
+        let Some((next, rest)) = stack.split_last() else { return false };
+        let trouble = &mut self.troubles[slot];
+        trouble.blame.note(self.asked[lane].question(), Guess::QUESTIONS);
+        self.asked[lane] = next.guess();
+        trouble.untouched = trouble.untouched.min(rest.len());
+        trouble.probes.note_failure()
     }
 
     #[inline(always)]
     fn note_solution(&mut self, slot: usize) {
-        self.blames[slot].reset_scores();
+        self.troubles[slot].blame.reset_scores();
+        self.troubles[slot].probes.note_solution();
+    }
+
+    /// It probes the smallest subtree in which the search has been ever since the last probe.
+    #[cold]
+    fn shorten(
+        &mut self,
+        slot: usize,
+        lanes: LaneSet,
+        stack: &mut [Node],
+        work: &Work<'_, '_, '_>,
+    ) {
+        let (trouble, mut own) = (&mut self.troubles[slot], Node::BLANK);
+        let untouched = std::mem::replace(&mut trouble.untouched, stack.len()).min(stack.len());
+        let (stack, mut union) = (&mut stack[untouched..], Node::DEAD);
+        stack.iter().for_each(|node| union.widen(node));
+        for lane in each_lane(lanes) {
+            self.board.save(lane, &mut own);
+            union.widen(&own);
+        }
+        let marks = (!work.has_sudokus()).then_some(&self.marks[slot]);
+        let (left, was_of_use) = probe::<V>(self.simd, union, marks);
+        trouble.probes.note_probe(was_of_use);
+        stack.iter_mut().for_each(|node| node.narrow(&left));
+        for lane in each_lane(lanes) {
+            self.board.save(lane, &mut own);
+            own.narrow(&left);
+            self.board.restore(lane, &own);
+        }
     }
 }

@@ -41,6 +41,28 @@ impl Node {
         Self(words)
     };
 
+    /// It has no digit anywhere.
+    pub const DEAD: Self = Self([0; WORDS]);
+
+    /// The digits of `triad` that a parallel triad of its box has too.
+    pub(super) fn open_digits_of(&self, triad: usize) -> u16 {
+        let [a, b, c] = self.0.as_chunks().0[triad / 3];
+        self.0[triad] & (a & b | a & c | b & c)
+    }
+
+    /// The sum of the numbers of those digits.
+    pub(super) fn open_places(&self) -> usize {
+        (0..TRIADS).map(|triad| self.open_digits_of(triad).count_ones() as usize).sum()
+    }
+
+    pub(super) fn widen(&mut self, other: &Self) {
+        self.0[..TRIADS].iter_mut().zip(other.0).for_each(|(own, other)| *own |= other);
+    }
+
+    pub(super) fn narrow(&mut self, other: &Self) {
+        self.0[..TRIADS].iter_mut().zip(other.0).for_each(|(own, other)| *own &= other);
+    }
+
     #[inline(always)]
     pub(super) fn guess(&self) -> Guess {
         Guess { triad: self.0[GUESS_TRIAD], digit: self.0[GUESS_DIGIT] }

@@ -22,6 +22,7 @@ impl<K: Kernel> Engine<K> {
                 self.start_alone(self.kernel.simd(), work);
             }
         } else {
+            let mut started = 0;
             for lane in each_lane(Self::ALL_LANES & !self.busy) {
                 let Some(puzzle) = self.kernel.load_next(lane, work, &mut self.clock) else {
                     break;
@@ -30,10 +31,18 @@ impl<K: Kernel> Engine<K> {
                 slot.reset();
                 slot.puzzle = puzzle;
                 slot.place = work.place_of(puzzle, lane);
-                slot.dedicated = 1 << lane;
+                (slot.lanes, slot.dedicated) = (1 << lane, 1 << lane);
+                slot.progress.lane_rounds = self.round.wrapping_neg();
+                self.owners[lane] = lane as u8;
                 self.kernel.dedicate(lane, lane, work);
-                self.active |= 1 << lane;
-                self.join(lane, lane);
+                started |= 1 << lane;
+            }
+            self.active |= started;
+            self.busy |= started;
+            self.with_stack &= !started;
+            self.with_solution &= !started;
+            if !work.goal.is_count() && work.goal.max_nodes == u64::MAX && !work.lists_solutions() {
+                self.plain |= started;
             }
         }
         if self.busy != Self::ALL_LANES && work.sharing != Sharing::Never {
@@ -76,6 +85,7 @@ impl<K: Kernel> Engine<K> {
         {
             let slot = &mut self.slots[number];
             slot.was_shared = true;
+            self.plain &= !(1 << number);
             if slot.dedicated >> lane & 1 == 0 || usize::from(self.owners[lane]) != number {
                 self.kernel.dedicate(lane, number, work);
                 slot.dedicated |= 1 << lane;

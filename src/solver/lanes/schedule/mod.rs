@@ -1,25 +1,26 @@
 //! Which lane works on which puzzle, and what it does after each round.
 
+mod attend;
 mod fill;
+mod plain;
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{self, Break};
 use std::time::{Duration, Instant};
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::kernel::{Kernel, Progress, Round, Token};
+use super::kernel::{Kernel, Progress, Token};
 use super::pace::Pace;
 use super::vector::{LaneSet, MAX_LANES, each_lane};
 use super::work::{LANES_NAME, Sharing, WIDE_NAME, Work};
-use crate::solver::goal::{End, Goal, Tally};
+use crate::solver::goal::{End, Tally};
 
 /// Reading the clock costs a twentieth of a round.
 const ROUNDS_PER_CLOCK_READING: u64 = 32;
 
-/// After so many solutions, most guesses lead to more. It is then quicker to guess in every round
-/// than to spend one on seeing that nothing changes.
-const SOLUTIONS_BEFORE_HASTE: u64 = 16;
+/// A search with so many guesses is *long*, and the kernel then keeps track of its failures. Few hard puzzles have as many.
+const GUESSES_OF_A_LONG_SEARCH: u64 = 200;
 
 /// The search of one puzzle. It has the number of the lane that it started in.
 struct Slot<N> {
@@ -62,6 +63,15 @@ impl<N> Slot<N> {
         self.was_shared = false;
         self.spent = None;
     }
+
+    /// Gives `work` the outcome of a search that no lane works on any more.
+    #[inline(always)]
+    fn conclude(&self, strategy: &'static str, end: End, work: &mut Work<'_, '_, '_>) {
+        work.places.conclude(self.place, strategy, self.progress.tally, end);
+        let rounds = &mut work.lane_rounds[self.place];
+        *rounds = rounds.wrapping_add(self.progress.lane_rounds);
+        work.finish(self.puzzle, self.place);
+    }
 }
 
 pub(super) struct Engine<K: Kernel> {
@@ -70,6 +80,10 @@ pub(super) struct Engine<K: Kernel> {
     /// The slot that each lane works for, or did last.
     owners: [u8; MAX_LANES],
     busy: LaneSet,
+    /// The busy lanes whose searches are [plain]. Of those, the ones whose stacks are not empty, and the ones that have found a solution.
+    plain: LaneSet,
+    with_stack: LaneSet,
+    with_solution: LaneSet,
     pace: Pace,
     /// The slots in use.
     active: LaneSet,
@@ -98,6 +112,9 @@ impl<K: Kernel> Engine<K> {
             slots: std::array::from_fn(|_| Slot::with_stack(Vec::new())),
             owners: [0; MAX_LANES],
             busy: 0,
+            plain: 0,
+            with_stack: 0,
+            with_solution: 0,
             pace: Pace::default(),
             active: 0,
             round: 0,
@@ -171,49 +188,16 @@ impl<K: Kernel> Engine<K> {
     #[inline(always)]
     fn play_round(&mut self, work: &mut Work<'_, '_, '_>) {
         self.round += 1;
-        let Round { guessing, solved, solved_twice, dead } =
-            self.kernel.play(self.busy, &self.pace, work);
-        self.pace.note_round(guessing, solved | solved_twice | dead);
-        // A step that ends a search frees all its lanes, which the later steps then pass over.
-        for lane in each_lane(guessing) {
-            if let Some(number) = self.owner(lane) {
-                let flow = self.guess(number, lane, work.goal);
-                self.finish_on_break(number, flow, work);
-            }
-        }
-        for lane in each_lane(solved) {
-            if let Some(number) = self.owner(lane) {
-                let flow = match self.record_solution(number, lane, work) {
-                    Continue(()) => self.backtrack(number, lane, work.goal),
-                    enough => enough,
-                };
-                self.finish_on_break(number, flow, work);
-            }
-        }
-        for lane in each_lane(solved_twice) {
-            if let Some(number) = self.owner(lane) {
-                self.note_solution(number);
-                let flow = match self.slots[number].progress.tally.record_two(work.goal) {
-                    Continue(()) => self.backtrack(number, lane, work.goal),
-                    enough => enough,
-                };
-                self.finish_on_break(number, flow, work);
-            }
-        }
-        for lane in each_lane(dead) {
-            if let Some(number) = self.owner(lane) {
-                let flow = self.backtrack(number, lane, work.goal);
-                self.finish_on_break(number, flow, work);
-            }
+        let round = self.kernel.play(self.busy, &self.pace, work);
+        self.pace.note_round(round.guessing, round.ended());
+        let plain = self.plain;
+        self.attend_to_plain(&round.of(plain), work);
+        if self.busy & !plain != 0 {
+            self.attend(&round.of(!plain), work);
         }
         if work.goal.watches_clock() && self.round.is_multiple_of(ROUNDS_PER_CLOCK_READING) {
             self.evict_overdue(work);
         }
-    }
-
-    #[inline(always)]
-    fn owner(&self, lane: usize) -> Option<usize> {
-        (self.busy >> lane & 1 == 1).then(|| usize::from(self.owners[lane]) % MAX_LANES)
     }
 
     #[inline(always)]
@@ -223,86 +207,13 @@ impl<K: Kernel> Engine<K> {
         slot.progress.lane_rounds =
             slot.progress.lane_rounds.wrapping_add(self.round * u64::from(lanes.count_ones()));
         self.busy &= !lanes;
+        self.plain &= !lanes;
     }
 
     #[inline(always)]
     fn close(&mut self, number: usize) {
         self.release(number, self.slots[number].lanes);
         self.active &= !(1 << number);
-    }
-
-    #[inline(always)]
-    fn note_solution(&mut self, number: usize) {
-        let slot = &self.slots[number];
-        self.kernel.note_solution(number);
-        if slot.progress.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
-            self.pace.note_many_solutions(slot.lanes);
-        }
-    }
-
-    #[inline(always)]
-    fn record_solution(
-        &mut self,
-        number: usize,
-        lane: usize,
-        work: &mut Work<'_, '_, '_>,
-    ) -> ControlFlow<End> {
-        self.note_solution(number);
-        let slot = &mut self.slots[number];
-        let fed = work.feed_solution(
-            slot.puzzle,
-            slot.place,
-            #[inline(always)]
-            |solution| self.kernel.write_solution(lane, solution),
-        );
-        if let Some(flow) = fed {
-            slot.progress.tally.solutions += 1;
-            return flow.map_break(|()| End::Enough);
-        }
-        slot.progress.tally.record(
-            work.goal,
-            work.places.solution(slot.place),
-            work.visit,
-            &mut self.clock,
-            #[inline(always)]
-            |solution| self.kernel.write_solution(lane, solution),
-        )
-    }
-
-    #[inline(always)]
-    fn backtrack(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
-        let slot = &self.slots[number];
-        if slot.progress.depth > 0 {
-            self.kernel.note_backtrack(lane, number);
-            return self.pop(number, lane, goal);
-        }
-        if slot.lanes == 1 << lane {
-            return Break(End::Exhausted);
-        }
-        self.release(number, 1 << lane);
-        Continue(())
-    }
-
-    #[inline(always)]
-    fn pop(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
-        let Progress { tally, stack, depth, .. } = &mut self.slots[number].progress;
-        tally.enter_node(goal)?;
-        *depth -= 1;
-        self.kernel.restore(lane, &stack[*depth]);
-        Continue(())
-    }
-
-    #[inline(always)]
-    fn guess(&mut self, number: usize, lane: usize, goal: &Goal) -> ControlFlow<End> {
-        let Progress { tally, stack, depth, .. } = &mut self.slots[number].progress;
-        tally.enter_node(goal)?;
-        tally.guesses += 1;
-        if *depth == stack.len() {
-            stack.push(self.kernel.new_node());
-        }
-        self.kernel.split(lane, number, &mut stack[*depth]);
-        *depth += 1;
-        Continue(())
     }
 
     #[inline(always)]
@@ -316,11 +227,7 @@ impl<K: Kernel> Engine<K> {
             self.close(number);
             let slot = &self.slots[number];
             let is_wide = slot.was_shared || work.sharing == Sharing::Always;
-            let strategy = if is_wide { WIDE_NAME } else { LANES_NAME };
-            work.places.conclude(slot.place, strategy, slot.progress.tally, end);
-            let rounds = &mut work.lane_rounds[slot.place];
-            *rounds = rounds.wrapping_add(slot.progress.lane_rounds);
-            work.finish(slot.puzzle, slot.place);
+            slot.conclude(if is_wide { WIDE_NAME } else { LANES_NAME }, end, work);
         }
     }
 

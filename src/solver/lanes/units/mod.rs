@@ -118,12 +118,12 @@ impl<V: Vector> Kernel for Units<V> {
             self.board.choose_guesses(self.simd, &self.table);
         }
         transpose(&mut self.board.cells[..words]);
-        Round { guessing, solved, solved_twice: 0, dead }
+        Round { guessing, solved, solved_twice: 0, counted: 0, dead }
     }
 
     /// The lane takes the cell's lowest digit, and the sibling its others.
     #[inline(always)]
-    fn split(&mut self, lane: usize, _: usize, sibling: &mut Node) {
+    fn split(&mut self, lane: usize, sibling: &mut Node) {
         let cell = self.board.guess(lane);
         self.save(lane, sibling);
         let digits = word_mut(&mut self.board.cells, lane, cell);
