@@ -50,7 +50,15 @@ fn check(random: &mut Random, count: u64) -> Result<Verdicts, String> {
     let level = pick(random, &SimdLevel::available().collect::<Vec<_>>());
     let mode = pick(
         random,
-        &[Mode::Unique, Mode::Unique, Mode::Unique, Mode::Unique, Mode::First, Mode::CountUpTo(24)],
+        &[
+            Mode::Unique,
+            Mode::Unique,
+            Mode::Unique,
+            Mode::Unique,
+            Mode::First,
+            Mode::CountUpTo(24),
+            Mode::CountUpTo(300),
+        ],
     );
     let solver = |name| {
         Solver::new(&Options::new().strategy(name).simd(level).mode(mode))

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::GenerateError;
 use super::difficulty::Judge;
+use super::glance::Glance;
 use super::plan::Plan;
 use crate::grid::Random;
 use crate::solver::{Goal, Outcome};
@@ -48,10 +49,9 @@ pub(super) struct Draft<'a> {
     /// The puzzle. While a verdict is awaited, it lacks the orbit on trial.
     pub values: Vec<u8>,
     clues: usize,
-    /// The values that each unit's clues hold.
-    used: Vec<u64>,
+    glance: Glance,
     /// The orbits that this pass has yet to try, the last one first.
-    untried: Vec<usize>,
+    untried: Vec<u16>,
     on_trial: usize,
     /// The pass ends at this number of clues.
     aim: usize,
@@ -73,7 +73,7 @@ impl<'a> Draft<'a> {
             solution: Vec::new(),
             values: Vec::new(),
             clues: 0,
-            used: Vec::new(),
+            glance: Glance::Other(Vec::new()),
             untried: Vec::new(),
             on_trial: 0,
             aim: 0,
@@ -121,12 +121,17 @@ impl<'a> Draft<'a> {
         let (least, most) =
             plan.clues.as_ref().map_or((0, usize::MAX), |it| (*it.start(), *it.end()));
         loop {
-            while let Some(orbit) = self.untried.pop().filter(|_| self.clues > self.aim) {
+            while let Some(orbit) =
+                self.untried.pop().map(usize::from).filter(|_| self.clues > self.aim)
+            {
                 if self.clues < least + plan.orbits[orbit].len() {
                     continue;
                 }
                 self.toggle(orbit);
-                if !plan.orbits[orbit].iter().all(|&cell| self.is_single(cell)) {
+                let is_single = |&cell: &usize| {
+                    self.glance.is_single(&plan.shape, &self.values, cell, self.solution[cell])
+                };
+                if !plan.orbits[orbit].iter().all(is_single) {
                     (self.on_trial, self.effort) = (orbit, self.effort + 1);
                     if self.is_out_of_time() {
                         self.toggle(orbit);
@@ -177,8 +182,13 @@ impl<'a> Draft<'a> {
             return self.plan.gave_up();
         }
         let Plan { shape, orbits, .. } = self.plan;
-        let untested: usize =
-            self.untried.iter().chain([&self.on_trial]).map(|&orbit| orbits[orbit].len()).sum();
+        let untested: usize = self
+            .untried
+            .iter()
+            .map(|&it| it.into())
+            .chain([self.on_trial])
+            .map(|orbit| orbits[orbit].len())
+            .sum();
         GenerateError::gave_up(format!(
             "proving that a {shape} puzzle has one solution takes too long at {} clues, of which {untested} are still to be tested; ask for more clues, or give a longer timeout",
             self.clues
@@ -191,11 +201,11 @@ impl<'a> Draft<'a> {
         self.solution = solution;
         self.values.clone_from(&self.solution);
         (self.clues, self.best.1) = (shape.cells(), usize::MAX);
-        self.used = vec![shape.all_values(); shape.units().len()];
+        self.glance = Glance::of_full_grid(shape);
         self.aim = clues
             .as_ref()
             .map_or(0, |it| it.start() + self.random.below(it.end() - it.start() + 1));
-        self.untried = (0..orbits.len()).collect();
+        self.untried = (0..orbits.len() as u16).collect();
         self.random.shuffle(&mut self.untried);
     }
 
@@ -209,31 +219,23 @@ impl<'a> Draft<'a> {
         let (old, absent): (Vec<usize>, Vec<usize>) =
             order.iter().partition(|&&orbit| self.best.0[orbits[orbit][0]] != 0);
         // The clues that were put back go last, or they would be the first to go again.
-        self.untried = absent.into_iter().take(ORBITS_PUT_BACK).chain(old).collect();
+        self.untried =
+            absent.into_iter().take(ORBITS_PUT_BACK).chain(old).map(|it| it as u16).collect();
         for orbit in order {
-            if self.untried.contains(&orbit) != (self.values[orbits[orbit][0]] != 0) {
+            if self.untried.contains(&(orbit as u16)) != (self.values[orbits[orbit][0]] != 0) {
                 self.toggle(orbit);
             }
         }
     }
 
     /// Removes the clues of an orbit, or puts them back.
+    #[inline]
     fn toggle(&mut self, orbit: usize) {
         for &cell in &self.plan.orbits[orbit] {
             let value = self.solution[cell];
             self.values[cell] ^= value;
             self.clues = if self.values[cell] == 0 { self.clues - 1 } else { self.clues + 1 };
-            self.plan.shape.units_of(cell).for_each(|unit| self.used[unit] ^= 1 << (value - 1));
+            self.glance.toggle(&self.plan.shape, cell, value);
         }
-    }
-
-    /// Whether the clues force a blank cell at a glance. Most removals need no more proof.
-    fn is_single(&self, cell: usize) -> bool {
-        let (shape, own) = (&self.plan.shape, 1 << (self.solution[cell] - 1));
-        let barred = |cell| shape.units_of(cell).fold(0, |barred, unit| barred | self.used[unit]);
-        let is_no_rival =
-            |other: usize| self.values[other] != 0 || other == cell || barred(other) & own != 0;
-        barred(cell) | own == shape.all_values()
-            || shape.units_of(cell).any(|unit| shape.unit(unit).all(is_no_rival))
     }
 }

@@ -61,6 +61,20 @@ fn pick(set: u64, random: &mut Random) -> Option<usize> {
     values_in(set).nth(random.below(set.count_ones() as usize))
 }
 
+/// For each set of nine digits, their number and then the digits from 0.
+static DIGITS_OF: [[u8; 10]; 512] = {
+    let (mut table, mut index) = ([[0; 10]; 512], 0);
+    while index < 512 * 9 {
+        let (set, digit) = (index / 9, index % 9);
+        if set >> digit & 1 == 1 {
+            table[set][0] += 1;
+            table[set][table[set][0] as usize] = digit as u8;
+        }
+        index += 1;
+    }
+    table
+};
+
 /// Cell by cell, with a random digit that fits. It is quicker than the engine on an empty grid, and
 /// does not change when the engine's search does.
 fn by_backtracking(random: &mut Random) -> Vec<u8> {
@@ -68,12 +82,16 @@ fn by_backtracking(random: &mut Random) -> Vec<u8> {
         (vec![0; CELLS], [ALL_DIGITS; CELLS + 1], [0; 27], 0);
     while cell < CELLS {
         let free = units_of(cell).iter().fold(untried[cell], |free, &unit| free & !used[unit]);
-        if let Some(digit) = pick(free.into(), random) {
+        if free != 0 {
+            let [count, digits @ ..] = &DIGITS_OF[usize::from(free)];
+            let digit = digits[random.below(usize::from(*count))];
             (values[cell], untried[cell], untried[cell + 1]) =
-                (digit as u8 + 1, free ^ 1 << digit, ALL_DIGITS);
+                (digit + 1, free ^ 1 << digit, ALL_DIGITS);
             units_of(cell).into_iter().for_each(|unit| used[unit] ^= 1 << digit);
             cell += 1;
         } else {
+            // An empty choice takes a number too, so that a seed keeps its grid.
+            random.word();
             cell -= 1;
             units_of(cell).into_iter().for_each(|unit| used[unit] ^= 1 << (values[cell] - 1));
         }

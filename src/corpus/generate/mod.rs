@@ -8,6 +8,7 @@ mod difficulty;
 mod draft;
 mod error;
 mod fill;
+mod glance;
 mod pattern;
 mod plan;
 mod removals;

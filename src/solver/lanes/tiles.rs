@@ -12,7 +12,6 @@
 //! A tile is one 128-bit block wide, because shuffles within a block are the cheap ones.
 
 use super::vector::Vector;
-use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 /// The eight words that `lane` has in `tile`, between rounds.

@@ -150,3 +150,89 @@ fn a_feed_goes_on_wherever_a_node_budget_ends_a_search() {
         }
     }
 }
+
+fn long_searches() -> Vec<Sudoku> {
+    dataset(include_str!("../../../tests/cases/long-searches.txt"), usize::MAX)
+}
+
+fn engines(options: &Options) -> impl Iterator<Item = Solver> {
+    contestants(options).into_iter().filter(|solver| solver.simd().is_some())
+}
+
+fn counts_of(solver: &mut Solver, grids: &[Sudoku]) -> Vec<u64> {
+    solver.solve_batch(grids).iter().map(Outcome::solution_count).collect()
+}
+
+#[test]
+fn a_probe_ends_a_long_search_soon_and_alike_at_every_level() {
+    let (puzzles, options) = (long_searches(), Options::new().strategy("lanes"));
+    let nodes = |solver: &mut Solver| -> Vec<u64> {
+        solver.solve_batch(&puzzles).iter().map(Outcome::nodes).collect()
+    };
+    let expected = nodes(&mut Solver::new(&options).unwrap());
+    assert!(expected.iter().all(|nodes| (400..1000).contains(nodes)), "{expected:?}");
+    for mut solver in engines(&options).filter(|solver| solver.strategy() == "lanes") {
+        assert_eq!(nodes(&mut solver), expected, "{solver:?}");
+    }
+}
+
+#[test]
+fn a_probe_loses_no_solution_of_clues_or_pencilmarks() {
+    let (mut random, mut grids) = (Random::new(setting("PROPERTY_SEED", 1), 0), long_searches());
+    for puzzle in long_searches() {
+        let clues = random.permutation::<81>().into_iter().filter(|&cell| puzzle.0[cell] != 0);
+        for cell in clues.take(3) {
+            let mut changed = puzzle;
+            for value in [0, puzzle.0[cell] % 9 + 1] {
+                changed.0[cell] = value;
+                grids.push(changed);
+            }
+        }
+    }
+    let options = Options::new().mode(Mode::CountUpTo(3000));
+    let expected = counts_of(&mut Solver::new(&options.clone().strategy("dlx")).unwrap(), &grids);
+    let masks = grids
+        .iter()
+        .map(|grid| grid.0.map(|value| if value == 0 { 0x1ff } else { 1 << (value - 1) }));
+    for mut solver in engines(&options) {
+        assert_eq!(counts_of(&mut solver, &grids), expected, "{solver:?}");
+        let check = |index: usize, it: &Outcome| assert_eq!(it.solution_count(), expected[index]);
+        solver.solve_candidates(masks.clone(), check).unwrap();
+    }
+}
+
+#[test]
+fn products_count_as_a_search_does_and_in_fewer_nodes() {
+    let mut random = Random::new(setting("PROPERTY_SEED", 1), 0);
+    let mut grids = crate::Generator::new(random.word()).generate(0..24).unwrap();
+    for (grid, dropped) in grids.iter_mut().zip([1, 2, 3].into_iter().cycle()) {
+        let clues: Vec<usize> =
+            random.permutation::<81>().into_iter().filter(|&it| grid.0[it] != 0).collect();
+        clues[..dropped].iter().for_each(|&cell| grid.0[cell] = 0);
+    }
+    let options = Options::new().mode(Mode::CountUpTo(20_000));
+    let expected =
+        counts_of(&mut Solver::new(&options.clone().strategy("bitboard")).unwrap(), &grids);
+    for mut solver in engines(&options) {
+        assert_eq!(counts_of(&mut solver, &grids), expected, "{solver:?}");
+    }
+    let outcome = Solver::new(&Options::new().mode(Mode::Count))
+        .unwrap()
+        .solve(&MANY_SOLUTIONS.parse().unwrap());
+    assert!(outcome.solution_count() == 957_263 && outcome.nodes() < 400_000, "{outcome:?}");
+}
+
+#[test]
+fn a_budget_that_is_not_met_changes_no_search() {
+    let grids = [settled_grids(2, 150, Mode::Unique).0, hard_puzzles(20), long_searches()].concat();
+    for mode in [Mode::Unique, Mode::First] {
+        let search = |options: Options| -> Vec<_> {
+            let outcomes =
+                Solver::new(&options.strategy("lanes").mode(mode)).unwrap().solve_batch(&grids);
+            let facts =
+                |it: &Outcome| (it.status(), it.nodes(), it.guesses(), it.solution().copied());
+            outcomes.iter().map(facts).collect()
+        };
+        assert_eq!(search(Options::new()), search(Options::new().max_nodes(1 << 40)));
+    }
+}

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::HumanCount;
 use ninefold::{
     Audit, Conversion, GenerateError, Generator, Grid, Job, Options, OutputFormat, Pattern, Reader,
-    Refusal, Sink, Solver, StreamSummary, Symmetry,
+    Refusal, Sink, Solver, StreamSummary, Sudoku, Symmetry,
 };
 
 use super::against::AgainstFlags;
@@ -183,7 +183,10 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         }
     };
     let result = if is_plain {
-        let line = |values: &[u8]| like.refilled(values).map(|puzzle| format!("{puzzle}\n"));
+        let line = |values: &[u8]| match (values.try_into(), &hints.symbols) {
+            (Ok(digits), None) => Sudoku::from_digits(digits).map(|puzzle| format!("{puzzle}\n")),
+            _ => like.refilled(values).map(|puzzle| format!("{puzzle}\n")),
+        };
         let mut write_lines = |values: &[u8]| {
             write(values.chunks(cells).flat_map(line).collect::<String>().as_bytes())
         };
