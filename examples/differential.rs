@@ -50,15 +50,7 @@ fn check(random: &mut Random, count: u64) -> Result<Verdicts, String> {
     let level = pick(random, &SimdLevel::available().collect::<Vec<_>>());
     let mode = pick(
         random,
-        &[
-            Mode::Unique,
-            Mode::Unique,
-            Mode::Unique,
-            Mode::Unique,
-            Mode::First,
-            Mode::CountUpTo(24),
-            Mode::CountUpTo(300),
-        ],
+        &[Mode::Unique, Mode::Unique, Mode::Unique, Mode::Unique, Mode::First, Mode::CountUpTo(64)],
     );
     let solver = |name| {
         Solver::new(&Options::new().strategy(name).simd(level).mode(mode))

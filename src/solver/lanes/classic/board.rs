@@ -8,6 +8,7 @@ use super::branch::{Choices, Soles, choose};
 use super::node::{
     self, ByBox, GUESS_DIGIT, GUESS_TRIAD, Guess, Masks, Node, TILES, WORDS, triads_in,
 };
+use super::probe::Trial;
 use super::product::{Course, course};
 use super::rules::Square;
 use super::sweep::propagate;
@@ -84,18 +85,25 @@ impl<V: Vector> Board<V> {
         transpose(&mut self.words);
     }
 
-    /// Gives each lane `node`, with the digit of one of `guesses` placed in its triad. The board is then as it is during a round.
+    /// Gives each lane `node` and `marks`, with one of `trials` assumed. The board is then as it is during a round.
     #[inline(always)]
-    pub fn spread(&mut self, node: &Node, guesses: &[Guess]) {
+    pub fn spread(&mut self, node: &Node, marks: &Masks, trials: &[Trial]) {
         for (vector, &word) in self.words.iter_mut().zip(&node.0) {
             *vector = vector.filled(word);
         }
-        for (lane, guess) in guesses.iter().enumerate() {
-            let triad = usize::from(guess.triad);
-            for step in [1, 2] {
-                self.words[triad / 3 * 3 + (triad + step) % 3][lane] &= !guess.digit;
-            }
+        for (cell, &mask) in marks.iter().enumerate() {
+            let vector = self.marks_of(cell);
+            *vector = vector.filled(mask);
         }
+        for (lane, trial) in trials.iter().enumerate().filter(|(_, trial)| trial.digit != 0) {
+            self.marks_of(trial.cell.into())[lane] = trial.digit;
+        }
+    }
+
+    #[inline(always)]
+    fn marks_of(&mut self, cell: usize) -> &mut V {
+        let (row, column) = (cell / 9, cell % 9);
+        &mut self.marks[row / 3][column / 3][row % 3][column % 3]
     }
 
     /// The node in lane 0. The board must be as it is during a round.

@@ -324,7 +324,7 @@ impl<V: Vector> Kernel for Classic<V> {
             self.board.save(lane, &mut own);
             union.widen(&own);
         }
-        let marks = (!work.has_sudokus()).then_some(&self.marks[slot]);
+        let marks = if work.has_sudokus() { [ALL_DIGITS; CELLS] } else { self.marks[slot] };
         let (left, was_of_use) = probe::<V>(self.simd, union, marks);
         trouble.probes.note_probe(was_of_use);
         stack.iter_mut().for_each(|node| node.narrow(&left));

@@ -44,15 +44,21 @@ impl Node {
     /// It has no digit anywhere.
     pub const DEAD: Self = Self([0; WORDS]);
 
-    /// The digits of `triad` that a parallel triad of its box has too.
-    pub(super) fn open_digits_of(&self, triad: usize) -> u16 {
-        let [a, b, c] = self.0.as_chunks().0[triad / 3];
-        self.0[triad] & (a & b | a & c | b & c)
+    /// The candidates of `cell`, or none if it is solved.
+    #[inline(always)]
+    pub(super) fn open_digits_of(&self, cell: usize) -> u16 {
+        let (row, column) =
+            (usize::from(TRIADS_OF_CELL[0][cell]), usize::from(TRIADS_OF_CELL[1][cell]));
+        let lines = self.0.as_chunks().0;
+        let digits = self.0[row] & self.0[column];
+        let movable = open_in(lines[row / 3]) | open_in(lines[column / 3]);
+        if digits & !movable == 0 { digits } else { 0 }
     }
 
-    /// The sum of the numbers of those digits.
+    /// Over all boxes, the digits that have no row yet, and those that have no column.
+    #[inline(always)]
     pub(super) fn open_places(&self) -> usize {
-        (0..TRIADS).map(|triad| self.open_digits_of(triad).count_ones() as usize).sum()
+        self.0.as_chunks().0.iter().map(|&lines| open_in(lines).count_ones() as usize).sum()
     }
 
     pub(super) fn widen(&mut self, other: &Self) {
@@ -73,6 +79,12 @@ impl Node {
         self.0[GUESS_TRIAD] = guess.triad;
         self.0[GUESS_DIGIT] = guess.digit;
     }
+}
+
+/// The digits that are in two or all of three parallel triads.
+#[inline(always)]
+pub(super) fn open_in([a, b, c]: Lines<u16>) -> u16 {
+    a & b | a & c | b & c
 }
 
 #[inline(always)]

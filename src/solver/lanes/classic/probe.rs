@@ -1,4 +1,4 @@
-//! Probing a long search: each answer to each possible guess is tried in a lane of its own, and goes if a few sweeps refute it.
+//! Probing a long search: each candidate is assumed in a lane of its own, and goes if a few sweeps refute it.
 //!
 //! Some puzzles make the rule for guesses ask about everything but the one thing that matters. A probe asks about everything at once, and costs as
 //! much as a few hundred nodes.
@@ -9,9 +9,9 @@
 use fearless_simd_macros::simd;
 
 use super::board::Board;
-use super::node::{Guess, Masks, Node, TRIADS};
-use crate::grid::values_in;
-use crate::solver::lanes::vector::{MAX_LANES, Vector, each_lane};
+use super::node::{Masks, Node};
+use crate::grid::{CELLS, values_in};
+use crate::solver::lanes::vector::{LaneSet, MAX_LANES, Vector, each_lane};
 
 /// When the probes of one search are due.
 #[derive(Clone, Copy, Default)]
@@ -47,48 +47,50 @@ impl Schedule {
     }
 }
 
-/// The trials that start from the same node. It is the same at every width, so that the results are too. One more lane only sweeps that node.
+/// The trials that start from the same candidates. It is the same at every width, so that the results are too. One more lane assumes nothing.
 const TRIALS_PER_GROUP: usize = MAX_LANES - 1;
 
-/// The rounds that a trial gets, of two sweeps each.
-const ROUNDS_PER_TRIAL: usize = 2;
+/// A round is two sweeps. With fewer rounds, a climb soon finds puzzles whose refutations are too long.
+const ROUNDS_PER_TRIAL: usize = 3;
 
 /// Once only so many percent of the open places are left, the search does the rest sooner.
 const PERCENT_LEFT: usize = 66;
 
+/// A digit, as a set, that is assumed for a cell.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trial {
+    pub cell: u16,
+    pub digit: u16,
+}
+
 /// Returns `node` without what the probe removes, and whether that is enough to make the search short. `marks` are its pencilmarks.
-pub(super) fn probe<V: Vector>(
-    simd: V::Token,
-    mut node: Node,
-    marks: Option<&Masks>,
-) -> (Node, bool) {
-    let mut board = Board::<V>::new(simd);
-    if let Some(marks) = marks {
-        (0..V::LEN).for_each(|lane| board.set_marks(lane, marks));
-    }
-    let (at_first, mut trials) = (node.open_places(), Vec::with_capacity(MAX_LANES));
-    // The next triad to try, and the triads that have been tried since the last refutation.
-    let (mut triad, mut in_vain) = (0, 0);
-    while in_vain < TRIADS {
-        trials.clear();
-        trials.push(Guess::default());
-        loop {
-            let digits = node.open_digits_of(triad);
-            if trials.len() + digits.count_ones() as usize > 1 + TRIALS_PER_GROUP
-                || in_vain == TRIADS
-            {
+#[inline(never)]
+#[simd]
+pub(super) fn probe<V: Vector>(simd: V::Token, mut node: Node, mut marks: Masks) -> (Node, bool) {
+    let (mut board, mut trials) = (Board::<V>::new(simd), [Trial::default(); MAX_LANES]);
+    let at_first = node.open_places();
+    // The next cell to try, and the cells that have been tried since the last refutation.
+    let (mut cell, mut in_vain) = (0, 0);
+    while in_vain < CELLS {
+        let mut count = 1;
+        while in_vain < CELLS {
+            let digits = node.open_digits_of(cell) & marks[cell];
+            if count + digits.count_ones() as usize > 1 + TRIALS_PER_GROUP {
                 break;
             }
-            trials.extend(
-                values_in(digits.into())
-                    .map(|digit| Guess { triad: triad as u16, digit: 1 << digit }),
-            );
-            (triad, in_vain) = ((triad + 1) % TRIADS, in_vain + 1);
+            for digit in values_in(digits.into()) {
+                trials[count] = Trial { cell: cell as u16, digit: 1 << digit };
+                count += 1;
+            }
+            (cell, in_vain) = ((cell + 1) % CELLS, in_vain + 1);
         }
-        match try_group(simd, &mut board, &mut node, &trials, marks.is_some()) {
-            None => return (Node::DEAD, true),
-            Some(0) => {}
-            Some(_) => in_vain = 0,
+        let refuted = try_group(simd, &mut board, (&mut node, &marks), &trials[..count]);
+        if refuted & 1 == 1 {
+            return (Node::DEAD, true);
+        }
+        for Trial { cell, digit } in each_lane(refuted).map(|lane| trials[lane]) {
+            marks[usize::from(cell)] &= !digit;
+            in_vain = 0;
         }
         if node.open_places() * 100 <= at_first * PERCENT_LEFT {
             return (node, true);
@@ -97,36 +99,23 @@ pub(super) fn probe<V: Vector>(
     (node, false)
 }
 
-/// Removes from `node` the `trials` that are refuted, and returns their number. `None` if the first is, which assumes nothing.
-#[inline(never)]
-#[simd]
+/// Returns which of `trials` are refuted. The first assumes nothing, and `node` becomes what that leaves.
+#[inline(always)]
 fn try_group<V: Vector>(
     simd: V::Token,
     board: &mut Board<V>,
-    node: &mut Node,
-    trials: &[Guess],
-    has_marks: bool,
-) -> Option<u32> {
+    (node, marks): (&mut Node, &Masks),
+    trials: &[Trial],
+) -> LaneSet {
     let (start, mut refuted) = (*node, 0);
     for (number, trials) in trials.chunks(V::LEN).enumerate() {
-        board.spread(&start, trials);
-        let mut dead = 0;
+        board.spread(&start, marks, trials);
         for _ in 0..ROUNDS_PER_TRIAL {
-            dead |= if has_marks {
-                board.propagate::<true>(simd)
-            } else {
-                board.propagate::<false>(simd)
-            }
-            .dead;
+            refuted |= board.propagate::<true>(simd).dead << (number * V::LEN);
         }
         if number == 0 {
             *node = board.first_node();
         }
-        refuted |= dead << (number * V::LEN);
     }
-    refuted &= u32::MAX >> (MAX_LANES - trials.len());
-    for trial in each_lane(refuted).map(|lane| trials[lane]) {
-        node.0[usize::from(trial.triad)] &= !trial.digit;
-    }
-    (refuted & 1 == 0).then_some(refuted.count_ones())
+    refuted & LaneSet::MAX >> (MAX_LANES - trials.len())
 }

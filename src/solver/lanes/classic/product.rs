@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 use fearless_simd_macros::simd;
 
-use super::node::{Chute, Node, Triads, triads_in};
+use super::node::{Chute, Node, Triads, open_in, triads_in};
 use super::rules::Lines;
 use crate::grid::{ALL_DIGITS, values_in};
 use crate::solver::lanes::vector::{LaneSet, Vector, in_two};
@@ -197,5 +197,5 @@ fn packed([a, b, c]: Lines<u16>) -> u32 {
 
 #[inline(always)]
 fn is_open(chute: &Chute<u16>) -> bool {
-    chute.iter().fold(0, |open, [a, b, c]| open | a & b | a & c | b & c) != 0
+    chute.iter().fold(0, |open, &lines| open | open_in(lines)) != 0
 }
