@@ -24,7 +24,9 @@ mod tests;
 mod trace;
 
 pub use explainer::ExplainerRating;
-pub(crate) use explainer::{Cores, Explainer, Number, Stopped, Walk, techniques};
+pub(crate) use explainer::{
+    Cores, Explainer, Number, Stopped, Walk, require_technique, techniques,
+};
 pub use rate::{RateError, Rater, Rating, rate};
 pub use step::{Candidate, Link, Step};
 pub use trace::Trace;

@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::format::Kind;
+use crate::human::require_technique;
 use crate::jobs::computed::{Computed, ConversionError};
 use crate::solver::Status;
 
@@ -71,6 +72,9 @@ impl Filter {
         let (value, statuses) = (self.value.as_str(), Status::ALL.map(Status::name));
         if column == Computed::Status && !statuses.contains(&value) {
             return Err(format!("no status is {value:?}, only {}", statuses.join(", ")));
+        }
+        if column == Computed::SeTechnique && !["", "none", "search"].contains(&value) {
+            require_technique(value)?;
         }
         if matches!(column.kind(), Kind::Integer | Kind::Decimal(_))
             && !value.is_empty()

@@ -32,6 +32,8 @@ fn convert_adds_the_columns_and_filters_by_them() {
     let rows: Vec<&str> = csv.lines().collect();
     assert_eq!((rows.len(), rows[0]), (2, "puzzle,se,se_pearl,se_diamond,se_technique"));
     assert_eq!(&rows[1][81..], ",3.4,2.0,2.0,hidden-pair");
+    let slip = run("convert --where se_technique=xwing", PUZZLE);
+    assert!(slip.status == 2 && slip.err.contains("no technique is named"), "{}", slip.err);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::GenerateError;
 use crate::grid::{Shape, Sudoku};
-use crate::human::{Explainer, Number, Rater, Stopped, Walk, techniques};
+use crate::human::{Explainer, Number, Rater, Stopped, Walk, require_technique, techniques};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Difficulty {
@@ -47,12 +47,8 @@ impl Difficulty {
             format!(
                 "Sudoku Explainer's ratings and techniques are for classic 9x9 grids, not for {shape}"
             )
-        } else if let Some(name) =
-            self.technique.as_ref().filter(|&name| techniques().all(|(known, _)| known != name))
-        {
-            let mut names: Vec<&str> = techniques().map(|(name, _)| name).collect();
-            names.dedup();
-            format!("no technique is named {name:?}, only {}", names.join(", "))
+        } else if let Some(Err(why)) = self.technique.as_deref().map(require_technique) {
+            why
         } else if self.possible_tenths().is_empty() {
             format!("no puzzle has {}", self.in_words().join(" and "))
         } else {

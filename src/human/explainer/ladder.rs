@@ -43,6 +43,16 @@ pub(crate) fn techniques() -> impl Iterator<Item = Technique> {
     })
 }
 
+/// Fails unless a technique has this `name`.
+pub(crate) fn require_technique(name: &str) -> Result<(), String> {
+    let mut names: Vec<&str> = techniques().map(|(name, _)| name).collect();
+    names.dedup();
+    match names.contains(&name) {
+        true => Ok(()),
+        false => Err(format!("no technique is named {name:?}, only {}", names.join(", "))),
+    }
+}
+
 pub(super) const LADDER: [Rung; 34] = [
     Rung::Fixed("full-house", 10, direct::full_house),
     Rung::Fixed("hidden-single", 12, hidden_single::<true>),

@@ -103,13 +103,9 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let climb = args.climb(outsider.as_ref())?.time(time);
     let in_words =
         |score| outsider.as_ref().map_or_else(|| args.in_words(score), |it| it.in_words(score));
-    let of_find = |ascent: &Ascent, find: Option<(Sudoku, u64)>| match find {
-        Some((puzzle, score)) => ascent
-            .rating_of(&puzzle)
-            .map_or_else(|| in_words(score), |rating| format!("ED={rating}")),
-        None => "none".into(),
+    let of_find = |ascent: &Ascent, (puzzle, score): (Sudoku, u64)| {
+        ascent.rating_of(&puzzle).map_or_else(|| in_words(score), |rating| format!("ED={rating}"))
     };
-    let best = |ascent: &Ascent| of_find(ascent, ascent.best().next());
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let path = Some(args.batch.run.output_path());
     let catalogues = args.known.sources(&run.inputs)?;
@@ -140,7 +136,8 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         let by_time = time.map_or(0.0, |time| climbing_since.elapsed().div_duration_f64(time));
         let by_rounds = args.rounds.map_or(0.0, |all| ascent.rounds() as f64 / all.max(1) as f64);
         let step = (by_time.max(by_rounds) * BAR_STEPS as f64) as u64;
-        progress.set_state(step, format!("round {}, best {}", ascent.rounds(), best(ascent)));
+        let best = ascent.best().next().map_or("none".into(), |find| of_find(ascent, find));
+        progress.set_state(step, format!("round {}, best {best}", ascent.rounds()));
     };
     let ascent = pool.install(|| climb.cancel(interrupt.handle()).run(&start, report));
     progress.clear();
@@ -154,16 +151,18 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     outputs.write(&progress, [lines.as_bytes()], "");
     outputs.commit()?;
     if !quiet {
+        let span = ascent.best().next().zip(ascent.best().next_back()).map(|(best, last)| {
+            format!(", from {} to {}", of_find(&ascent, best), of_find(&ascent, last))
+        });
         exit::tell(&format!(
-            "{} scored in {:.2?} ({}, seed {}, {})\n{} written, from {} to {}\n{}",
+            "{} scored in {:.2?} ({}, seed {}, {})\n{} written{}\n{}",
             counted(ascent.scored(), "puzzle"),
             began.elapsed(),
             counted(ascent.rounds(), "round"),
             args.seed,
             counted(threads as u64, "thread"),
             counted(ascent.best().len() as u64, "puzzle"),
-            best(&ascent),
-            of_find(&ascent, ascent.best().next_back()),
+            span.unwrap_or_default(),
             counts.note_on_skipped(),
         ));
     }
