@@ -156,8 +156,9 @@ pub(super) trait Kernel: Send + Sync + Sized {
         false
     }
 
+    /// A search that keeps finding solutions is not stuck. Its first one says nothing, since every proper puzzle has that.
     #[inline(always)]
-    fn note_solution(&mut self, _slot: usize) {}
+    fn note_further_solution(&mut self, _slot: usize) {}
 
     /// Takes from the nodes in `lanes` and on `stack` some candidates that are in none of their solutions.
     fn shorten(

@@ -302,7 +302,7 @@ impl<V: Vector> Kernel for Classic<V> {
     }
 
     #[inline(always)]
-    fn note_solution(&mut self, slot: usize) {
+    fn note_further_solution(&mut self, slot: usize) {
         self.troubles[slot].blame.reset_scores();
         self.troubles[slot].probes.note_solution();
     }

@@ -35,7 +35,6 @@ impl Schedule {
         self.failures > self.wait
     }
 
-    /// A search that finds solutions is not stuck.
     #[inline(always)]
     pub fn note_solution(&mut self) {
         *self = Self { failures: 0, wait: self.wait.max(SHORTEST_WAIT) };

@@ -63,10 +63,10 @@ impl<K: Kernel> Engine<K> {
 
     #[inline(always)]
     fn note_solution(&mut self, number: usize) {
-        if self.is_long(number) {
-            self.kernel.note_solution(number);
-        }
         let slot = &self.slots[number];
+        if self.is_long(number) && slot.progress.tally.solutions > 0 {
+            self.kernel.note_further_solution(number);
+        }
         if slot.progress.tally.solutions >= SOLUTIONS_BEFORE_HASTE {
             self.pace.note_many_solutions(slot.lanes);
         }
