@@ -70,15 +70,26 @@ impl StreamSummary {
         }
     }
 
-    /// Counts records that one strategy has solved. Neighbours mostly agree, and are counted together.
+    /// Counts records that one strategy has solved.
     #[inline]
     pub(crate) fn count_each<S>(&mut self, outcomes: &[Outcome<S>]) {
-        let are_alike = |a: &Outcome<S>, b: &Outcome<S>| {
-            a.status() == b.status() && std::ptr::eq(a.strategy(), b.strategy())
-        };
-        for run in outcomes.chunk_by(are_alike) {
-            self.note_strategy(run[0].strategy());
-            self.by_status[run[0].status() as usize] += run.len() as u64;
+        // The counts of all statuses share one word, so that the loop keeps them in a register.
+        const BITS: usize = 10;
+        const MOST: usize = (1 << BITS) - 1;
+
+        let mut noted = "";
+        for some in outcomes.chunks(MOST) {
+            let mut counts = 0_u64;
+            for outcome in some {
+                counts += 1 << (BITS * outcome.status() as usize);
+                if outcome.strategy().as_ptr() != noted.as_ptr() {
+                    noted = outcome.strategy();
+                    self.note_strategy(noted);
+                }
+            }
+            for (status, count) in self.by_status.iter_mut().enumerate() {
+                *count += counts >> (BITS * status) & MOST as u64;
+            }
         }
     }
 

@@ -61,7 +61,7 @@ impl Plan {
         }
     }
 
-    /// [`Plan::push_lines`] for classic grids in digits, in vector code. The verdicts are shorter than those.
+    /// [`Plan::push_lines`] for classic grids in digits, in vector code.
     #[inline]
     pub fn push_classic_lines<'g>(
         &self,
@@ -69,23 +69,23 @@ impl Plan {
         answers: impl ExactSizeIterator<Item = Result<&'g [u8; CELLS], &'g str>>,
     ) {
         out.begin_answer(Format::Line);
-        let (start, text) = (out.text.len(), &mut out.text);
-        text.resize(start + answers.len() * (CELLS + 1), 0);
-        let mut rest = &mut text[start..];
+        let text = &mut out.text;
+        text.reserve(answers.len() * (CELLS + 1));
         dispatch!(Level::new(), _ => {
             for answer in answers {
-                let length = answer.map_or_else(str::len, |digits| digits.len());
-                let (line, after) = std::mem::take(&mut rest).split_at_mut(length + 1);
+                let mut line = [b'\n'; CELLS + 1];
                 match answer {
-                    Ok(digits) => line.iter_mut().zip(digits).for_each(|(symbol, digit)| *symbol = b'0' + digit),
-                    Err(verdict) => line[..length].copy_from_slice(verdict.as_bytes()),
+                    Ok(digits) => {
+                        line.iter_mut().zip(digits).for_each(|(symbol, digit)| *symbol = b'0' + digit);
+                        text.extend_from_slice(&line);
+                    }
+                    Err(verdict) => {
+                        text.extend_from_slice(verdict.as_bytes());
+                        text.push(b'\n');
+                    }
                 }
-                line[length] = b'\n';
-                rest = after;
             }
         });
-        let unused = rest.len();
-        text.truncate(text.len() - unused);
     }
 
     /// Adds the records of `batch` that `results` name, with their columns.
