@@ -220,10 +220,14 @@ def search(
     if not is_usable.any():
         raise ValueError("there is no puzzle with exactly one solution to start from")
     start, catalogue = _only(batch, is_usable), _catalogue(known, errors, threads)
-    (best, scores, ratings), played, was_interrupted = _native.climb(start, catalogue, request, threads)
+    (best, scores, ratings), played, was_interrupted = _native.climb(
+        start, catalogue, request, threads
+    )
     if was_interrupted:
         warnings.warn(f"the search was interrupted after {played:,} rounds", stacklevel=2)
-    return Found(best.reshape(-1, 81), np.array(scores, np.int64), np.reshape(ratings, (-1, 3)), played)
+    return Found(
+        best.reshape(-1, 81), np.array(scores, np.int64), np.reshape(ratings, (-1, 3)), played
+    )
 
 
 def _catalogue(known: DataSet | None, errors: Errors, threads: int | None) -> _native.Catalogue:
