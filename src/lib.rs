@@ -23,7 +23,7 @@
 //! | Other sizes and shapes, and pencilmarks | [`Grid`], [`Shape`] |
 //! | An algorithm of your own | [`Strategy`], and `Bench` with the feature `bench` |
 //! | Making and cleaning data sets | [`Generator`], [`Audit`], [`Rating`], [`canonical`], [`shuffle`] |
-//! | Training and scoring models | [`Conversion`], [`Grade`], [`Score`], [`Trace`] |
+//! | Training and scoring models | [`Conversion`], [`jobs::Split`], [`Grade`], [`Score`], [`Trace`] |
 //! | Hunting for hard or sparse puzzles | [`hunt`], [`Pattern`] |
 //! | Comparing outside solvers, and stored runs | `lab`, with the feature `bench` |
 //! | Number Hooks | [`Hooks`] |
@@ -52,19 +52,20 @@ mod trials;
 #[cfg(feature = "bench")]
 pub use bench::{Bench, BenchError, BenchReport};
 pub use corpus::{
-    Audit, AuditSummary, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator, Grade,
-    GradeResult, Pattern, Score, Symmetry, canonical, canonical_grid, shuffle, shuffle_grid,
+    Apart, Audit, AuditSummary, Finding, FindingKind, GenerateError, GenerateErrorKind, Generator,
+    Grade, GradeResult, Passes, Pattern, Score, Symmetry, canonical, canonical_grid, shuffle,
+    shuffle_grid,
 };
 pub use format::{
-    Column, Content, Foreign, Gaps, GridRef, Hints, InputFormat, OtherRules, OutputFormat, Packer,
-    ParseError, ParseErrorKind, Record, Refusal, StreamError, StreamErrorKind, TextEncoding, Value,
-    push_text_cell,
+    AnswerTag, AnswerTagError, Column, Content, Foreign, Gaps, GridRef, Hints, InputFormat,
+    OtherRules, OutputFormat, Packer, ParseError, ParseErrorKind, Record, Refusal, StreamError,
+    StreamErrorKind, TextEncoding, Value, push_text_cell,
 };
 pub use grid::{
     Conflict, Grid, GridError, Isomorphism, Pos, Random, Rules, Shape, Sudoku, Symbols, Unit,
 };
 pub use hooks::Hooks;
-pub use human::{Candidate, ExplainerRating, Link, RateError, Rating, Step, Trace, rate};
+pub use human::{Candidate, ExplainerRating, Lesson, Link, RateError, Rating, Step, Trace, rate};
 pub use jobs::computed::{Computed, ConversionError};
 pub use jobs::convert::Conversion;
 pub use jobs::filter::Filter;

@@ -11,14 +11,15 @@ mod grade;
 mod pattern;
 mod rules;
 
-pub use audit::{Audit, AuditSummary, Finding, FindingKind};
+pub(crate) use audit::Keyer;
+pub use audit::{Apart, Audit, AuditSummary, Finding, FindingKind};
 pub(crate) use by_hash::ByHash;
 pub(crate) use canon::{Forms, Minlex};
 pub use canon::{canonical, canonical_grid};
 pub(crate) use classes::Representative;
 pub use generate::{GenerateError, GenerateErrorKind, Generator, Symmetry};
 pub(crate) use grade::Grader;
-pub use grade::{Grade, GradeResult, Score};
+pub use grade::{Grade, GradeResult, Passes, Score};
 pub use pattern::Pattern;
 pub(crate) use rules::RulesInspector;
 

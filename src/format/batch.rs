@@ -61,6 +61,9 @@ pub(super) trait TypedRows: Any + Send + Sync {
         rows: &[usize],
         changes: Option<Changes<'_>>,
     ) -> Result<Box<dyn TypedRows>, Objection>;
+
+    /// A copy of `rows`, each of which is in the columns of some batch of the same input as these.
+    fn gather(&self, rows: &[(&dyn TypedRows, usize)]) -> Result<Box<dyn TypedRows>, String>;
 }
 
 /// The change to each of some rows, unless it is invalid, and the columns to keep or to drop.
@@ -182,6 +185,18 @@ impl Batch {
         rows.iter().for_each(|&row| selected.push_copy(self.record(row)));
         selected.typed = self.select_typed(rows, None)?;
         Ok(selected)
+    }
+
+    /// A batch with copies of `records`, which are of one input, but may be of any of its batches.
+    pub fn of_copies(records: &[Record<'_>]) -> Result<Self, StreamError> {
+        let Some(first) = records.first() else { return Ok(Self::default()) };
+        let mut copies = Self::from(first.origin().clone());
+        records.iter().for_each(|&record| copies.push_copy(record));
+        let rows: Vec<(&dyn TypedRows, usize)> =
+            records.iter().filter_map(|it| Some((it.batch.typed.as_deref()?, it.row))).collect();
+        let typed = first.batch.typed.as_ref().map(|typed| typed.gather(&rows));
+        copies.typed = typed.transpose().map_err(|why| first.origin().unsuited(why))?;
+        Ok(copies)
     }
 
     /// A batch with the same puzzles and faults, and nothing beside them.

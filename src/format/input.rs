@@ -50,6 +50,9 @@ pub(crate) enum Opened<'a> {
     Rows(Box<dyn Source + 'a>),
 }
 
+/// Gives the same input each time that it is called.
+pub(crate) type Reopener<'a> = Box<dyn Fn() -> Input<'a> + Send + 'a>;
+
 impl<'a> Input<'a> {
     fn with(name: &str, content: Content<'a>) -> Self {
         Self { name: name.into(), content, wanted: ALL, partition: Partition::new() }
@@ -74,6 +77,40 @@ impl<'a> Input<'a> {
 
     pub fn path(&self) -> Option<&Path> {
         if let Content::Path(path) = &self.content { Some(path) } else { None }
+    }
+
+    /// A file or a folder is opened again each time. Anything else is read to its end now, and kept.
+    pub fn into_reopener(self) -> Result<Reopener<'a>, ReadError> {
+        let name = self.name.clone();
+        let of_bytes = |copy: Seekable| -> Reopener<'a> {
+            let name = name.clone();
+            Box::new(move || Self::of_stream(&name, copy.clone(), false))
+        };
+        let reopener = || -> io::Result<Reopener<'a>> {
+            Ok(match self.content {
+                Content::Path(path) if path.is_file() || path.is_dir() => {
+                    Box::new(move || Self::at(&path))
+                }
+                Content::Path(path) => of_bytes(Seekable::copy_of(File::open(path)?)?),
+                Content::Stream { reader, .. } => of_bytes(Seekable::copy_of(reader)?),
+                Content::Values { reader, like, width } => {
+                    let copy = Seekable::copy_of(reader)?;
+                    Box::new(move || Self::of_values(&self.name, copy.clone(), &like, width))
+                }
+                #[cfg(feature = "parquet")]
+                Content::Table(batches) => {
+                    let schema = batches.schema();
+                    let all: Vec<_> =
+                        batches.collect::<Result<_, _>>().map_err(io::Error::other)?;
+                    Box::new(move || {
+                        let again = all.clone().into_iter().map(Ok);
+                        let again = arrow_array::RecordBatchIterator::new(again, schema.clone());
+                        Self::of_table(&self.name, Box::new(again))
+                    })
+                }
+            })
+        };
+        reopener().map_err(|cause| ReadError::of_io(&name, cause))
     }
 
     /// The parts of a folder, or else this input alone.

@@ -38,6 +38,12 @@ impl Type {
         Self::at_depth(json, 1, numbers)
     }
 
+    /// That of a list of chat messages.
+    pub(super) fn of_messages() -> Self {
+        let keys = ["role", "content"].map(|key| (key.into(), Self::Text));
+        Self::List(Self::Object(keys.into()).into())
+    }
+
     fn at_depth(json: &str, depth: usize, numbers: Numbers) -> Self {
         let inner = |value| Self::at_depth(value, depth + 1, numbers);
         match json.as_bytes().first() {

@@ -71,6 +71,11 @@ impl Origin {
         self.style == Style::Typed
     }
 
+    /// Whether it has a column with this `name`, in any case.
+    pub fn has_column(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     /// For lines that hold nothing but puzzles. Its source gives it its name, its number and its hints.
     pub(super) fn of_lines(notation: &Notation) -> Self {
         Self {

@@ -12,7 +12,7 @@ use super::grid_text::Format;
 use super::json_paths::leaves;
 use super::json_text::contents;
 use super::notation::Notation;
-use super::origin::Style;
+use super::origin::{Origin, Style};
 use super::records::{Fault, Place, Text};
 use crate::grid::{Grid, Puzzles, Shape, Sudoku};
 
@@ -137,6 +137,10 @@ impl<'a> Record<'a> {
             let key = self.batch.locate(name).ok().filter(|_| name.parse::<usize>().is_ok())?;
             Some(String::from_utf8_lossy(&self.text_of(&key)).into())
         })
+    }
+
+    pub(crate) fn origin(&self) -> &'a Arc<Origin> {
+        &self.batch.origin
     }
 
     pub(crate) fn file_name(&self) -> &'a Arc<str> {

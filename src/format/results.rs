@@ -62,6 +62,8 @@ pub(crate) enum Kind {
     Decimal(u8),
     Text,
     Grid,
+    /// A list of chat messages, whose value is a text with their JSON.
+    Messages,
 }
 
 /// One of a job's results, for each row of a batch.
@@ -78,6 +80,7 @@ pub(crate) enum Values {
     Decimals(Vec<Option<f64>>, u8),
     Texts(Slices),
     Grids(Slices),
+    Messages(Slices),
 }
 
 impl Column {
@@ -88,6 +91,7 @@ impl Column {
             Kind::Decimal(digits) => Values::Decimals(Vec::new(), digits),
             Kind::Text => Values::Texts(Slices::default()),
             Kind::Grid => Values::Grids(Slices::default()),
+            Kind::Messages => Values::Messages(Slices::default()),
         };
         Self { name, values }
     }
@@ -102,7 +106,9 @@ impl Column {
         let rows = match &self.values {
             Values::Integers(numbers) => numbers.len(),
             Values::Decimals(numbers, _) => numbers.len(),
-            Values::Texts(slices) | Values::Grids(slices) => slices.len(),
+            Values::Texts(slices) | Values::Grids(slices) | Values::Messages(slices) => {
+                slices.len()
+            }
         };
         (0..rows).map(|row| self.get(row))
     }
@@ -112,20 +118,27 @@ impl Column {
         let value = match &self.values {
             Values::Integers(numbers) => numbers[row].map(Value::Integer),
             Values::Decimals(numbers, digits) => numbers[row].map(|it| Value::Decimal(it, *digits)),
-            Values::Texts(slices) | Values::Grids(slices) if slices.get(row).is_empty() => None,
-            Values::Texts(texts) => str::from_utf8(texts.get(row)).ok().map(Value::Text),
+            Values::Texts(slices) | Values::Grids(slices) | Values::Messages(slices)
+                if slices.get(row).is_empty() =>
+            {
+                None
+            }
+            Values::Texts(texts) | Values::Messages(texts) => {
+                str::from_utf8(texts.get(row)).ok().map(Value::Text)
+            }
             Values::Grids(grids) => Some(Value::Grid(grids.get(row))),
         };
         value.unwrap_or(Value::Missing)
     }
 
-    pub(super) fn has_numbers(&self) -> bool {
-        matches!(self.values, Values::Integers(_) | Values::Decimals(..))
+    /// Whether the text of a value is its JSON.
+    pub(super) fn is_json(&self) -> bool {
+        matches!(self.values, Values::Integers(_) | Values::Decimals(..) | Values::Messages(_))
     }
 
     /// The text of each value. `records` are those of its rows.
     pub(super) fn texts<'r>(&self, records: impl Iterator<Item = Record<'r>>) -> Slices {
-        if let Values::Texts(texts) = &self.values {
+        if let Values::Texts(texts) | Values::Messages(texts) = &self.values {
             return texts.clone();
         }
         let mut texts = Slices::default();
@@ -140,11 +153,16 @@ impl Column {
         match (&mut self.values, value) {
             (Values::Integers(numbers), Value::Integer(number)) => numbers.push(Some(number)),
             (Values::Decimals(numbers, _), Value::Decimal(number, _)) => numbers.push(Some(number)),
-            (Values::Texts(texts), Value::Text(text)) => texts.push(text.as_bytes()),
+            (Values::Texts(texts) | Values::Messages(texts), Value::Text(text)) => {
+                texts.push(text.as_bytes())
+            }
             (Values::Grids(grids), Value::Grid(grid)) => grids.push(grid),
             (Values::Integers(numbers), Value::Missing) => numbers.push(None),
             (Values::Decimals(numbers, _), Value::Missing) => numbers.push(None),
-            (Values::Texts(slices) | Values::Grids(slices), Value::Missing) => slices.push(&[]),
+            (
+                Values::Texts(slices) | Values::Grids(slices) | Values::Messages(slices),
+                Value::Missing,
+            ) => slices.push(&[]),
             _ => unreachable!("{value:?} is not of the type of the column {}", self.name),
         }
     }
@@ -153,7 +171,9 @@ impl Column {
         match &mut self.values {
             Values::Integers(numbers) => numbers.clear(),
             Values::Decimals(numbers, _) => numbers.clear(),
-            Values::Texts(slices) | Values::Grids(slices) => slices.clear(),
+            Values::Texts(slices) | Values::Grids(slices) | Values::Messages(slices) => {
+                slices.clear()
+            }
         }
     }
 }

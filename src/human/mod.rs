@@ -6,17 +6,20 @@
 //! ```
 //!
 //! All of it works on any shape. Only `singles`, a quick start for many classic puzzles, does not.
-//! `explainer` is a second scale for classic grids, on the same board and patterns.
+//! `explainer` is a second scale for classic grids, on the same board and patterns. `lesson` and
+//! `sentences` put a trace into words.
 
 mod board;
 mod cover;
 mod explainer;
 mod focus;
 mod ladder;
+mod lesson;
 mod links;
 mod patterns;
 mod rate;
 mod refute;
+mod sentences;
 mod singles;
 mod step;
 #[cfg(test)]
@@ -27,6 +30,7 @@ pub use explainer::ExplainerRating;
 pub(crate) use explainer::{
     Cores, Explainer, Number, Stopped, Walk, require_technique, techniques,
 };
+pub use lesson::Lesson;
 pub use rate::{RateError, Rater, Rating, rate};
 pub use step::{Candidate, Link, Step};
 pub use trace::Trace;

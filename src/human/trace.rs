@@ -110,6 +110,22 @@ impl Trace {
         self.status
     }
 
+    /// The puzzle that it starts from.
+    pub fn puzzle(&self) -> &Grid {
+        &self.puzzle
+    }
+
+    /// The solution that it ends in, if it does.
+    pub fn solution(&self) -> Option<Grid> {
+        let shape = self.puzzle.shape();
+        let mut values: Vec<u8> = (0..shape.cells()).map(|cell| self.puzzle.value(cell)).collect();
+        // A cell that an `undo` empties is placed again later, if the path goes on to a solution.
+        for candidate in self.steps.iter().filter_map(|step| step.place) {
+            values[shape.cell(candidate.pos).ok()?] = candidate.value;
+        }
+        Some(self.puzzle.with_values(&values)).filter(|grid| grid.solves(&self.puzzle))
+    }
+
     /// In order.
     pub fn steps(&self) -> &[Step] {
         &self.steps

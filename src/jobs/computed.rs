@@ -89,6 +89,10 @@ impl Computed {
         }
     }
 
+    pub(super) fn has_numbers(self) -> bool {
+        matches!(self.kind(), Kind::Integer | Kind::Decimal(_))
+    }
+
     /// Its name, with `ninefold_` before it or not.
     pub(super) fn name(self, has_prefix: bool) -> &'static str {
         let (_, name, with_prefix) = Self::NAMES[self as usize];

@@ -7,11 +7,12 @@ use super::computed::Computed;
 use super::explanations::{Explanations, Wanted, classic_for_explainer};
 use super::filter::Filter;
 use crate::corpus::Forms;
-use crate::format::{Batch, ColumnKey, Kind, Record, StreamError, Value};
+use crate::format::{Batch, ColumnKey, Kind, Record, Refusal, StreamError, Value};
 use crate::grid::{Grid, Puzzles, Sudoku};
 use crate::human::{Cores, ExplainerRating, Rater, Rating};
 use crate::hunt::{Hunter, Scale};
 use crate::solver::{Outcomes, Solver, Status, UnsupportedShape, engine_takes};
+use crate::stream::Reader;
 
 /// A column that the user has named.
 pub(super) enum Named {
@@ -26,6 +27,16 @@ impl Named {
             Computed::named(name).map(Self::Computed).ok_or_else(|| batch.origin.unsuited(why))
         })
     }
+}
+
+/// The cores that the workers of `reader` share for their ratings. If one of the computed `columns` is slow, even the first
+/// few records are then shared among the threads.
+pub(super) fn cores_for(
+    reader: &mut Reader<'_>,
+    columns: impl IntoIterator<Item = Computed>,
+) -> Cores {
+    reader.has_slow_records = columns.into_iter().any(Computed::is_slow);
+    Cores::new(reader.thread_count())
 }
 
 /// What is known of the puzzles of one batch, by their indices. It is only worked out for those that are still
@@ -123,6 +134,45 @@ impl Facts {
         indices
             .try_for_each(|index| self.explain(wanted, &batch.records.puzzles, index))
             .map_err(|why| batch.origin.unsuited(why))
+    }
+
+    /// Those of `records` that pass all `filters`. A column is only computed for the records that cheaper tests have left.
+    /// `named` finds the column that a filter means.
+    pub fn passing<'b>(
+        &mut self,
+        filters: &[Filter],
+        named: impl Fn(&str) -> Result<Named, StreamError>,
+        batch: &'b Batch,
+        mut records: Vec<Record<'b>>,
+    ) -> Result<Vec<Record<'b>>, StreamError> {
+        let mut tests = Vec::new();
+        for filter in filters.iter().filter(|_| !records.is_empty()) {
+            let column = named(&filter.column)?;
+            let cost = match column {
+                Named::Own(_) => 0,
+                Named::Computed(column) => filter
+                    .suits(column)
+                    .map(|()| column.cost())
+                    .map_err(|why| batch.origin.unsuited(why))?,
+            };
+            tests.push((cost, column, filter));
+        }
+        tests.sort_by_key(|&(cost, ..)| cost);
+        for (_, column, filter) in tests {
+            let mut verdicts = Vec::with_capacity(records.len());
+            self.each_text((&column, Some(filter)), batch, &records, |text| {
+                verdicts.push(filter.can_test(text).then(|| filter.passes(text)))
+            })?;
+            if let Some(untested) = verdicts.iter().position(Option::is_none) {
+                return Err(records[untested].refused(Refusal::NotText));
+            }
+            records = records
+                .into_iter()
+                .zip(verdicts)
+                .filter_map(|(record, passes)| passes?.then_some(record))
+                .collect();
+        }
+        Ok(records)
     }
 
     fn solve(&mut self, puzzles: &Puzzles, indices: &[usize]) -> Result<(), UnsupportedShape> {

@@ -4,7 +4,6 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::fmt;
 use std::str::FromStr;
 
-use crate::format::Kind;
 use crate::human::require_technique;
 use crate::jobs::computed::{Computed, ConversionError};
 use crate::solver::Status;
@@ -76,13 +75,16 @@ impl Filter {
         if column == Computed::SeTechnique && !["", "none", "search"].contains(&value) {
             require_technique(value)?;
         }
-        if matches!(column.kind(), Kind::Integer | Kind::Decimal(_))
-            && !value.is_empty()
-            && number(value).is_none()
-        {
-            return Err(format!("the column {column} holds numbers, and {value:?} is none"));
+        if column.has_numbers() { self.suits_numbers() } else { Ok(()) }
+    }
+
+    /// Fails unless the value is a number or nothing, as it must be for a column of numbers.
+    pub(super) fn suits_numbers(&self) -> Result<(), String> {
+        let Self { column, value, .. } = self;
+        if value.is_empty() || number(value).is_some() {
+            return Ok(());
         }
-        Ok(())
+        Err(format!("the column {column} holds numbers, and {value:?} is none"))
     }
 
     /// The least number of tenths from which all higher scores get the same verdict.
@@ -110,7 +112,7 @@ impl Filter {
 }
 
 /// Longer digits are a grid, which a float could not tell from others.
-fn number(text: &str) -> Option<f64> {
+pub(super) fn number(text: &str) -> Option<f64> {
     const LONGEST: usize = 35;
 
     text.parse().ok().filter(|number: &f64| number.is_finite() && text.len() <= LONGEST)

@@ -11,7 +11,7 @@
 //! # Ok::<(), ninefold::StreamError>(())
 //! ```
 //!
-//! A [`Conversion`](crate::Conversion) is a job too, and an [`Audit`](crate::Audit) takes the same readers and sinks.
+//! A [`Conversion`](crate::Conversion) is a job too, and an [`Audit`](crate::Audit) and a [`Split`] take the same readers and sinks.
 
 mod canon;
 pub(crate) mod computed;
@@ -24,12 +24,14 @@ mod hunt;
 mod rate;
 mod shuffle;
 pub(crate) mod solve;
+mod split;
 mod trace;
 
 pub use canon::Canon;
-pub use grade::{Grading, Predictions, Scores};
+pub use grade::{Grading, Predictions, Scores, Tally};
 pub use hunt::{Hunt, HuntStep, Near, read_seeds};
 pub use rate::Rate;
 pub use shuffle::Shuffle;
 pub use solve::{Answer, Solve, SolveHooks};
-pub use trace::Tracing;
+pub use split::{Part, PartSize, PartSummary, Split, SplitError, SplitSummary};
+pub use trace::{TraceForm, Tracing};

@@ -1,9 +1,8 @@
 //! `rate` as a job.
 
 use super::computed::Computed;
-use super::facts::{Facts, in_digits};
+use super::facts::{Facts, cores_for, in_digits};
 use crate::format::{Batch, Origin, Record, StreamError, Value};
-use crate::human::Cores;
 use crate::solver::{Options, OptionsError, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
@@ -52,8 +51,7 @@ impl Rate {
 
 impl Job for Rate {
     fn run(&self, mut reader: Reader<'_>, sink: Sink<'_>) -> Result<StreamSummary, StreamError> {
-        reader.has_slow_records = self.columns[1].is_slow();
-        let cores = &Cores::new(reader.thread_count());
+        let cores = &cores_for(&mut reader, self.columns.iter().copied());
         let columns = |_: &Origin| self.columns.iter().map(|column| column.column(true)).collect();
         Run::all(Task { columns: Some(&columns), ..Task::default() }, reader, sink, || {
             let (mut facts, mut text) = (Facts::new(&self.solver, cores), Vec::new());

@@ -139,20 +139,21 @@ impl<'a> Reader<'a> {
     }
 
     /// The name of each input, and a reader for it alone.
-    pub(crate) fn into_each(self) -> impl Iterator<Item = (String, Self)> {
-        let Self { inputs, hints, threads, batch_size, cancel, .. } = self;
-        inputs.into_iter().map(move |input| {
-            (
-                input.name.clone(),
-                Self {
-                    hints: hints.clone(),
-                    threads,
-                    batch_size,
-                    cancel: cancel.clone(),
-                    ..Self::of(input)
-                },
-            )
-        })
+    pub(crate) fn into_each(mut self) -> impl Iterator<Item = (String, Self)> {
+        let inputs = std::mem::take(&mut self.inputs).into_iter();
+        inputs.map(move |input| (input.name.clone(), self.with_inputs(vec![input])))
+    }
+
+    /// A reader of other `inputs`, with the settings that the user has given to this one, but for its shard.
+    pub(super) fn with_inputs(&self, inputs: Vec<Input<'a>>) -> Self {
+        Self {
+            inputs,
+            hints: self.hints.clone(),
+            threads: self.threads,
+            batch_size: self.batch_size,
+            cancel: self.cancel.clone(),
+            ..Self::default()
+        }
     }
 
     /// Its only input, and its hints.

@@ -211,7 +211,7 @@ pub(crate) trait Worker:
 impl<W: FnMut(&Batch, &mut Out<'_, '_, '_>) -> Result<(), StreamError>> Worker for W {}
 
 /// Gives the bytes that it gets to a sink, as its answers.
-struct Answers<'a, 's>(&'a mut Sink<'s>, &'a Totals);
+pub(super) struct Answers<'a, 's>(pub &'a mut Sink<'s>, pub &'a Totals);
 
 impl Write for Answers<'_, '_> {
     fn write(&mut self, answers: &[u8]) -> io::Result<usize> {
@@ -386,6 +386,14 @@ impl Out<'_, '_, '_> {
         if self.turn.output.output.encoded.len() > Self::LARGE { self.flush() } else { Ok(()) }
     }
 
+    /// Writes the rows so far of `batch`, for a job whose rows may be far larger than their records.
+    pub fn flush_rows_if_large(&mut self, batch: &Batch) -> Result<(), StreamError> {
+        if self.wants == Wants::Bytes && !self.prepared.results.rows.is_empty() {
+            self.write_rows(batch)?;
+        }
+        self.flush_if_large()
+    }
+
     fn write_rows(&mut self, batch: &Batch) -> Result<(), StreamError> {
         let (Prepared { plan, results, .. }, made) =
             (&mut *self.prepared, &mut self.turn.output.output);
@@ -407,12 +415,7 @@ impl Out<'_, '_, '_> {
         if !self.prepared.results.rows.is_empty() || tells_columns {
             self.write_rows(batch)?;
         }
-        let encoded = &mut self.turn.output.output.encoded;
-        let has_heading =
-            batch.origin.is_typed() || (batch.origin.is_known && batch.records.len() > 0);
-        if !has_heading && encoded.is_empty() {
-            encoded.plan = None;
-        }
+        self.turn.output.output.encoded.end_batch(batch);
         Ok(())
     }
 }

@@ -22,6 +22,8 @@ pub struct StreamSummary {
     pub kept: u64,
     /// The cells of the input that got an apostrophe, so that no spreadsheet runs them.
     pub guarded: u64,
+    /// If a sample that was to be even over a column is not: a sentence on the values that had too few records.
+    pub uneven_sample: Option<String>,
     by_status: [u64; Status::ALL.len()],
     skipped: Skipped,
     strategies: Vec<&'static str>,

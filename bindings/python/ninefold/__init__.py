@@ -24,7 +24,9 @@ from ._isomorphs import canon, shuffle
 from ._native import VERSION as __version__
 from ._rate import Explained, Measured, Rated, rate
 from ._read import read, to_text
+from ._reward import reward
 from ._solve import Solved, solve
+from ._split import Part, split
 from ._trace import trace
 
 __all__ = [
@@ -32,6 +34,7 @@ __all__ = [
     "Finding",
     "Graded",
     "Measured",
+    "Part",
     "Rated",
     "ReadHints",
     "Rules",
@@ -45,8 +48,10 @@ __all__ = [
     "hunt",
     "rate",
     "read",
+    "reward",
     "shuffle",
     "solve",
+    "split",
     "to_text",
     "trace",
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypedDict
@@ -13,6 +13,8 @@ from ._native import Hints
 LARGEST_NUMBER = 2**64 - 1
 
 Layout = Literal["lines", "grids", "table", "jsonl", "json", "npy", "parquet", "arrow"]
+
+Apart = Literal["solutions", "isomorphs", "copies"]
 
 
 class Rules(TypedDict, total=False):
@@ -103,6 +105,12 @@ def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} is a string, not {value!r}")
     return value
+
+
+def texts(name: str, value: str | Iterable[str]) -> list[str]:
+    """One string or several."""
+    is_many = isinstance(value, Iterable) and not isinstance(value, str)
+    return [text(name, item) for item in (value if is_many else [value])]
 
 
 def whole_number(name: str, value: Any, least: int = 0, most: int = LARGEST_NUMBER) -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from . import _native
-from ._arguments import ReadHints, positive_or_none
+from ._arguments import Apart, ReadHints, positive_or_none, text
 from ._arrow import Frame
 from ._batch import Batch
 from ._inputs import Puzzles, any_batch
@@ -51,6 +51,7 @@ def check(
     puzzles: DataSet,
     *,
     against: DataSet | None = None,
+    apart: Apart | None = None,
     solutions: Puzzles | None = None,
     against_column: str | int | None = None,
     against_format: str | None = None,
@@ -63,6 +64,8 @@ def check(
     """Lists the faults of a data set, which is puzzles, a data frame or a file's path.
 
     against: other puzzles, a path or a list of paths, none of which should occur in this set.
+    apart: which puzzles are related: "copies", also "isomorphs", or also puzzles whose "solutions"
+        are isomorphs. The last is the default, but below 8x8 without the isomorphs of solutions.
     solutions: the labels of puzzles in memory. Those of a file or a data frame are found as the
         command finds them.
     against_column, against_format: ``column`` and ``input_format`` for the files of `against`.
@@ -82,9 +85,10 @@ def check(
     wrong_solutions = [] if solutions is None else _wrong_solutions(own[1], solutions)
     sets = [*others, own]
     in_memory = [name for name, content in sets if isinstance(content, (Batch, Frame))]
+    level = None if apart is None else text("apart", apart)
     lists = [
         [_finding(name, content, found, in_memory) for found in all_found]
-        for (name, content), all_found in zip(sets, _native.check(own, others, search, threads))
+        for (name, content), all_found in zip(sets, _native.check(own, others, search, level, threads))
     ]
     if wrong_solutions:
         lists[-1] = sorted(lists[-1] + wrong_solutions, key=lambda finding: finding.row or 0)
@@ -120,6 +124,6 @@ def _wrong_solutions(puzzles: object, solutions: Puzzles) -> list[Finding]:
     rows = sorted(details.keys() - puzzles.faults.keys())
     faulty = Batch(puzzles.rows[np.array(rows, np.intp)], puzzles.size, puzzles.hints, (len(rows),))
     return [
-        Finding("puzzles", row, None, "wrong_solution", details[row], text)
-        for row, text in zip(rows, _native.to_text(faulty, "line"))
+        Finding("puzzles", row, None, "wrong_solution", details[row], line)
+        for row, line in zip(rows, _native.to_text(faulty, "line"))
     ]

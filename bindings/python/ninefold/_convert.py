@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-import tempfile
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._arguments import Budget, ReadHints, budget_of, one_of, positive_or_none, text, whole_number
-from ._batch import Batch
-from ._sets import DataSet, set_of
+from ._arguments import Budget, ReadHints, budget_of, one_of, positive_or_none, text, texts, whole_number
+from ._drafts import drafts_of
+from ._sets import DataSet, valid_set_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -28,6 +28,7 @@ class Order:
     add: list[str]
     filters: list[str]
     sample: int | None
+    top: int | None
     by: str | None
     seed: int
     blank: str | None
@@ -43,6 +44,7 @@ def convert(
     add: str | Iterable[str] = (),
     where: str | Iterable[str] = (),
     sample: int | None = None,
+    top: int | None = None,
     by: str | None = None,
     seed: int = 1,
     blank: str | None = None,
@@ -58,9 +60,11 @@ def convert(
     add: columns among solution, status, clues, rating, technique, level, canon, depth, backdoor,
         guesses, se, se_pearl, se_diamond and se_technique.
     where: tests that a record must pass, such as ``"clues<=22"``.
-    sample, by, seed: keeps so many at random, evenly over the values of the column `by`.
+    sample, by, seed: keeps so many at random, evenly over the values of the column `by`. It warns
+        if some value has too few.
+    top, by: keeps so many with the highest numbers in the column `by`, the highest first.
     blank: the sign for a puzzle's blank cell.
-    errors: with "keep", an invalid record keeps its place, unless there is a test or a sample.
+    errors: with "keep", an invalid record keeps its place, unless only some records are kept.
     max_nodes, timeout: the budget of each puzzle that must be solved, as for `solve`.
 
     If it fails, `target` stays as it was.
@@ -78,9 +82,10 @@ def convert(
         raise ValueError(f"blank is one character, not {blank!r}")
     order = Order(
         to=None if to is None else text("to", to),
-        add=[name.strip() for names in _texts("add", add) for name in names.split(",")],
-        filters=_texts("where", where),
+        add=[name.strip() for names in texts("add", add) for name in names.split(",")],
+        filters=texts("where", where),
         sample=None if sample is None else whole_number("sample", sample),
+        top=None if top is None else whole_number("top", top),
         by=None if by is None else text("by", by),
         seed=whole_number("seed", seed),
         blank=blank,
@@ -88,21 +93,9 @@ def convert(
         stops_at_fault=one_of("errors", errors, ("raise", "keep")) == "raise",
     )
     threads = positive_or_none("threads", threads)
-    source = set_of("puzzles", puzzles, hints)
-    if order.stops_at_fault and isinstance(source[1], Batch):
-        source[1].raise_first_fault()
-
-    path = os.fsdecode(target)
-    if os.path.exists(path) and not os.path.isfile(path):
-        return _native.convert(source, path, order, threads)
-    real_path = os.path.realpath(path)
-    with tempfile.TemporaryDirectory(prefix=".ninefold", dir=os.path.dirname(real_path)) as folder:
-        draft = os.path.join(folder, os.path.basename(path))
-        written = _native.convert(source, draft, order, threads)
-        os.replace(draft, real_path)
+    source = valid_set_of(puzzles, hints, order.stops_at_fault)
+    with drafts_of([os.fsdecode(target)]) as [draft]:
+        written, unevenness = _native.convert(source, draft, order, threads)
+    if unevenness:
+        warnings.warn(unevenness, stacklevel=2)
     return written
-
-
-def _texts(name: str, value: str | Iterable[str]) -> list[str]:
-    is_many = isinstance(value, Iterable) and not isinstance(value, str)
-    return [text(name, item) for item in (value if is_many else [value])]

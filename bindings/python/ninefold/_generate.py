@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arguments import (
     LARGEST_NUMBER,
+    Apart,
     Rules,
     hints_of,
     one_of,
@@ -44,6 +45,7 @@ class Request:
     se: tuple[float, float] | None
     technique: str | None
     is_distinct: bool
+    apart: str | None
     size: int
     timeout: float | None
 
@@ -60,6 +62,7 @@ def generate(
     technique: str | None = None,
     distinct: bool = False,
     against: DataSet | None = None,
+    apart: Apart | None = None,
     against_column: str | int | None = None,
     against_format: str | None = None,
     start: int = 0,
@@ -83,6 +86,7 @@ def generate(
         more, it warns and returns fewer.
     against, against_column, against_format: other sets, as for `check`, which then finds nothing.
         They imply `distinct`.
+    apart: which puzzles are related, as for `check`. It implies `distinct` too.
     start: the puzzles of this seed to pass over, so that workers can share one seed.
     size: the rows of a grid, for square boxes or for ``rules="latin"``. The default is 9.
     timeout: the seconds that one puzzle may take. The error then says how close it came.
@@ -105,12 +109,15 @@ def generate(
         levels=None if difficulty is None else _levels(difficulty),
         se=None if se is None else _ratings(se),
         technique=None if technique is None else text("technique", technique),
-        is_distinct=bool(one_of("distinct", distinct, (True, False))) or against is not None,
+        is_distinct=bool(one_of("distinct", distinct, (True, False)))
+        or against is not None
+        or apart is not None,
+        apart=None if apart is None else text("apart", apart),
         size=size,
         timeout=seconds_or_none("timeout", timeout),
     )
     if request.is_distinct and request.start:
-        raise ValueError("distinct and against compare all puzzles, so they take no start")
+        raise ValueError("distinct, against and apart compare all puzzles, so they take no start")
     others = other_sets(against, rules, against_column, against_format)
     for _, content in others:
         if isinstance(content, Batch):

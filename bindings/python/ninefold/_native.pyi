@@ -10,6 +10,8 @@ from ._arrow import Frame
 from ._batch import Batch
 from ._convert import Order
 from ._generate import Request
+from ._split import Request as SplitRequest
+from ._trace import Request as TraceRequest
 from .hunt import _Climb, _Vicinity
 
 __all__ = [
@@ -28,20 +30,22 @@ __all__ = [
     "generate",
     "grade",
     "hunt",
-    "interval",
     "near",
     "objections",
     "parse",
     "parse_plain",
+    "pass_rates",
     "rate",
     "read",
     "require_classic",
     "require_own_rules",
     "shuffle",
     "shuffle_pair",
+    "split",
     "statuses",
     "to_text",
     "trace",
+    "write_traces",
 ]
 
 _Bytes: TypeAlias = NDArray[np.uint8]
@@ -118,12 +122,12 @@ class Columns:
 def canon(batch: Batch, is_of_pattern: bool, is_unique: bool, threads: int | None) -> Columns: ...
 def catalogue(sets: Sequence[_Set], threads: int | None) -> tuple[Catalogue, str]: ...
 def check(
-    set: _Set, others: Sequence[_Set], search: Search, threads: int | None
+    set: _Set, others: Sequence[_Set], search: Search, apart: str | None, threads: int | None
 ) -> list[list[tuple[str, int | None, int, str, str]]]: ...
 def climb(
     batch: Batch, known: Catalogue, request: _Climb, threads: int | None
 ) -> tuple[tuple[_Bytes, list[int], list[float]], int, bool]: ...
-def convert(set: _Set, target: _Path, order: Order, threads: int | None) -> int: ...
+def convert(set: _Set, target: _Path, order: Order, threads: int | None) -> tuple[int, str | None]: ...
 def faulty_cells(batch: Batch, most: int, threads: int | None) -> list[tuple[int, int]]: ...
 def generate(
     request: Request, hints: Hints, others: Sequence[_Set], out: _Bytes, threads: int | None
@@ -132,17 +136,18 @@ def grade(
     set: _Set,
     predictions: _Bytes | list[str] | str,
     labels: _Bytes | list[str] | str | None,
+    reading: tuple[str | None, bool],
     budget: Budget,
     threads: int | None,
 ) -> Columns: ...
 def hunt(batch: Batch, step: str, number: int | None, threads: int | None) -> Columns: ...
-def interval(correct: int, graded: int) -> tuple[float, float] | None: ...
 def near(
     seeds: _Set, known: Catalogue, request: _Vicinity, threads: int | None
 ) -> tuple[_Bytes, str]: ...
 def objections(puzzles: Batch, solutions: Batch) -> list[tuple[int, str]]: ...
 def parse(texts: list[str], hints: Hints, stops_at_fault: bool, threads: int | None) -> _Read: ...
 def parse_plain(items: list[Any], out: _Bytes) -> bool: ...
+def pass_rates(puzzles: NDArray[np.uint64], k: int) -> tuple[float | None, tuple[float, float] | None]: ...
 def rate(batch: Batch, scale: str | None, budget: Budget, threads: int | None) -> Columns: ...
 def read(
     file: _Path | tuple[str, bytes] | Table, hints: Hints, stops_at_fault: bool, threads: int | None
@@ -156,13 +161,8 @@ def shuffle(
     threads: int | None,
 ) -> None: ...
 def shuffle_pair(puzzle: object, solution: object, seed: int) -> tuple[_Bytes, _Bytes] | None: ...
+def split(set: _Set, parts: Sequence[tuple[str, _Path, str]], request: SplitRequest, threads: int | None) -> tuple[list[str], list[tuple[int, int, list[int]]]]: ...
 def statuses() -> list[str]: ...
 def to_text(batch: Batch, format: str) -> list[str]: ...
-def trace(
-    batch: Batch,
-    is_by_placement: bool,
-    is_of_explainer: bool,
-    most_steps: int,
-    budget: Budget,
-    threads: int | None,
-) -> Columns: ...
+def trace(batch: Batch, request: TraceRequest, threads: int | None) -> Columns: ...
+def write_traces(set: _Set, target: _Path, request: TraceRequest, threads: int | None) -> int: ...

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from ._arguments import ReadHints, hints_of, rules_among
 from ._arrow import Frame, still_readable, table_of
+from ._batch import Batch
 from ._inputs import Puzzles, any_batch
+from ._native import Hints
 
 DataSet: TypeAlias = Puzzles | str | os.PathLike[str]
 
@@ -26,6 +28,22 @@ def set_of(name: str, value: Any, hints: Mapping[str, Any]) -> tuple[str, Any]:
     if isinstance(value, str) and batch.faults:
         raise FileNotFoundError(errno.ENOENT, "It is neither a file nor a puzzle", value)
     return name, batch
+
+
+def valid_set_of(value: Any, hints: Mapping[str, Any], stops_at_fault: bool) -> tuple[str, Any]:
+    """The set of a call that writes files. A fault in memory is raised with its row."""
+    source = set_of("puzzles", value, hints)
+    if stops_at_fault and isinstance(source[1], Batch):
+        source[1].raise_first_fault()
+    return source
+
+
+def refuse_to_replace(source: tuple[str, Any], targets: Iterable[str]) -> None:
+    """Raises if one of `targets` is the file of `source`, whose records would be lost."""
+    path, content = source
+    for target in targets:
+        if isinstance(content, Hints) and os.path.exists(target) and os.path.samefile(path, target):
+            raise ValueError(f"cannot write {target}: it is also the input")
 
 
 def other_sets(

@@ -1,9 +1,10 @@
 //! `check`.
 
-use ninefold::{Audit, Finding, Options, Sink};
+use ninefold::{Apart, Audit, Finding, Options, Sink};
 use pyo3::prelude::*;
 
 use crate::errors::{stream_error, value_error};
+use crate::hints::one_called;
 use crate::rows::Batch;
 use crate::sets::{Set, Source};
 use crate::solve::Search;
@@ -17,6 +18,12 @@ fn found(row: Option<u64>, finding: &Finding) -> Found {
     (kind, row, line, finding.detail().into(), finding.puzzle().into())
 }
 
+/// `audit` with the level of the keyword `apart`, if that is given.
+pub fn at_level(audit: Audit, apart: Option<&str>) -> PyResult<Audit> {
+    let level = apart.map(|name| one_called("apart", name, &Apart::ALL)).transpose()?;
+    Ok(level.into_iter().fold(audit, Audit::apart))
+}
+
 /// The findings on each of `others`, and then those on `set`.
 #[pyfunction]
 pub fn check(
@@ -24,6 +31,7 @@ pub fn check(
     set: Set<'_>,
     others: Vec<Set<'_>>,
     search: &Search,
+    apart: Option<&str>,
     threads: Option<usize>,
 ) -> PyResult<Vec<Vec<Found>>> {
     let source = set.source()?;
@@ -31,7 +39,7 @@ pub fn check(
     workers::run(py, Effort::ALL_THREADS, threads, |workers| {
         let options = workers.cancel.iter().fold(search.options.clone(), Options::cancel);
         let (mut audit, mut all) =
-            (Audit::with_options(&options).map_err(value_error)?, Vec::new());
+            (at_level(Audit::with_options(&options).map_err(value_error)?, apart)?, Vec::new());
         for other in &others {
             let mut invalid = Vec::new();
             audit

@@ -1,15 +1,14 @@
 //! `convert`.
 
-use std::fs::File;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ninefold::{Content, Conversion, Job, OutputFormat, Packer, Sink};
+use ninefold::{Conversion, OutputFormat};
 use pyo3::prelude::*;
 
-use crate::errors::{stream_error, value_error};
+use crate::errors::value_error;
+use crate::files;
 use crate::hints::one_called;
-use crate::sets::{Set, Source};
+use crate::sets::Set;
 use crate::workers::{self, Budget, Effort};
 
 /// The attributes of `_convert.Order`.
@@ -19,6 +18,7 @@ pub struct Order {
     add: Vec<String>,
     filters: Vec<String>,
     sample: Option<u64>,
+    top: Option<u64>,
     by: Option<String>,
     seed: u64,
     blank: Option<char>,
@@ -42,6 +42,7 @@ impl Order {
             conversion.filters.push(filter.parse().map_err(value_error)?);
         }
         conversion.sample = self.sample;
+        conversion.top = self.top;
         conversion.by.clone_from(&self.by);
         conversion.seed = self.seed;
         conversion.blank = self.blank;
@@ -51,7 +52,7 @@ impl Order {
     }
 }
 
-/// Writes `set` to the file `target`, and returns the number of records written.
+/// Writes `set` to the file `target`, and returns the number of records written, and a note if a sample is uneven.
 #[pyfunction]
 pub fn convert(
     py: Python<'_>,
@@ -59,49 +60,15 @@ pub fn convert(
     target: PathBuf,
     order: Order,
     threads: Option<usize>,
-) -> PyResult<u64> {
-    let mut conversion = order.conversion(OutputFormat::of_name(&target))?;
-    let content = conversion.to.map_or(Content::Text, Content::Form);
-    let name = target.file_name().unwrap_or_default().display();
-    content
-        .check_name(&target)
-        .map_err(|why| value_error(format!("cannot write {name}: {why}")))?;
-    let source = set.source()?;
-    if !matches!(source, Source::File(..)) {
-        let has_columns = !conversion.add.is_empty() || matches!(source, Source::Table(..));
-        conversion.to.get_or_insert(if has_columns {
-            OutputFormat::Csv
-        } else {
-            OutputFormat::Line
-        });
-    }
+) -> PyResult<(u64, Option<String>)> {
+    let (mut conversion, source) =
+        (order.conversion(OutputFormat::of_name(&target))?, set.source()?);
+    conversion.to = conversion.to.or(source.usual_form(!conversion.add.is_empty()));
     conversion.check().map_err(value_error)?;
     workers::run(py, Effort::ALL_THREADS, threads, |workers| {
-        let (mut file, mut packer) = (File::create(&target)?, Packer::for_name(&target));
-        let mut failure = None;
-        let sink = Sink::new(|output| {
-            let fault = output.messages.lines().next().filter(|_| order.stops_at_fault);
-            let written = match (fault, &mut packer) {
-                (Some(fault), _) => Err(io::Error::other(value_error(fault))),
-                (None, Some(packer)) => {
-                    packer.pack(output.answers).and_then(|it| file.write_all(&it))
-                }
-                (None, None) => file.write_all(output.answers),
-            };
-            written.map_err(|error| {
-                let kind = error.kind();
-                failure = Some(PyErr::from(error));
-                kind.into()
-            })
-        });
-        let result = conversion.run(source.open(workers), sink);
-        let counts = result.map_err(|error| failure.unwrap_or_else(|| stream_error(error)))?;
-        if let Some(packer) = packer {
-            file.write_all(&packer.finish()?)?;
-        }
-        if file.metadata()?.is_file() {
-            file.sync_all()?;
-        }
-        Ok(counts.kept)
+        let output = (&*target, conversion.to);
+        let summary =
+            files::write(&conversion, source.open(workers), output, order.stops_at_fault)?;
+        Ok((summary.kept, summary.uneven_sample))
     })
 }

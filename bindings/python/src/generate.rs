@@ -6,6 +6,7 @@ use ninefold::{Audit, Generator, Solver, Symmetry};
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
 
+use crate::audit::at_level;
 use crate::errors::{stream_error, value_error};
 use crate::hints::Hints;
 use crate::sets::{Set, Source};
@@ -32,6 +33,7 @@ pub struct Request {
     se: Option<(f64, f64)>,
     technique: Option<String>,
     is_distinct: bool,
+    apart: Option<String>,
     size: usize,
     timeout: Option<f64>,
 }
@@ -88,7 +90,7 @@ pub fn generate(
         };
         let (solver, threads) = (Solver::default(), workers.threads);
         let made = if request.is_distinct {
-            let mut audit = Audit::new();
+            let mut audit = at_level(Audit::new(), request.apart.as_deref())?;
             for other in &others {
                 let mut unread = None;
                 audit

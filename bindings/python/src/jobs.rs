@@ -1,6 +1,6 @@
-//! `rate`, `canon`, `trace` and the steps of `hunt`, which are jobs of the library on puzzles in memory.
+//! `rate`, `canon` and the steps of `hunt`, which are jobs of the library on puzzles in memory.
 
-use ninefold::jobs::{Canon, Hunt, HuntStep, Rate, Tracing};
+use ninefold::jobs::{Canon, Hunt, HuntStep, Rate};
 use ninefold::{Computed, Job, OptionsError};
 use pyo3::prelude::*;
 
@@ -61,27 +61,6 @@ pub fn canon(
     job.is_unique = is_unique;
     let effort = Effort::Bounded { rows: rows.len(), per_thread: PER_THREAD };
     run(py, rows, (effort, threads), |_| Ok(job))
-}
-
-#[pyfunction]
-pub fn trace(
-    py: Python<'_>,
-    batch: Batch<'_>,
-    is_by_placement: bool,
-    is_of_explainer: bool,
-    most_steps: usize,
-    budget: Budget,
-    threads: Option<usize>,
-) -> PyResult<Columns> {
-    let rows = batch.rows()?;
-    let effort = Effort::Open { threads: rows.len() };
-    run(py, rows, (effort, threads), |workers| {
-        let mut job = Tracing::new(&workers.options(budget))?;
-        job.is_by_placement = is_by_placement;
-        job.is_of_explainer = is_of_explainer;
-        job.most_steps = most_steps;
-        Ok(job)
-    })
 }
 
 /// `number` is the seed of `minimize`, or the limit of `all_minimal`.

@@ -6,6 +6,7 @@ mod audit;
 mod columns;
 mod convert;
 mod errors;
+mod files;
 mod generate;
 mod grade;
 mod hints;
@@ -16,6 +17,8 @@ mod read;
 mod rows;
 mod sets;
 mod solve;
+mod split;
+mod trace;
 mod workers;
 
 // A fork happens under the GIL, so a lock that is only held under it is never copied while taken.
@@ -32,7 +35,7 @@ mod _native {
     #[pymodule_export]
     use crate::generate::generate;
     #[pymodule_export]
-    use crate::grade::{grade, interval};
+    use crate::grade::{grade, pass_rates};
     #[pymodule_export]
     use crate::hints::Hints;
     #[pymodule_export]
@@ -40,13 +43,17 @@ mod _native {
     #[pymodule_export]
     use crate::isomorphs::{require_own_rules, shuffle, shuffle_pair};
     #[pymodule_export]
-    use crate::jobs::{canon, hunt, rate, trace};
+    use crate::jobs::{canon, hunt, rate};
     #[pymodule_export]
     use crate::read::{parse, parse_plain, read};
     #[pymodule_export]
     use crate::rows::{faulty_cells, require_classic, to_text};
     #[pymodule_export]
     use crate::solve::{Search, statuses};
+    #[pymodule_export]
+    use crate::split::split;
+    #[pymodule_export]
+    use crate::trace::{trace, write_traces};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

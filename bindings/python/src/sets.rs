@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ninefold::Reader;
+use ninefold::{OutputFormat, Reader};
 use pyo3::prelude::*;
 
 use crate::arrow::Table;
@@ -36,6 +36,15 @@ impl Set<'_> {
 }
 
 impl<'a> Source<'a> {
+    /// The form of an output whose name chooses none. A file keeps its own.
+    pub fn usual_form(&self, adds_columns: bool) -> Option<OutputFormat> {
+        match self {
+            Self::File(..) => None,
+            Self::Puzzles(..) if !adds_columns => Some(OutputFormat::Line),
+            _ => Some(OutputFormat::Csv),
+        }
+    }
+
     /// In memory, the line of each record is its row plus one.
     pub fn open(&self, workers: &Workers) -> Reader<'a> {
         /// So many batches for each thread even out the load of a few slow puzzles.

@@ -26,8 +26,7 @@ pub enum FindingKind {
     /// The budget ran out before the verdict.
     LimitReached,
     /// A puzzle of the set that it is checked against has other clues, but the same solution or an
-    /// isomorph of it. Below 8x8 there are so few classes that only the very same solution counts, and
-    /// at 4x4 not even that.
+    /// isomorph of it. [`Audit::apart`](crate::Audit::apart) says how far that holds for small grids.
     SameSolution,
 }
 

@@ -3,6 +3,7 @@
 //! Workers examine each record on its own. Their results then pass, in input order, by one index of
 //! all puzzles so far, which finds the repeats.
 
+mod apart;
 mod examine;
 mod finding;
 mod index;
@@ -15,12 +16,12 @@ use std::fmt;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
+pub use self::apart::Apart;
 pub(crate) use self::examine::Examiner;
 use self::examine::Row;
 use self::finding::Fault;
 pub use self::finding::{Finding, FindingKind};
 use self::index::Index;
-use self::keys::different_solutions;
 pub(crate) use self::keys::{Key, Keyer};
 use super::ByHash;
 use crate::batch::locked;
@@ -84,7 +85,7 @@ pub struct AuditSummary {
 
 impl AuditSummary {
     /// Counts `record`. The other sets have so many classes of `other_solutions`.
-    fn add(&mut self, record: Record<'_>, row: &Row, other_solutions: usize) {
+    fn add(&mut self, record: Record<'_>, row: &Row, keyer: &Keyer, other_solutions: usize) {
         self.records += 1;
         self.clean += u64::from(row.faults.is_empty());
         let Some(key) = row.key else { return };
@@ -93,7 +94,7 @@ impl AuditSummary {
         self.only_relabelled +=
             u64::from(shape.free_chutes().is_none() && !shape.symmetries().are_complete);
         *self.by_clues.entry(row.clues).or_default() += 1;
-        if let Some(all) = key.solution.and_then(|_| different_solutions(shape)) {
+        if let Some(all) = key.solution.and_then(|_| keyer.different_solutions(shape)) {
             *self.same_solutions_by_chance.get_or_insert(0.0) += other_solutions as f64 / all;
         }
     }
@@ -118,6 +119,16 @@ impl Audit {
     #[must_use]
     pub fn hints(self, hints: Hints) -> Self {
         Self { hints, ..self }
+    }
+
+    /// Says which puzzles are related, before any set is read. With [`Apart::Copies`], isomorphs within one set are no
+    /// finding either.
+    ///
+    /// The default is [`Apart::Solutions`] from 8x8 on. Smaller grids have so few classes of solutions that any two sets share
+    /// them. So from 5x5 to 7x7 only the very same solution counts by default, and at 4x4 not even that.
+    #[must_use]
+    pub fn apart(self, level: Apart) -> Self {
+        Self { keyer: Keyer::for_level(level), ..self }
     }
 
     /// Reads another set, such as the training set, whose puzzles should not occur in those checked.
@@ -173,7 +184,7 @@ impl Audit {
         mut progress: impl FnMut(Output<'_>) + Send,
         mut found: impl FnMut(Finding) + Send,
     ) -> Result<StreamSummary, StreamError> {
-        self.keyer.has_solution_classes = true;
+        self.keyer.has_other_sets = true;
         let mut all = StreamSummary::default();
         for (name, reader) in reader.into_each() {
             let mut number = 0;
@@ -185,7 +196,9 @@ impl Audit {
                 for (record, row) in batch.iter().zip(rows) {
                     if let Some(key) = row.key {
                         audit.others.insert(key, record.file_name(), record.line());
-                        audit.others.insert_solution(key, record.file_name(), record.line());
+                        if audit.keyer.compares_solutions() {
+                            audit.others.insert_solution(key, record.file_name(), record.line());
+                        }
                     }
                     row.findings(record, number).for_each(&mut found);
                     number += 1;
@@ -226,7 +239,7 @@ impl Audit {
             known.extend(column.filter(|name| !known.contains(name)).cloned());
             audit.compare(batch, rows);
             for (record, row) in batch.iter().zip(rows) {
-                audit.summary.add(record, row, audit.other_solutions);
+                audit.summary.add(record, row, &audit.keyer, audit.other_solutions);
                 findings.extend(row.findings(record, audit.summary.records - first - 1));
             }
             found(findings, &audit.summary);

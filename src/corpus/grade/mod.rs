@@ -4,12 +4,14 @@
 //! only the puzzles that have neither are solved.
 
 mod nearest;
+mod passes;
 mod score;
 
 use std::borrow::Cow;
 use std::fmt;
 
 use self::nearest::nearest_solution;
+pub use self::passes::Passes;
 pub use self::score::Score;
 use crate::format::Notation;
 use crate::grid::{Grid, Puzzles, Sudoku};
@@ -88,7 +90,7 @@ impl Grade {
             *values = answer.iter().flat_map(Grid::to_values).collect();
             answer.is_some()
         };
-        Grader::default().grade(&vec![puzzle.clone()].into(), read, &mut |_, _| false)[0]
+        Grader::default().grade(&vec![puzzle.clone()].into(), &[0], read, &mut |_, _| false)[0]
     }
 
     /// The grid that `reply` gives as its final answer to `puzzle`.
@@ -118,7 +120,8 @@ impl Grade {
             values.extend(predictions[index].0);
             true
         };
-        Grader::default().grade(&puzzles.into(), read, &mut |_, _| false)
+        let indices: Vec<usize> = (0..puzzles.len()).collect();
+        Grader::default().grade(&puzzles.into(), &indices, read, &mut |_, _| false)
     }
 
     /// In the order of the fields.
@@ -156,7 +159,7 @@ impl Grade {
     }
 }
 
-/// Replaces the values by those of the grid for the puzzle with an index, and tells whether there is
+/// Replaces the values by those of the grid with an index, and tells whether there is
 /// one. It has a value for each cell, and none above the size.
 type ReadGrid<'a> = &'a mut dyn FnMut(usize, &mut Vec<u8>) -> bool;
 
@@ -165,19 +168,21 @@ type ReadGrid<'a> = &'a mut dyn FnMut(usize, &mut Vec<u8>) -> bool;
 pub(crate) struct Grader(pub Solver);
 
 impl Grader {
-    /// `label` is only asked about the puzzles whose prediction is not correct.
+    /// A grade for each prediction. `indices` has the index of the puzzle of each, and those of one puzzle stand together.
+    /// `label` is asked by the index of a puzzle, and only for a prediction that is not correct.
     pub fn grade(
         &mut self,
         puzzles: &Puzzles,
+        indices: &[usize],
         prediction: ReadGrid<'_>,
         label: ReadGrid<'_>,
     ) -> Vec<Grade> {
         let (mut grades, mut own, mut given) =
-            (Vec::with_capacity(puzzles.len()), Vec::new(), Vec::new());
-        // The puzzles to be solved, and for each its index and where its prediction is kept.
+            (Vec::with_capacity(indices.len()), Vec::new(), Vec::new());
+        // The puzzles to be solved, and for each of their predictions its number and where it is kept.
         let (mut unproven, mut places, mut kept) = (Puzzles::default(), Vec::new(), Vec::new());
-        for index in 0..puzzles.len() {
-            if !prediction(index, &mut own) {
+        for (number, &index) in indices.iter().enumerate() {
+            if !prediction(number, &mut own) {
                 own.clear();
             }
             grades.push(if !own.is_empty() && puzzles.is_solved_by(index, &own) {
@@ -185,8 +190,10 @@ impl Grader {
             } else if label(index, &mut given) && puzzles.is_solved_by(index, &given) {
                 Grade::missed(puzzles, index, &own, &given)
             } else {
-                unproven.push_copy(puzzles, index);
-                places.push((index, kept.len()..kept.len() + own.len()));
+                if places.last().is_none_or(|&(last, _): &(usize, _)| indices[last] != index) {
+                    unproven.push_copy(puzzles, index);
+                }
+                places.push((number, kept.len()..kept.len() + own.len()));
                 kept.extend_from_slice(&own);
                 Grade::INVALID
             });
@@ -194,8 +201,12 @@ impl Grader {
         let (goal, mut outcomes) = (self.0.goal.clone(), Outcomes::default());
         let is_taken = self.0.solve_all(&unproven, &goal, &mut outcomes).is_ok();
         debug_assert!(is_taken, "its solver takes any grid");
-        for ((index, span), outcome) in places.into_iter().zip(outcomes.iter()) {
-            let prediction = &kept[span];
+        let of_each_puzzle = places.chunk_by(|one, other| indices[one.0] == indices[other.0]);
+        let with_outcomes = of_each_puzzle
+            .zip(outcomes.iter())
+            .flat_map(|(places, outcome)| places.iter().map(move |place| (place, outcome)));
+        for (&(number, ref span), outcome) in with_outcomes {
+            let (index, prediction) = (indices[number], &kept[span.clone()]);
             let truth: Cow<'_, [u8]> = match (outcome.status(), outcome.solution()) {
                 (Status::Unique, Some(&solution)) => solution.into(),
                 (Status::Multiple, _) => {
@@ -204,13 +215,13 @@ impl Grader {
                 (Status::LimitReached, _) => {
                     // It is no solution either way, and nothing shows which of its cells are right.
                     let missed = Grade::missed(puzzles, index, prediction, &[]);
-                    grades[index] =
+                    grades[number] =
                         Grade { result: missed.result, blanks: missed.blanks, ..Grade::INVALID };
                     continue;
                 }
                 _ => continue,
             };
-            grades[index] = Grade::missed(puzzles, index, prediction, &truth);
+            grades[number] = Grade::missed(puzzles, index, prediction, &truth);
         }
         grades
     }

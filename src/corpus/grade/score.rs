@@ -68,14 +68,19 @@ impl Score {
 
     /// Wilson's 95% interval for a share of `part` in `whole`, unless that is 0.
     pub fn interval_for(part: u64, whole: u64) -> Option<RangeInclusive<f64>> {
+        Some(Self::interval_around(share(part, whole)?.min(1.0), whole))
+    }
+
+    /// Wilson's 95% interval for a `share` of so many `trials`.
+    pub(super) fn interval_around(share: f64, trials: u64) -> RangeInclusive<f64> {
         /// 95% of a normal distribution lies within so many standard deviations.
         const Z: f64 = 1.959_963_984_540_054;
 
-        let (share, weight) = (share(part, whole)?.min(1.0), Z * Z / whole as f64);
+        let weight = Z * Z / trials as f64;
         let middle = (share + weight / 2.0) / (1.0 + weight);
         let reach =
             (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
-        Some((middle - reach).clamp(0.0, share)..=(middle + reach).clamp(share, 1.0))
+        (middle - reach).clamp(0.0, share)..=(middle + reach).clamp(share, 1.0)
     }
 }
 

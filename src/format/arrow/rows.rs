@@ -1,6 +1,8 @@
 //! The rows of one batch: their puzzles, and their columns as text if those are asked for.
 
+use std::any::Any;
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use arrow_array::cast::AsArray;
@@ -8,6 +10,7 @@ use arrow_array::types::UInt8Type;
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_cast::cast;
 use arrow_schema::DataType;
+use arrow_select::interleave::interleave_record_batch;
 
 use super::arrays::{Lists, for_each_string, rows_of};
 use super::changed::with_grids_changed;
@@ -183,6 +186,21 @@ impl TypedRows for Rows {
         if let Some((changes, choices)) = changes {
             table = with_grids_changed(table, &self.known, changes, choices)?;
         }
+        Ok(Box::new(Self::new(table, self.known.clone())))
+    }
+
+    fn gather(&self, rows: &[(&dyn TypedRows, usize)]) -> Result<Box<dyn TypedRows>, String> {
+        let (mut tables, mut indices, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        for &(typed, row) in rows {
+            let own =
+                (typed as &dyn Any).downcast_ref::<Self>().ok_or("it has no typed columns")?;
+            let table = *known.entry(std::ptr::from_ref(own)).or_insert_with(|| {
+                tables.push(&own.table);
+                tables.len() - 1
+            });
+            indices.push((table, row));
+        }
+        let table = interleave_record_batch(&tables, &indices).map_err(|why| why.to_string())?;
         Ok(Box::new(Self::new(table, self.known.clone())))
     }
 }

@@ -46,6 +46,10 @@ fn find(text: &[u8], mark: &str) -> Option<usize> {
     memchr::memchr_iter(mark.as_bytes()[0], text).find(|&at| starts_with(&text[at..], mark))
 }
 
+pub(super) fn opens_reasoning(tag: &str) -> bool {
+    REASONING.iter().any(|(open, _)| open.eq_ignore_ascii_case(tag))
+}
+
 /// `text` without its reasoning. Reasoning that is never closed runs to the end. Reasoning that is
 /// never opened runs from the start, because a chat template may have put its mark into the prompt.
 pub(super) fn without_reasoning(text: &[u8]) -> Cow<'_, [u8]> {
@@ -98,7 +102,7 @@ fn length_of_reasoning_member(text: &[u8]) -> Option<usize> {
 }
 
 /// The length of the quoted string that `text` starts with, if it does and the string is closed.
-fn length_of_string(text: &[u8]) -> Option<usize> {
+pub(super) fn length_of_string(text: &[u8]) -> Option<usize> {
     let quote = *text.first().filter(|first| b"\"'".contains(first))?;
     let mut at = 1;
     loop {
@@ -114,10 +118,15 @@ fn length_of_string(text: &[u8]) -> Option<usize> {
 /// generation is often stopped at the closing tag.
 pub(super) fn marked_answer(text: &[u8]) -> Option<&[u8]> {
     let in_tags = ANSWERS.iter().find_map(|&(open, close)| last_in_tags(text, open, close));
-    in_tags.or_else(|| last_in_box(text))
+    in_tags.map(|(contents, _)| contents).or_else(|| last_in_box(text))
 }
 
-fn last_in_tags<'t>(text: &'t [u8], open: &str, close: &str) -> Option<&'t [u8]> {
+/// The contents of the last tag that is more than a mention, and whether it is closed.
+pub(super) fn last_in_tags<'t>(
+    text: &'t [u8],
+    open: &str,
+    close: &str,
+) -> Option<(&'t [u8], bool)> {
     let starts = memchr::memchr_iter(b'<', text).filter(|&at| starts_with(&text[at..], open));
     let contents = starts.map(|at| {
         let rest = &text[at + open.len()..];
@@ -129,9 +138,7 @@ fn last_in_tags<'t>(text: &'t [u8], open: &str, close: &str) -> Option<&'t [u8]>
     });
     let is_mention =
         |&(inside, is_closed): &(&[u8], bool)| !is_closed && !inside.iter().any(u8::is_ascii_digit);
-    contents
-        .reduce(|last, later| if is_mention(&later) { last } else { later })
-        .map(|(inside, _)| inside)
+    contents.reduce(|last, later| if is_mention(&later) { last } else { later })
 }
 
 /// A box around one small number marks a step, and not the answer.

@@ -2,11 +2,15 @@
 //!
 //! `messages` takes the assistant's words out of JSON, and `marks` cuts those down to what may hold
 //! the answer. Of the grids in that text, the last counts, unless it only repeats or checks another.
+//! `samples` divides a list of several replies.
 
 mod marks;
 mod messages;
+mod samples;
+mod tag;
 
 pub(super) use self::messages::speaker;
+pub use self::tag::{AnswerTag, AnswerTagError};
 use super::cells::Cells;
 use super::finder::{Cell, plain_grids_in, values_of};
 use super::notation::Notation;
@@ -17,14 +21,30 @@ impl Notation {
     /// Replaces `values` by those of the final answer in `reply`, and tells whether there is one. It may
     /// have blanks. `puzzle` is the values of the puzzle that it answers.
     pub fn read_answer(&self, reply: &[u8], puzzle: &[u8], values: &mut Vec<u8>) -> bool {
+        self.read_answer_in(None, reply, puzzle, values)
+    }
+
+    /// Does what [`Notation::read_answer`] does. With a `tag`, nothing outside of that counts.
+    pub fn read_answer_in(
+        &self,
+        tag: Option<&AnswerTag>,
+        reply: &[u8],
+        puzzle: &[u8],
+        values: &mut Vec<u8>,
+    ) -> bool {
         values.clear();
-        if let Some(grid) = Sudoku::from_symbols(reply.trim_ascii()).filter(|_| self.is_plain) {
+        let takes_bare_line = self.is_plain && tag.is_none();
+        if let Some(grid) = Sudoku::from_symbols(reply.trim_ascii()).filter(|_| takes_bare_line) {
             values.extend(grid.0);
             return true;
         }
         let said = messages::said_by_assistant(reply);
         let said = marks::without_reasoning(&said);
-        let marked = marks::marked_answer(&said);
+        let marked = match tag.map(|tag| tag.contents_in(&said)) {
+            Some(None) => return false,
+            Some(contents) => contents,
+            None => marks::marked_answer(&said),
+        };
         // It takes two rows to tell the start of a grid from a remark on the answer.
         let announced = || marks::announced_answer(&said, 2 * self.shape.size());
         let text = marked.or_else(announced).unwrap_or(&said);

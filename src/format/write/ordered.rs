@@ -138,6 +138,15 @@ impl OrderedWriter {
         out.write_all(&lead).map_err(StreamError::of_sink)
     }
 
+    /// Gives the outputs whose columns are still open the same columns and types.
+    pub fn share_columns(writers: &mut [Self]) {
+        let staged = writers.iter_mut().filter_map(|writer| match &mut writer.file {
+            Some(File::Staged(staged)) => Some(staged),
+            _ => None,
+        });
+        StagedWriter::share_columns(&mut staged.collect::<Vec<_>>());
+    }
+
     /// Writes the rest, and returns the number of cells that it has guarded there. `of_nothing` is the plan
     /// for an output that has had no batch.
     pub fn finish(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::as_they_came;
 use super::staged::Staged;
 use crate::format::arrow::Table;
+use crate::format::batch::Batch;
 use crate::format::columns::is_called;
 use crate::format::csv_cell::{Guarded, push_row};
 use crate::format::grid_text::Format;
@@ -266,6 +267,15 @@ impl Encoded {
         self.staged.clear();
         self.tables.clear();
         (self.formats, self.records, self.guarded) = Default::default();
+    }
+
+    /// Forgets the plan if `batch` has given the output nothing, not even its header or its columns.
+    pub fn end_batch(&mut self, batch: &Batch) {
+        let has_heading =
+            batch.origin.is_typed() || (batch.origin.is_known && batch.records.len() > 0);
+        if !has_heading && self.is_empty() {
+            self.plan = None;
+        }
     }
 
     /// Puts an empty line before the next answer, if it or the last one is a grid in rows.

@@ -260,7 +260,7 @@ impl Plan {
 fn field_of<'t>(column: &Column, text: &'t [u8]) -> Field<'t> {
     let value = match text {
         [] => Written::NULL,
-        _ if column.has_numbers() => Written::Json(String::from_utf8_lossy(text)),
+        _ if column.is_json() => Written::Json(String::from_utf8_lossy(text)),
         _ => Written::Text(text.into()),
     };
     Field { name: column.name.into(), value }

@@ -141,14 +141,22 @@ pub(super) struct StagedWriter {
     spool: Spool,
     batches: Vec<Spooled>,
     columns: Vec<(String, Type)>,
+    /// What the numbers of the last batch were.
+    numbers: Numbers,
 }
 
 impl StagedWriter {
     pub fn new() -> Self {
-        Self { spool: Spool::new(), batches: Vec::new(), columns: Vec::new() }
+        Self {
+            spool: Spool::new(),
+            batches: Vec::new(),
+            columns: Vec::new(),
+            numbers: Numbers::AreValues,
+        }
     }
 
     pub fn push(&mut self, staged: Staged) -> io::Result<()> {
+        self.numbers = staged.numbers;
         widen_columns(&mut self.columns, staged.columns.iter().cloned(), staged.numbers);
         if self.columns.len() > MOST_COLUMNS {
             return Err(io::Error::other(format!(
@@ -167,6 +175,24 @@ impl StagedWriter {
         Ok(())
     }
 
+    /// Gives each of `writers` the columns of all, in one order, with types that hold the values of all.
+    pub fn share_columns(writers: &mut [&mut Self]) {
+        let mut all = Vec::new();
+        for writer in &*writers {
+            widen_columns(&mut all, writer.columns.iter().cloned(), writer.numbers);
+        }
+        for writer in writers {
+            let place_among_all = |(name, _): &(String, Type)| {
+                all.iter().position(|(other, _)| other == name).unwrap_or_default()
+            };
+            let places: Vec<usize> = writer.columns.iter().map(place_among_all).collect();
+            for [index, ..] in writer.batches.iter_mut().flat_map(|batch| &mut batch.columns) {
+                *index = places[*index];
+            }
+            writer.columns.clone_from(&all);
+        }
+    }
+
     /// Writes the whole output, and returns the number of cells that it has guarded. `plan` is that of the
     /// last input.
     pub fn finish(
@@ -176,7 +202,7 @@ impl StagedWriter {
         out: &mut (dyn Write + Send),
     ) -> Result<Guarded, StreamError> {
         self.complete_columns(plan);
-        let Self { spool, mut batches, columns } = self;
+        let Self { spool, mut batches, columns, .. } = self;
         let spool = Seekable::of_spool(spool).map_err(StreamError::of_sink)?;
         let (origin, form) = (&plan.origin, plan.form.unwrap_or(OutputFormat::Csv));
         let (mut tables, mut guarded) = (None, 0);
@@ -231,6 +257,7 @@ impl StagedWriter {
                 Values::Integers(_) => Type::Integer,
                 Values::Decimals(..) => Type::Float,
                 Values::Texts(_) | Values::Grids(_) => Type::Text,
+                Values::Messages(_) => Type::of_messages(),
             };
             (column.name.to_owned(), kind)
         });

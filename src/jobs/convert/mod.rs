@@ -1,6 +1,9 @@
 //! `convert` as a job. A column is only computed for the records that cheaper tests have left.
 
+mod choice;
+mod copies;
 mod sample;
+mod top;
 
 use std::io::Write;
 use std::sync::Mutex;
@@ -8,16 +11,16 @@ use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use self::sample::Drawn;
+use self::choice::{Choice, Merit};
+use self::top::Height;
 use super::computed::{Computed, ConversionError};
-use super::facts::{Facts, Named};
+use super::facts::{Facts, Named, cores_for};
 use super::filter::Filter;
 use crate::batch::locked;
 use crate::format::{
-    Batch, OnlyColumns, Origin, OutputFormat, Record, Refusal, StreamError, Subject, Writing,
+    Batch, OnlyColumns, Origin, OutputFormat, Record, Slices, StreamError, Subject, Writing,
 };
 use crate::grid::Random;
-use crate::human::Cores;
 use crate::solver::{Options, Solver, Status};
 use crate::stream::{Job, Out, Reader, Run, Sink, StreamSummary, Task};
 
@@ -52,7 +55,9 @@ pub struct Conversion {
     pub filters: Vec<Filter>,
     /// Keeps only so many of those, chosen at random, in their order.
     pub sample: Option<u64>,
-    /// The column over whose values the sample is spread evenly.
+    /// Keeps only so many of those, with the highest numbers in the column `by`, and writes the highest first.
+    pub top: Option<u64>,
+    /// The column over whose values the sample is spread evenly, or by which the top is chosen.
     pub by: Option<String>,
     /// The same one gives the same sample. A sample of another size, or with other filters or another
     /// column, is drawn independently.
@@ -66,6 +71,11 @@ pub struct Conversion {
 }
 
 impl Conversion {
+    /// Whether it chooses some records among all.
+    fn chooses(&self) -> bool {
+        self.sample.is_some() || self.top.is_some()
+    }
+
     /// The seed of the draws. All that decides which records are wanted goes into it.
     fn seed_of_sample(&self) -> u64 {
         let mut filters: Vec<String> = self.filters.iter().map(Filter::to_string).collect();
@@ -89,8 +99,14 @@ impl Conversion {
             (_, Some(blank)) if blank.is_whitespace() || blank.is_control() => {
                 format!("{blank:?} cannot stand for a blank, because it cannot be seen")
             }
-            _ if self.by.is_some() && self.sample.is_none() => {
-                "only a sample can be spread over a column; give its size".into()
+            _ if self.sample.is_some() && self.top.is_some() => {
+                "it keeps either a sample or the top, not both".into()
+            }
+            _ if self.top.is_some() && self.by.is_none() => {
+                "the top needs the column by which it is chosen".into()
+            }
+            _ if self.by.is_some() && !self.chooses() => {
+                "a column to go by needs the size of a sample or of the top".into()
             }
             _ => return Ok(()),
         };
@@ -100,7 +116,7 @@ impl Conversion {
 
 impl Reader<'_> {
     /// Writes the records to `out` as `conversion` says. A malformed record keeps its place, unless
-    /// there is a filter or a sample.
+    /// there is a filter, a sample or a top.
     ///
     /// # Errors
     /// As [`Reader::for_each`], or if an input lacks a column or cannot be written in that form.
@@ -126,7 +142,7 @@ impl Job for Conversion {
             .map_err(StreamError::unsuited)?;
         reader.hints.needs_all_grids =
             request.to.is_none_or(OutputFormat::has_columns) && reader.hints.column.is_none();
-        reader.needs_numbers = self.sample.is_some();
+        reader.needs_numbers = self.chooses();
 
         let request = &request;
         let columns = |origin: &Origin| {
@@ -135,8 +151,7 @@ impl Job for Conversion {
         let names: Vec<String> =
             self.filters.iter().map(|filter| &filter.column).chain(&self.by).cloned().collect();
         let named = names.iter().filter_map(|name| Computed::named(name));
-        reader.has_slow_records = named.chain(self.add.iter().copied()).any(Computed::is_slow);
-        let cores = &Cores::new(reader.thread_count());
+        let cores = &cores_for(&mut reader, named.chain(self.add.iter().copied()));
         let task = Task {
             writing: Writing {
                 subject: Subject::Converted,
@@ -148,22 +163,24 @@ impl Job for Conversion {
             reads: OnlyColumns { names, has_solutions: false },
             ..Task::default()
         };
-        let drawn = self.sample.map(|size| Mutex::new(Drawn::new(size)));
+        let choice = self.sample.map(Choice::sample).or(self.top.map(Choice::top)).map(Mutex::new);
         let mut run = Run::start(task, reader, sink, || {
-            let (mut worker, drawn) =
-                (Worker { request, facts: Facts::new(solver, cores) }, drawn.as_ref());
+            let (mut worker, choice) =
+                (Worker { request, facts: Facts::new(solver, cores) }, choice.as_ref());
             move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
                 let kept = worker.filtered(batch)?;
-                let done = match drawn {
-                    Some(drawn) => worker.offer(batch, kept, drawn),
+                let done = match choice {
+                    Some(choice) => worker
+                        .offers(batch, &kept)
+                        .and_then(|offers| locked(choice).offer(batch, offers)),
                     None => worker.give(batch, &kept, out),
                 };
                 worker.end_batch(out);
                 done
             }
         })?;
-        if let Some(drawn) = drawn {
-            run.resume(locked(&drawn).take_batches()?, || {
+        if let Some(choice) = &choice {
+            run.resume(locked(choice).take_batches()?, || {
                 let mut worker = Worker { request, facts: Facts::new(solver, cores) };
                 move |batch: &Batch, out: &mut Out<'_, '_, '_>| {
                     worker
@@ -172,13 +189,24 @@ impl Job for Conversion {
                 }
             })?;
         }
-        run.finish()
+        let mut summary = run.finish()?;
+        summary.uneven_sample =
+            choice.zip(self.by.as_ref()).and_then(|(choice, by)| locked(&choice).unevenness(by));
+        Ok(summary)
     }
 }
 
 /// Whether the input has a column with the name of `column`, which then gets a prefix.
 fn is_taken(column: Computed, origin: &Origin) -> bool {
-    origin.names.iter().any(|name| name.eq_ignore_ascii_case(column.name(false)))
+    origin.has_column(column.name(false))
+}
+
+impl Conversion {
+    /// The column that a test or [`Conversion::by`] means by `name`.
+    fn named(&self, name: &str, batch: &Batch) -> Result<Named, StreamError> {
+        let added = self.add.iter().find(|&&it| it.name(is_taken(it, &batch.origin)) == name);
+        added.map_or_else(|| Named::in_batch(name, batch), |&column| Ok(Named::Computed(column)))
+    }
 }
 
 struct Worker<'a> {
@@ -187,79 +215,41 @@ struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    fn named(&self, name: &str, batch: &Batch) -> Result<Named, StreamError> {
-        let added =
-            self.request.add.iter().find(|&&it| it.name(is_taken(it, &batch.origin)) == name);
-        added.map_or_else(|| Named::in_batch(name, batch), |&column| Ok(Named::Computed(column)))
-    }
-
     /// The records that pass all tests.
     fn filtered<'b>(&mut self, batch: &'b Batch) -> Result<Vec<Record<'b>>, StreamError> {
-        let keeps_faults = self.request.filters.is_empty() && self.request.sample.is_none();
-        let mut kept: Vec<Record<'_>> =
-            batch.iter().filter(|it| keeps_faults || it.index().is_some()).collect();
-        let mut tests = Vec::new();
-        for filter in self.request.filters.iter().filter(|_| !kept.is_empty()) {
-            let column = self.named(&filter.column, batch)?;
-            let cost = match column {
-                Named::Own(_) => 0,
-                Named::Computed(column) => filter
-                    .suits(column)
-                    .map(|()| column.cost())
-                    .map_err(|why| batch.origin.unsuited(why))?,
-            };
-            tests.push((cost, column, filter));
-        }
-        tests.sort_by_key(|&(cost, ..)| cost);
-        for (_, column, filter) in tests {
-            let mut verdicts = Vec::with_capacity(kept.len());
-            self.facts.each_text((&column, Some(filter)), batch, &kept, |text| {
-                verdicts.push(filter.can_test(text).then(|| filter.passes(text)))
-            })?;
-            if let Some(untested) = verdicts.iter().position(Option::is_none) {
-                return Err(kept[untested].refused(Refusal::NotText));
-            }
-            kept = kept
-                .into_iter()
-                .zip(verdicts)
-                .filter_map(|(record, passes)| passes?.then_some(record))
-                .collect();
-        }
-        Ok(kept)
+        let request = self.request;
+        let keeps_faults = request.filters.is_empty() && !request.chooses();
+        let records = batch.iter().filter(|it| keeps_faults || it.index().is_some()).collect();
+        self.facts.passing(&request.filters, |name| request.named(name, batch), batch, records)
     }
 
-    /// A record without a value in the column that the sample is spread over is in no group.
-    fn offer(
+    /// The row and the merit of each of `records`. One without a value in the column [`Conversion::by`] has none.
+    fn offers(
         &mut self,
         batch: &Batch,
-        kept: Vec<Record<'_>>,
-        drawn: &Mutex<Drawn>,
-    ) -> Result<(), StreamError> {
-        let mut groups = Vec::new();
-        match self.request.by.as_ref().filter(|_| !kept.is_empty()) {
+        records: &[Record<'_>],
+    ) -> Result<Vec<(usize, Merit)>, StreamError> {
+        let (request, mut values) = (self.request, Slices::default());
+        match request.by.as_ref().filter(|_| !records.is_empty()) {
             Some(name) => {
-                let column = self.named(name, batch)?;
-                self.facts.each_text((&column, None), batch, &kept, |text| {
-                    groups.push(text.trim_ascii().to_vec())
-                })?;
+                let column = (&request.named(name, batch)?, None);
+                self.facts
+                    .each_text(column, batch, records, |text| values.push(text.trim_ascii()))?;
             }
-            None => groups.resize(kept.len(), Vec::new()),
+            None => values.ends.resize(records.len(), 0),
         }
-        let seed = self.request.seed_of_sample();
-        let in_groups = kept
-            .iter()
-            .zip(groups)
-            .filter(|(_, group)| self.request.by.is_none() || !group.is_empty());
-        let offers: Vec<_> = in_groups
-            .map(|(record, group)| {
-                (
-                    record.row,
-                    group,
-                    Random::new(seed, batch.first_number + record.row as u64).word(),
-                )
-            })
-            .collect();
-        locked(drawn).offer(batch, offers)
+        let (seed, mut offers) = (request.seed_of_sample(), Vec::new());
+        for (record, value) in records.iter().zip(values.iter()) {
+            let merit = if request.top.is_some() {
+                let height = Height::of(value).map_err(|()| no_number(*record, request, value))?;
+                height.map(Merit::Height)
+            } else {
+                let word = Random::new(seed, batch.first_number + record.row as u64).word();
+                (request.by.is_none() || !value.is_empty()).then(|| Merit::Draw(value.into(), word))
+            };
+            offers.extend(merit.map(|merit| (record.row, merit)));
+        }
+        Ok(offers)
     }
 
     fn give(
@@ -280,4 +270,17 @@ impl Worker<'_> {
         (0..self.facts.limited()).for_each(|_| out.summary().count_status(Status::LimitReached));
         self.facts.begin();
     }
+}
+
+fn no_number(record: Record<'_>, request: &Conversion, value: &[u8]) -> StreamError {
+    /// So many characters show what a value is.
+    const SHOWN: usize = 40;
+
+    let shown: String = String::from_utf8_lossy(value).chars().take(SHOWN).collect();
+    StreamError::unsuited(format!(
+        "{}:{}: the top is chosen by numbers, and the {} {shown:?} is none",
+        record.file(),
+        record.line(),
+        request.by.as_deref().unwrap_or_default()
+    ))
 }

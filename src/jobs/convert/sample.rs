@@ -5,79 +5,12 @@
 //! a group that runs out leaves its share to the others. The order in which rows come does not matter,
 //! and only those of the sample so far are in memory.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-
-use crate::format::{Batch, StreamError};
+use std::collections::{BTreeSet, HashMap};
 
 /// A random number, and the number of its record in the run.
 type Draw = (u64, u64);
 
-/// The sample so far, with copies of its records.
-pub(super) struct Drawn {
-    sample: Sample,
-    /// The records that have been in the sample, in batches, with the number of each.
-    batches: Vec<(Vec<u64>, Batch)>,
-    copies: u64,
-    size: u64,
-}
-
-impl Drawn {
-    /// Copies that have left the sample are only dropped once there are this many more of them than in it.
-    const SPARE_COPIES: u64 = 1024;
-
-    pub fn new(size: u64) -> Self {
-        Self { sample: Sample::new(size), batches: Vec::new(), copies: 0, size }
-    }
-
-    /// Each of `offers` has a row of `batch`, its group and its random number.
-    pub fn offer(
-        &mut self,
-        batch: &Batch,
-        offers: Vec<(usize, Vec<u8>, u64)>,
-    ) -> Result<(), StreamError> {
-        let (mut rows, mut numbers) = (Vec::new(), Vec::new());
-        for (row, group, random) in offers {
-            let number = batch.first_number + row as u64;
-            if self.sample.offer(&group, (random, number)) {
-                rows.push(row);
-                numbers.push(number);
-            }
-        }
-        if !rows.is_empty() {
-            self.copies += rows.len() as u64;
-            self.batches.push((numbers, batch.select(&rows)?));
-        }
-        if self.copies / 2 > self.size.saturating_add(Self::SPARE_COPIES) {
-            self.drop_spare_copies()
-        } else {
-            Ok(())
-        }
-    }
-
-    fn drop_spare_copies(&mut self) -> Result<(), StreamError> {
-        let wanted: HashSet<u64> = self.sample.numbers().collect();
-        for (numbers, batch) in &mut self.batches {
-            let rows: Vec<usize> =
-                (0..numbers.len()).filter(|&row| wanted.contains(&numbers[row])).collect();
-            if rows.len() < numbers.len() {
-                *batch = batch.select(&rows)?;
-                numbers.retain(|number| wanted.contains(number));
-            }
-        }
-        self.batches.retain(|(numbers, _)| !numbers.is_empty());
-        self.copies = wanted.len() as u64;
-        Ok(())
-    }
-
-    /// The sample, in the order of the inputs.
-    pub fn take_batches(&mut self) -> Result<Vec<Batch>, StreamError> {
-        self.drop_spare_copies()?;
-        self.batches.sort_by_key(|(numbers, _)| numbers[0]);
-        Ok(self.batches.drain(..).map(|(_, batch)| batch).collect())
-    }
-}
-
-struct Sample {
+pub(super) struct Sample {
     room: u64,
     groups: HashMap<Vec<u8>, BTreeSet<Draw>>,
     /// The rank and the draw of each group's last row, and the group.
@@ -85,12 +18,12 @@ struct Sample {
 }
 
 impl Sample {
-    fn new(size: u64) -> Self {
+    pub fn new(size: u64) -> Self {
         Self { room: size, groups: HashMap::new(), lasts: BTreeSet::new() }
     }
 
     /// Returns `false` if the row is surely not in the sample.
-    fn offer(&mut self, group: &[u8], draw: Draw) -> bool {
+    pub fn offer(&mut self, group: &[u8], draw: Draw) -> bool {
         let draws = self.groups.get(group);
         let rank = draws.map_or(0, BTreeSet::len) + 1;
         let is_taken = self.room > 0
@@ -120,8 +53,35 @@ impl Sample {
         }
     }
 
-    fn numbers(&self) -> impl Iterator<Item = u64> {
-        self.groups.values().flatten().map(|&(_, number)| number)
+    /// The numbers of its records, in the order of the inputs.
+    pub fn numbers(&self) -> Vec<u64> {
+        let mut numbers: Vec<u64> = self.groups.values().flatten().map(|&(_, it)| it).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
+    /// A sentence on the groups that have run out, if there are any. Each group is a value of `column`.
+    pub fn unevenness(&self, column: &str) -> Option<String> {
+        /// More groups than these are only counted.
+        const MOST_NAMED: usize = 3;
+
+        let &(most, ..) = self.lasts.last()?;
+        // A size that the groups do not divide gives some of them one more than the others.
+        let short: Vec<_> = self.lasts.iter().take_while(|(count, ..)| count + 1 < most).collect();
+        let mut words: Vec<String> = short
+            .iter()
+            .take(MOST_NAMED)
+            .map(|(count, _, value)| format!("{count} with {:?}", String::from_utf8_lossy(value)))
+            .collect();
+        if short.len() > MOST_NAMED {
+            words.push(format!("too few with {} more values", short.len() - MOST_NAMED));
+        }
+        (!short.is_empty()).then(|| {
+            format!(
+                "the sample is not even over {column}: it takes up to {most} records for a value, but there are only {}",
+                words.join(", ")
+            )
+        })
     }
 }
 
@@ -147,8 +107,9 @@ mod tests {
             };
             let mut sorted: Vec<_> = rows.iter().map(rank).collect();
             sorted.sort_unstable();
-            let expected: HashSet<u64> = sorted[..size].iter().map(|(_, draw)| draw.1).collect();
-            assert_eq!(sample.numbers().collect::<HashSet<_>>(), expected, "{seed}");
+            let mut expected: Vec<u64> = sorted[..size].iter().map(|(_, draw)| draw.1).collect();
+            expected.sort_unstable();
+            assert_eq!(sample.numbers(), expected, "{seed}");
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Where the predictions, or the labels, of a grading are.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
+use std::num::NonZero;
 use std::sync::Mutex;
 
 use crate::batch::locked;
 use crate::format::{
-    ALL, Batch, ColumnKey, MAX_LINE, Opened, ReadError, Record, Slices, Source, StreamError,
+    ALL, AnswerTag, Batch, ColumnKey, MAX_LINE, Opened, ReadError, Record, Slices, Source,
+    StreamError,
 };
 use crate::grid::first_unsound;
 use crate::stream::{Out, Reader};
@@ -17,7 +20,8 @@ pub(super) enum Place<'a> {
     Column(String),
     File(Mutex<PredictionFile<'a>>),
     Texts(&'a [&'a str]),
-    Values(&'a [u8]),
+    /// With so many samples for each record, if it has a list of them.
+    Values(&'a [u8], Option<usize>),
 }
 
 impl<'a> Predictions<'a> {
@@ -50,7 +54,12 @@ impl<'a> Predictions<'a> {
 
     /// The value of each cell for each record, end to end. The puzzles must have one size.
     pub fn in_values(values: &'a [u8]) -> Self {
-        Self(Place::Values(values))
+        Self(Place::Values(values, None))
+    }
+
+    /// The value of each cell for so many `samples` of each record, end to end. The puzzles must have one size.
+    pub fn in_samples(values: &'a [u8], samples: NonZero<usize>) -> Self {
+        Self(Place::Values(values, Some(samples.get())))
     }
 }
 
@@ -71,7 +80,7 @@ impl Place<'_> {
 
     /// Whether a record finds its own by its number.
     pub fn needs_numbers(&self) -> bool {
-        matches!(self, Self::Texts(_) | Self::Values(_))
+        matches!(self, Self::Texts(_) | Self::Values(..))
     }
 
     /// Those for `batch`. `None` if a file has too few.
@@ -91,7 +100,7 @@ impl Place<'_> {
                 (lines.len() == batch.records.len()).then_some(OfBatch::Lines(lines))
             }
             Self::Texts(texts) => Some(OfBatch::Texts(texts.get(first..).unwrap_or_default())),
-            Self::Values(values) => Some(OfBatch::Values(values, first)),
+            &Self::Values(values, samples) => Some(OfBatch::Values { values, samples, first }),
         })
     }
 
@@ -106,26 +115,57 @@ pub(super) enum OfBatch<'a> {
     Column(ColumnKey),
     Lines(Slices),
     Texts(&'a [&'a str]),
-    /// Those of the whole run, and the number of the batch's first record.
-    Values(&'a [u8], usize),
+    /// Those of the whole run. `first` is the number of the batch's first record.
+    Values {
+        values: &'a [u8],
+        samples: Option<usize>,
+        first: usize,
+    },
+}
+
+/// How the text of a prediction is read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading<'a> {
+    pub tag: Option<&'a AnswerTag>,
+    pub takes_samples: bool,
 }
 
 impl OfBatch<'_> {
-    /// Replaces `values` by those of the grid for a valid `record`, and tells whether there is one.
-    pub fn read(&self, record: Record<'_>, values: &mut Vec<u8>) -> bool {
-        let notation = record.notation();
-        let mut read =
-            |text: &[u8]| notation.read_answer(text, &record.values().unwrap_or_default(), values);
-        match self {
-            Self::Column(key) => read(&record.text_of(key)),
-            Self::Lines(lines) => read(lines.get(record.row)),
-            Self::Texts(texts) => texts.get(record.row).is_some_and(|text| read(text.as_bytes())),
-            Self::Values(all, first) => {
-                let own = all.chunks_exact(notation.shape.cells()).nth(first + record.row);
-                let own = own.filter(|own| first_unsound(own, notation.shape.size()).is_none());
-                own.inspect(|own| (*own).clone_into(values)).is_some()
+    /// Adds the values of each grid that is predicted for a valid `record` to `grids`, and tells whether those are a list of
+    /// samples. A prediction without a grid adds an empty one. `buffer` is only that.
+    pub fn read(
+        &self,
+        record: Record<'_>,
+        reading: Reading<'_>,
+        grids: &mut Slices,
+        buffer: &mut Vec<u8>,
+    ) -> bool {
+        let (notation, puzzle) = (record.notation(), record.values().unwrap_or_default());
+        let text: Cow<'_, [u8]> = match *self {
+            Self::Column(ref key) => record.text_of(key),
+            Self::Lines(ref lines) => lines.get(record.row).into(),
+            Self::Texts(texts) => {
+                texts.get(record.row).copied().unwrap_or_default().as_bytes().into()
             }
+            Self::Values { values, samples, first } => {
+                let (count, size) = (samples.unwrap_or(1), notation.shape.size());
+                let mut own = values.chunks_exact(size * size).skip((first + record.row) * count);
+                for _ in 0..count {
+                    grids.push(
+                        own.next()
+                            .filter(|it| first_unsound(it, size).is_none())
+                            .unwrap_or_default(),
+                    );
+                }
+                return samples.is_some();
+            }
+        };
+        let samples = reading.takes_samples.then(|| notation.samples_in(&text, &puzzle)).flatten();
+        for reply in samples.as_deref().unwrap_or(&[&text]) {
+            let is_read = notation.read_answer_in(reading.tag, reply, &puzzle, buffer);
+            grids.push(if is_read { buffer } else { &[] });
         }
+        samples.is_some()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ninefold::{Audit, Finding, Hints, InputFormat};
+use ninefold::{Apart, Audit, Finding, Hints, InputFormat};
 
 use super::advice::InOtherSet;
 use super::flags::{RunFlags, layout_names};
@@ -11,8 +11,7 @@ use super::input::Sources;
 
 #[derive(clap::Args)]
 pub(super) struct AgainstFlags {
-    /// Another set, with which no puzzle should share its solution, or itself up to isomorphism. It may
-    /// be given several times
+    /// Another set, in which no puzzle should have a relative. It may be given several times
     #[arg(id = "against", long = "against", value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -23,6 +22,10 @@ pub(super) struct AgainstFlags {
     /// The layout of those files
     #[arg(long, value_name = "LAYOUT", value_parser = layout_names(), requires = "against")]
     against_format: Option<InputFormat>,
+
+    /// Which puzzles are related [default: solutions, but below 8x8 no isomorphs of solutions]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub apart: Option<Apart>,
 }
 
 impl AgainstFlags {

@@ -67,7 +67,7 @@ pub(super) fn run(
     let mut run = Run::new(flags, hints)?;
     let wanted =
         [Wanted::new("the answers", printing.answers, printing.form), Wanted::csv(printing.csv)];
-    let mut outputs = run.open(wanted, &Sources::default())?;
+    let mut outputs = run.open(&wanted, &Sources::default())?;
     let summary = run.stream(|reader, sink| job.run(reader, sink), printing, &mut outputs)?;
     outputs.commit()?;
     Ok(run.finish(&summary, setting(&summary)))
@@ -92,11 +92,7 @@ impl<'a> Run<'a> {
     }
 
     /// Opens outputs that replace none of the run's inputs, and none of the `other_inputs`.
-    pub fn open<const N: usize>(
-        &self,
-        wanted: [Wanted<'_>; N],
-        other_inputs: &Sources,
-    ) -> Result<Outputs<N>> {
+    pub fn open(&self, wanted: &[Wanted<'_>], other_inputs: &Sources) -> Result<Outputs> {
         let mut outputs = Outputs::open(wanted, &[&self.inputs, other_inputs])?;
         if !self.flags.force.is_set {
             outputs.guard(&self.inputs, &self.hints)?;
@@ -105,11 +101,11 @@ impl<'a> Run<'a> {
     }
 
     /// Has `work` go through the inputs. The first two of `outputs` take the answers and the CSV.
-    pub fn stream<T, const N: usize>(
+    pub fn stream<T>(
         &mut self,
         work: impl FnOnce(Reader<'_>, Sink<'_>) -> Result<T, StreamError>,
         printing: Printing<'_>,
-        outputs: &mut Outputs<N>,
+        outputs: &mut Outputs,
     ) -> Result<T> {
         self.progress = self.inputs.progress(self.flags.run.quiet);
         let Self { inputs, progress, flags, hints } = &*self;
@@ -121,10 +117,7 @@ impl<'a> Run<'a> {
         }
         let sink = Sink::new(|output| {
             progress.follow(&output);
-            let parts = std::array::from_fn(|index| {
-                *[output.answers, output.report].get(index).unwrap_or(&&[][..])
-            });
-            outputs.write(progress, parts, output.messages);
+            outputs.write(progress, &[output.answers, output.report], output.messages);
             if outputs.are_all_closed() || (outputs.is_any_closed() && inputs.may_never_end()) {
                 outputs.end_early(progress, Finished::clean_if(output.summary.all_answered()));
             }
@@ -136,6 +129,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn finish(self, summary: &StreamSummary, mut setting: Vec<String>) -> Finished {
+        if let Some(note) = &summary.uneven_sample {
+            exit::tell(&format!("ninefold: {note}\n"));
+        }
         if !self.flags.run.quiet {
             setting.retain(|part| !part.is_empty());
             setting.push(counted(self.flags.run.threads() as u64, "thread"));

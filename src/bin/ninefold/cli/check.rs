@@ -58,7 +58,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let (hints, threads) = (args.input.hints()?, args.run.threads());
-    let mut audit = Audit::with_options(&args.solver.options()?)?;
+    let audit = Audit::with_options(&args.solver.options()?)?;
+    let mut audit = args.against.apart.into_iter().fold(audit, Audit::apart);
     let inputs = Sources::new(&args.files)?;
     let others = args.against.sources()?;
     ensure!(
@@ -77,27 +78,32 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         Wanted::json(json),
         Wanted::text("the summary", summary),
     ];
-    let mut outputs = Outputs::open(wanted, &[&inputs, &others])?;
+    let mut outputs = Outputs::open(&wanted, &[&inputs, &others])?;
     if !args.force.is_set {
         outputs.guard(&inputs, &hints)?;
     }
-    let mut report = Report::new(csv.is_some(), json.is_some(), !args.against.files.is_empty());
+    let mut report = Report::new(
+        csv.is_some(),
+        json.is_some(),
+        !args.against.files.is_empty(),
+        args.against.apart.unwrap_or_default(),
+    );
     report.add(args.against.learn(&mut audit, &others, &hints, &args.run)?);
     let report = Mutex::new(report);
     let report = || report.lock().unwrap_or_else(PoisonError::into_inner);
 
     let progress = inputs.progress(args.run.quiet);
     // It returns the summary.
-    let finish = |outputs: &mut Outputs<4>, report: &mut Report, read: &StreamSummary| {
+    let finish = |outputs: &mut Outputs, report: &mut Report, read: &StreamSummary| {
         report.finish(read);
         let ([csv, json], summary) = (report.take_texts(), report.to_string());
-        outputs.write(&progress, [b"", &csv, &json, summary.as_bytes()], "");
+        outputs.write(&progress, &[b"", &csv, &json, summary.as_bytes()], "");
         summary
     };
     let sink = Sink::new(|output| {
         progress.follow(&output);
         let [csv, json] = report().take_texts();
-        outputs.write(&progress, [output.answers, &csv, &json, b""], "");
+        outputs.write(&progress, &[output.answers, &csv, &json, b""], "");
         // On files it goes on even without an output, since its exit status is its verdict.
         if outputs.is_any_closed() && inputs.may_never_end() {
             let report = &mut *report();

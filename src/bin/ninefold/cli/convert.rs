@@ -8,7 +8,7 @@ use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 
-/// Write the puzzles in another form, add columns, filter or sample
+/// Write the puzzles in another form, add columns, filter, sample or take the top
 ///
 /// Records keep their order and their other columns. The same input always gives the same bytes.
 #[derive(clap::Args)]
@@ -16,7 +16,8 @@ use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 Examples:
   ninefold convert kaggle.csv -o kaggle.parquet
   ninefold convert puzzles.txt --add solution,rating --where 'clues<=22' -o few.csv
-  ninefold convert all.parquet --add level --sample 30000 --by level -o even.parquet")]
+  ninefold convert all.parquet --add level --sample 30000 --by level -o even.parquet
+  ninefold convert finds.txt --top 100 --by se --add se")]
 pub(super) struct Args {
     #[command(flatten)]
     batch: BatchFlags,
@@ -30,11 +31,15 @@ pub(super) struct Args {
     filters: Vec<Filter>,
 
     /// Keep N of the records, chosen at random
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", group = "choice")]
     sample: Option<u64>,
 
-    /// Take equally many for each value of this column, as far as each has enough
-    #[arg(long, value_name = "COLUMN", requires = "sample")]
+    /// Keep the N records with the highest numbers in the column --by, the highest first
+    #[arg(long, value_name = "N", group = "choice", requires = "by")]
+    top: Option<u64>,
+
+    /// The column for --top. With --sample, take equally many for each of its values
+    #[arg(long, value_name = "COLUMN", requires = "choice")]
     by: Option<String>,
 
     /// The same seed, input and request give the same sample. Other requests draw independently
@@ -94,18 +99,21 @@ impl FormFlags {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
+    let (size, flag) =
+        (args.sample.or(args.top), if args.top.is_some() { "--top" } else { "--sample" });
     ensure!(
-        args.sample.is_none() || args.batch.shard.is_none(),
-        "--sample chooses among all records, so it cannot be split; run the shards without it, and then --sample on their outputs"
+        size.is_none() || args.batch.shard.is_none(),
+        "{flag} chooses among all records, so it cannot be split; run the shards without it, and then {flag} on their outputs"
     );
     let output = args.batch.run.output_path();
     let mut conversion = args.form.conversion(OutputFormat::of_name(output));
     conversion.filters = args.filters;
     conversion.sample = args.sample;
+    conversion.top = args.top;
     conversion.by = args.by;
     conversion.seed = args.seed;
-    let (form, keeps_all) = (conversion.to, conversion.filters.is_empty() && args.sample.is_none());
-    let kept = |summary: &StreamSummary| match args.sample {
+    let (form, keeps_all) = (conversion.to, conversion.filters.is_empty() && size.is_none());
+    let kept = |summary: &StreamSummary| match size {
         _ if keeps_all => Vec::new(),
         Some(wanted) if summary.kept < wanted => {
             vec![format!(

@@ -90,12 +90,12 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let is_standard_taken = args.json.as_deref().is_some_and(is_standard);
     let tables = Some(args.tables.path()).filter(|path| !(is_standard_taken && is_standard(path)));
     let wanted = [Wanted::text("the tables", tables), Wanted::json(args.json.as_deref())];
-    let mut outputs = Outputs::open(wanted, &[&stored_files(&[&args.old, &args.new])?])?;
+    let mut outputs = Outputs::open(&wanted, &[&stored_files(&[&args.old, &args.new])?])?;
     let texts = [
         args.tables.text(&changes::tables([&old, &new], &diff, gate)),
         changes::json([&old, &new], &diff, gate),
     ];
-    outputs.write(&Progress::up_to(None, true), texts.each_ref().map(String::as_bytes), "");
+    outputs.write(&Progress::up_to(None, true), &texts.each_ref().map(String::as_bytes), "");
     warn(&diff.warnings);
     outputs.commit()?;
 

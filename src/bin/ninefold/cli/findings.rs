@@ -3,7 +3,7 @@
 use std::fmt;
 
 use indicatif::HumanCount;
-use ninefold::{AuditSummary, Finding, FindingKind, StreamSummary, push_text_cell};
+use ninefold::{Apart, AuditSummary, Finding, FindingKind, StreamSummary, push_text_cell};
 
 use super::progress::guarded_cells;
 
@@ -28,6 +28,7 @@ pub(super) struct Report {
     pub seen: AuditSummary,
     read: StreamSummary,
     has_other_set: bool,
+    apart: Apart,
     /// The text that is waiting to be written. `None` is not wanted.
     csv: Option<Vec<u8>>,
     json: Option<Vec<u8>>,
@@ -36,9 +37,9 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub fn new(has_csv: bool, has_json: bool, has_other_set: bool) -> Self {
+    pub fn new(has_csv: bool, has_json: bool, has_other_set: bool, apart: Apart) -> Self {
         let csv = has_csv.then(|| b"file,line,finding,detail,puzzle\n".into());
-        Self { csv, json: has_json.then(|| b"[".into()), has_other_set, ..Self::default() }
+        Self { csv, json: has_json.then(|| b"[".into()), has_other_set, apart, ..Self::default() }
     }
 
     pub fn add(&mut self, findings: Vec<Finding>) {
@@ -139,7 +140,9 @@ impl fmt::Display for Report {
             let (count, examples) = &self.by_kind[kind as usize];
             let applies = match kind {
                 FindingKind::WrongSolution => seen.with_solution > 0,
-                FindingKind::Leak | FindingKind::SameSolution => self.has_other_set,
+                FindingKind::Isomorph => self.apart >= Apart::Isomorphs,
+                FindingKind::Leak => self.has_other_set,
+                FindingKind::SameSolution => self.has_other_set && self.apart == Apart::Solutions,
                 FindingKind::LimitReached => *count > 0,
                 _ => true,
             };

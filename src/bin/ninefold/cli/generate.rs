@@ -8,8 +8,8 @@ use std::{io, thread};
 use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::HumanCount;
 use ninefold::{
-    Audit, Conversion, GenerateError, Generator, Grid, Job, Options, OutputFormat, Pattern, Reader,
-    Refusal, Sink, Solver, StreamSummary, Sudoku, Symmetry,
+    Apart, Audit, Conversion, GenerateError, Generator, Grid, Job, Options, OutputFormat, Pattern,
+    Reader, Refusal, Sink, Solver, StreamSummary, Sudoku, Symmetry,
 };
 
 use super::against::AgainstFlags;
@@ -63,7 +63,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME")]
     technique: Option<String>,
 
-    /// Go on until there are N puzzles of which no two are isomorphs. --against does so too
+    /// Go on until there are N puzzles of which no two are isomorphs. --against and --apart do so too
     #[arg(long)]
     distinct: bool,
 
@@ -114,11 +114,12 @@ fn level_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<Finished> {
-    let is_distinct = args.distinct || !args.against.files.is_empty();
+    let is_distinct =
+        args.distinct || !args.against.files.is_empty() || args.against.apart.is_some();
     ensure!(args.seed.is_some() || args.shard.is_none(), "shards must share a seed; give --seed");
     ensure!(
         !is_distinct || args.shard.is_none(),
-        "--distinct and --against compare all puzzles, so they cannot be split; run `check --clean` on the shards' outputs"
+        "--distinct, --against and --apart compare all puzzles, so they cannot be split; run `check --clean` on the shards' outputs"
     );
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
     let mut generator = Generator::new(seed).symmetry(args.symmetry);
@@ -157,15 +158,15 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     } else {
         OutputFormat::Csv
     });
-    let mut outputs = Outputs::open([Wanted::new("the puzzles", Some(output), form)], &[&others])?;
-    let mut audit = Audit::new();
+    let mut outputs = Outputs::open(&[Wanted::new("the puzzles", Some(output), form)], &[&others])?;
+    let mut audit = args.against.apart.into_iter().fold(Audit::new(), Audit::apart);
     let unread = args.against.learn(&mut audit, &others, &hints, &args.run)?;
     unread.iter().for_each(|finding| exit::tell(&format!("{finding}\n")));
 
     let wanted = numbers.end - numbers.start;
     let (progress, threads) = (Progress::up_to(Some(wanted), args.run.quiet), args.run.threads());
     let mut write = |bytes: &[u8]| {
-        outputs.write(&progress, [bytes], "");
+        outputs.write(&progress, &[bytes], "");
         if outputs.are_all_closed() {
             outputs.end_early(&progress, Finished::Clean);
         }
@@ -199,8 +200,13 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     outputs.commit()?;
     if made < wanted {
         let [made, wanted] = [made, wanted].map(HumanCount);
+        let advice = match args.against.apart {
+            Some(Apart::Copies) => "",
+            Some(Apart::Solutions) => "; --apart isomorphs or copies would allow more",
+            _ => "; --apart copies would allow more",
+        };
         exit::tell(&format!(
-            "ninefold: only {made} of the {wanted} puzzles are new; a long search found no more\n"
+            "ninefold: only {made} of the {wanted} puzzles are new; a long search found no more{advice}\n"
         ));
     }
     if !args.run.quiet {

@@ -3,22 +3,22 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use indicatif::HumanCount;
-use ninefold::jobs::{Grading, Predictions, Scores};
-use ninefold::lab::report::table::Table;
-use ninefold::{GradeResult, Job, Score};
+use ninefold::jobs::{Grading, Predictions};
+use ninefold::{AnswerTag, Job};
 
 use super::batch::{Printing, Run};
 use super::exit::{self, Finished};
-use super::flags::{BatchFlags, BudgetFlags, LabelledInputFlags};
+use super::flags::{BatchFlags, BudgetFlags, LabelledInputFlags, at_least_one};
 use super::input::{Sources, is_standard};
 use super::output::Wanted;
+use super::scores::summary;
 
 /// Score a model's predictions against their puzzles
 ///
 /// A prediction is a grid in any form, or a reply, of which only the final answer counts: the last
 /// <answer> or \boxed, or else the last whole grid outside its reasoning.
-/// Any completion that obeys the rules and keeps the clues is correct.
+/// Any completion that obeys the rules and keeps the clues is correct. A list of replies is so many
+/// samples, and the summary then gives pass@k.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -41,7 +41,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
 
-    /// Write a row for each record. `-` writes the rows in place of the summary
+    /// Only take an answer that stands between <NAME> and </NAME>
+    #[arg(long, value_name = "NAME")]
+    answer_tag: Option<AnswerTag>,
+
+    /// With lists of samples, give pass@k for these k [default: 1, 2, 4 and so on, and the fewest samples]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = at_least_one)]
+    pass_at: Vec<u64>,
+
+    /// Write a row for each prediction. `-` writes the rows in place of the summary
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 
@@ -70,7 +78,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let output_if = |is_wanted: bool| is_wanted.then(|| flags.output_path());
     let rows = Wanted::new("the rows", output_if(appends), form);
     let totals = Wanted::text("the summary", output_if(has_summary));
-    let mut outputs = run.open([rows, Wanted::csv(csv), totals], &file)?;
+    let mut outputs = run.open(&[rows, Wanted::csv(csv), totals], &file)?;
 
     let predictions = match &args.prediction {
         Some(column) => Predictions::in_column(column),
@@ -78,49 +86,14 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     };
     let mut job = Grading::new(predictions, &args.budget.options())?;
     job.by.clone_from(&args.by);
+    job.answer_tag = args.answer_tag;
     let printing = Printing { answers: output_if(appends), csv, form, format: None, appends };
     let counts = run.stream(|reader, sink| job.run(reader, sink), printing, &mut outputs)?;
-    let summary = summary(&job.into_scores(), args.by.as_deref());
-    outputs.write(&run.progress, [b"", b"", summary.as_bytes()], "");
+    let summary = summary(&job.into_scores(), args.by.as_deref(), &args.pass_at);
+    outputs.write(&run.progress, &[b"", b"", summary.as_bytes()], "");
     outputs.commit()?;
     if !has_summary && !flags.quiet {
         exit::tell(&summary);
     }
     Ok(run.finish(&counts, Vec::new()))
-}
-
-fn summary(Scores { all, groups, .. }: &Scores, by: Option<&str>) -> String {
-    use GradeResult::{Correct, Invalid, Unreadable, Wrong};
-
-    let results = [Correct, Wrong, Unreadable, Invalid]
-        .map(|it| format!("{} {it}", HumanCount(all.count(it))));
-    let title = format!(
-        "Records: {} ({})",
-        HumanCount(all.graded() + all.count(Invalid)),
-        results.join(", ")
-    );
-    let mut table = Table::new(
-        title,
-        &["", ">graded", ">correct", ">accuracy", ">95% interval", ">blank cells"],
-    );
-    table.columns[0].0 = by.unwrap_or_default().into();
-    let mut groups: Vec<_> =
-        groups.iter().map(|(value, it)| (String::from_utf8_lossy(value), it)).collect();
-    let number = |value: &str| value.parse().unwrap_or(f64::INFINITY);
-    groups.sort_by(|(first, _), (second, _)| number(first).total_cmp(&number(second)));
-    for (value, score) in groups.iter().filter(|(_, score)| score.graded() > 0) {
-        table.rows.push(row(if value.is_empty() { "(none)" } else { value }, score));
-    }
-    table.rows.push(row("all", all));
-    table.to_text(false).trim_end().to_owned() + "\n"
-}
-
-fn row(name: &str, score: &Score) -> Vec<String> {
-    let percent = |share: f64| format!("{:.2}%", 100.0 * share);
-    let interval =
-        score.interval().map(|it| format!("{} to {}", percent(*it.start()), percent(*it.end())));
-    let counts =
-        [score.graded(), score.count(GradeResult::Correct)].map(|it| HumanCount(it).to_string());
-    let shares = [score.accuracy().map(percent), interval, score.blank_accuracy().map(percent)];
-    [name.into()].into_iter().chain(counts).chain(shares.map(Option::unwrap_or_default)).collect()
 }

@@ -23,13 +23,16 @@ mod progress;
 mod question;
 mod rate;
 mod report;
+mod scores;
 #[cfg(feature = "serve")]
 mod serve;
 mod shuffle;
 mod single;
 mod solve;
+mod split;
 mod system;
 mod trace;
+mod values;
 mod watch;
 
 use std::process::ExitCode;
@@ -52,6 +55,7 @@ enum Command {
     Diff(diff::Args),
     Check(check::Args),
     Convert(convert::Args),
+    Split(split::Args),
     Grade(grade::Args),
     Trace(trace::Args),
     Generate(generate::Args),
@@ -96,6 +100,7 @@ fn run(command: Command) -> anyhow::Result<exit::Finished> {
         Command::Diff(args) => diff::run(args),
         Command::Check(args) => check::run(args),
         Command::Convert(args) => convert::run(args),
+        Command::Split(args) => split::run(args),
         Command::Grade(args) => grade::run(args),
         Command::Trace(args) => trace::run(args),
         Command::Generate(args) => generate::run(args),

@@ -58,6 +58,7 @@ pub(in crate::format) fn table_with(
                     let are_present = texts.iter().map(|text| !text.is_empty()).collect();
                     strings(texts, Some(are_present))?
                 }
+                Values::Messages(texts) => array_of_cells(&Type::of_messages(), texts)?,
             };
             set_column(&mut columns, column.name, array);
         }
@@ -101,10 +102,7 @@ pub(in crate::format) fn table_of_text(
         let array = if is_text(kind) {
             strings(texts, Some(are_present.into()))?
         } else {
-            let json = texts.iter().map(|text| {
-                str::from_utf8(text).ok().filter(|it| !it.is_empty()).unwrap_or("null")
-            });
-            array_of_json(kind, &json.collect::<Vec<_>>())?
+            array_of_cells(kind, &texts)?
         };
         Ok((name.clone(), array, true))
     };
@@ -115,6 +113,12 @@ pub(in crate::format) fn table_of_text(
 /// Parquet has no object without members, so that stays JSON.
 fn is_text(kind: &Type) -> bool {
     matches!(kind, Type::Text | Type::Unknown) || *kind == Type::Object(Vec::new())
+}
+
+/// Each of `cells` is empty, or JSON of the type `kind`.
+fn array_of_cells(kind: &Type, cells: &Slices) -> Result<ArrayRef> {
+    let json_of = |cell| str::from_utf8(cell).ok().filter(|it| !it.is_empty()).unwrap_or("null");
+    array_of_json(kind, &cells.iter().map(json_of).collect::<Vec<_>>())
 }
 
 /// Each of `values` is `null`, or has the type `kind`.

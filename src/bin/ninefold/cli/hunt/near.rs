@@ -71,7 +71,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let catalogues = args.known.sources(&run.inputs)?;
     let path = Some(args.batch.run.output_path());
-    let mut outputs = run.open([Wanted::text("the puzzles", path)], &catalogues)?;
+    let mut outputs = run.open(&[Wanted::text("the puzzles", path)], &catalogues)?;
 
     let (known, is_known_sound) = args.known.learn(&catalogues, &args.batch.run)?;
     let job = Near::new(vicinity, &known, &args.budget.options())?;

@@ -109,7 +109,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
     let mut run = Run::new(&args.batch, args.input.hints()?)?;
     let path = Some(args.batch.run.output_path());
     let catalogues = args.known.sources(&run.inputs)?;
-    let mut outputs = run.open([Wanted::text("the puzzles", path)], &catalogues)?;
+    let mut outputs = run.open(&[Wanted::text("the puzzles", path)], &catalogues)?;
     let (known, is_known_sound) = args.known.learn(&catalogues, &args.batch.run)?;
     let climb = climb.known(&known).timeout(args.budget.timeout);
     let options = args.budget.options();
@@ -148,7 +148,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         None => format!("{puzzle} score={score}\n"),
     };
     let lines: String = ascent.best().map(line).collect();
-    outputs.write(&progress, [lines.as_bytes()], "");
+    outputs.write(&progress, &[lines.as_bytes()], "");
     outputs.commit()?;
     if !quiet {
         let span = ascent.best().next().zip(ascent.best().next_back()).map(|(best, last)| {

@@ -15,7 +15,7 @@ use crate::cli::progress::Progress;
 #[derive(Clone, Copy)]
 pub(in crate::cli) struct Wanted<'a> {
     /// What a message calls it.
-    role: &'static str,
+    role: &'a str,
     /// `None` if it is not wanted after all.
     path: Option<&'a Path>,
     content: Content,
@@ -24,12 +24,12 @@ pub(in crate::cli) struct Wanted<'a> {
 
 impl<'a> Wanted<'a> {
     /// An output in `form`, or else in plain text.
-    pub fn new(role: &'static str, path: Option<&'a Path>, form: Option<OutputFormat>) -> Self {
+    pub fn new(role: &'a str, path: Option<&'a Path>, form: Option<OutputFormat>) -> Self {
         let needs_ending = form.is_some_and(|form| form.is_binary() || form == OutputFormat::Json);
         Self { role, path, content: form.map_or(Content::Text, Content::Form), needs_ending }
     }
 
-    pub fn text(role: &'static str, path: Option<&'a Path>) -> Self {
+    pub fn text(role: &'a str, path: Option<&'a Path>) -> Self {
         Self::new(role, path, None)
     }
 
@@ -44,14 +44,13 @@ impl<'a> Wanted<'a> {
 }
 
 /// The places that a command streams to. Not all need be wanted.
-pub(in crate::cli) struct Outputs<const N: usize>([Option<Destination>; N]);
+pub(in crate::cli) struct Outputs(Vec<Option<Destination>>);
 
-impl<const N: usize> Outputs<N> {
+impl Outputs {
     /// None may be one of `inputs`.
-    pub fn open(wanted: [Wanted<'_>; N], inputs: &[&Sources]) -> Result<Self> {
-        let mut all = [const { None }; N];
-        for (index, Wanted { role, path, content, needs_ending }) in wanted.into_iter().enumerate()
-        {
+    pub fn open(wanted: &[Wanted<'_>], inputs: &[&Sources]) -> Result<Self> {
+        let mut all: Vec<Option<Destination>> = wanted.iter().map(|_| None).collect();
+        for (index, &Wanted { role, path, content, needs_ending }) in wanted.iter().enumerate() {
             let Some(path) = path else { continue };
             let own =
                 Destination { needs_ending, ..Destination::open_for(content, Some(path), inputs)? };
@@ -71,8 +70,8 @@ impl<const N: usize> Outputs<N> {
         self.0.iter_mut().flatten().try_for_each(|output| output.guard(inputs, hints))
     }
 
-    /// Writes each part to its place, and `messages` to standard error. A failure ends the process.
-    pub fn write(&mut self, progress: &Progress, parts: [&[u8]; N], messages: &str) {
+    /// Writes each of `parts` to the place with its index, and `messages` to standard error. A failure ends the process.
+    pub fn write(&mut self, progress: &Progress, parts: &[&[u8]], messages: &str) {
         let uses_terminal =
             !messages.is_empty() || self.0.iter().flatten().any(Destination::is_terminal);
         let written = progress.around(uses_terminal, || {
@@ -86,6 +85,13 @@ impl<const N: usize> Outputs<N> {
             progress.clear();
             exit::fail(&error);
         }
+    }
+
+    /// Writes `bytes` to the place with this `index` alone.
+    pub fn write_one(&mut self, progress: &Progress, index: usize, bytes: &[u8]) {
+        let mut parts = vec![&[][..]; index];
+        parts.push(bytes);
+        self.write(progress, &parts, "");
     }
 
     pub fn is_any_closed(&self) -> bool {
