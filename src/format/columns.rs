@@ -131,6 +131,10 @@ impl<K> Column<K> {
         self.fit.as_ref().map(Fit::size)
     }
 
+    fn sound_samples(&self) -> Option<&[(usize, Vec<u8>)]> {
+        self.fit.as_ref().map(|fit| &*fit.sound)
+    }
+
     fn label(&self) -> String {
         match self.name.as_deref() {
             None | Some("") => self.number.to_string(),
@@ -275,6 +279,13 @@ fn likeliest<K>(all: Vec<&Column<K>>) -> Result<&Column<K>, Refusal> {
         if left.iter().any(is_preferred) {
             left.retain(is_preferred);
         }
+    }
+    // A prompt often quotes the puzzle that another column holds by itself.
+    let bare: Vec<&Column<K>> = left.iter().copied().filter(|it| it.is_exact).collect();
+    if let [bare] = bare[..]
+        && left.iter().all(|it| it.sound_samples() == bare.sound_samples())
+    {
+        left = vec![bare];
     }
     let chosen = match left[..] {
         [] => return Err(Refusal::OnlySolutions(first.label())),

@@ -52,9 +52,19 @@ impl Narrator<'_> {
                 step.units[1]
             ),
             (_, "naked") => format!("in {units}, {} can only be {}", cells("and"), digits("or")),
-            (_, "hidden" | "direct-hidden") => {
-                format!("in {units}, only {} can be {}", cells("and"), digits("or"))
+            (_, "hidden") => format!("in {units}, only {} can be {}", cells("and"), digits("or")),
+            (_, "direct-hidden") => format!(
+                "in {units}, only {} can be {}, which leaves another digit one place",
+                cells("and"),
+                digits("or")
+            ),
+            (_, "unique") => {
+                format!("{} would allow two solutions if they held only two digits", cells("and"))
             }
+            ("bug", _) => format!(
+                "without a third candidate in {}, there would be no single solution",
+                cells("or")
+            ),
             ("xy-wing" | "xyz-wing", _) => format!(
                 "the pivot {} sees {}, and the three can only be {}",
                 step.cells[0],
@@ -87,7 +97,7 @@ impl Narrator<'_> {
             let end =
                 if branch.iter().any(is_opposite) { ", which is a contradiction" } else { "" };
             match &facts[..] {
-                [only] => format!("if {only}, that is the conclusion"),
+                [only] => format!("if {only}, then {only}"),
                 _ => format!("if {}, then {}{end}", facts[0], facts[1..].join(", ")),
             }
         };
@@ -123,6 +133,7 @@ fn title(technique: &str) -> String {
         Some((letters @ ("x" | "y" | "xy" | "xyz"), rest)) => {
             format!("{}-{rest}", letters.to_uppercase())
         }
+        _ if technique == "bug" => technique.to_uppercase(),
         _ => technique.replace('-', " "),
     };
     title[..1].make_ascii_uppercase();

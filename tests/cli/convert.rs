@@ -118,7 +118,7 @@ fn a_sample_is_seeded_in_order_and_even_as_far_as_each_group_has_enough() {
     assert_ne!(plain, ids(&sample("--seed 3")));
 
     let mut counts = BTreeMap::new();
-    for id in ids(&sample("--by group")) {
+    for id in ids(&run("convert --sample 105 --by group", input.as_str()).out) {
         *counts.entry(group(id)).or_insert(0) += 1;
     }
     assert_eq!(counts, [("a", 50), ("b", 50), ("rare", 5)].into());

@@ -2,12 +2,16 @@
 
 import copy
 import json
+import re
 from collections import Counter
 
 import ninefold
+import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from conftest import CLASH, NO_SOLUTION, PUZZLE, ROOT, SOLUTION, TWO_SOLUTIONS
 from replay import replay
+from sentences import replay_text
 
 #: Arto Inkala's puzzle of 2012.
 HARDEST = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
@@ -89,3 +93,43 @@ def test_the_command_writes_the_same(samples, command, tmp_path):
     (tmp_path / "in.txt").write_text("\n".join(samples[0]))
     written = [json.loads(line) for line in command("trace", tmp_path / "in.txt", "--placements")]
     assert written == ninefold.trace(samples[0], placements=True)
+
+
+@pytest.mark.parametrize("placements", [False, True])
+def test_the_sentences_lead_to_the_solution(samples, placements):
+    rows = ninefold.trace(samples[0], text=True, placements=placements)
+    replayed = [replay_text(row["text"]) for row in rows]
+    assert [reached for reached, _ in replayed] == samples[1]
+    used = sum(map(replay, ninefold.trace(samples[0]), samples[1]), Counter())
+    assert sum((own for _, own in replayed), Counter()) == used
+
+
+@pytest.mark.parametrize(("box", "clues"), [((2, 2), None), ((2, 3), None), ((4, 4), 110)])
+def test_the_sentences_of_other_shapes_lead_to_the_solution(box, clues):
+    rules = {"box": box, "diagonal": box == (2, 3)}
+    puzzles = ninefold.generate(5, seed=1, clues=clues, **rules)
+    reached = [replay_text(it["text"], **rules)[0] for it in ninefold.trace(puzzles, text=True, **rules)]
+    assert reached == solutions_of(puzzles, **rules)
+
+
+def test_the_reader_of_sentences_notices_a_forged_one():
+    text = ninefold.trace(PUZZLE, text=True)["text"]
+    first = next(line for line in text.splitlines() if line.startswith("Hidden single"))
+    for forged in ["", re.sub(r"in box \d", "in box 9", first)]:
+        with pytest.raises(AssertionError):
+            replay_text(text.replace(first + "\n", forged and forged + "\n"))
+
+
+def test_chat_is_the_same_text_and_streams_to_a_file(tmp_path):
+    frame = pd.DataFrame({"id": [1, 2, 3], "puzzle": [PUZZLE, HARDEST, NO_SOLUTION]})
+    with pytest.raises(ValueError, match="has no solution"):
+        ninefold.trace(frame, tmp_path / "chat.parquet", chat=True)
+    assert not list(tmp_path.iterdir())
+    flags = {"chat": True, "errors": "skip", "where": "steps<100"}
+    assert ninefold.trace(frame, tmp_path / "chat.parquet", **flags) == 1
+    (row,) = pq.read_table(tmp_path / "chat.parquet").to_pylist()
+    assert [row] == ninefold.trace(frame, **flags) and row["id"] == 1
+    contents = [row[name][0]["content"] for name in ("prompt", "completion")]
+    assert "\n\n".join(contents) == ninefold.trace(PUZZLE, text=True)["text"]
+    assert ninefold.reward(PUZZLE, row["completion"], answer_tag="answer") == 1.0
+    assert ninefold.trace(HARDEST, where="steps<100") is None
