@@ -117,31 +117,19 @@ impl<'a, 't> Finder<'a, 't> {
             return;
         }
         let may_be_row = !names_other_unit(words);
-        let runs: Vec<&[&[u8]]> = words.split(|word| !self.is_cells(word)).collect();
-        let mut rows = Vec::new();
-        for (index, run) in runs.iter().enumerate() {
-            if index > 0 {
+        let (mut rows, mut start) = (Vec::new(), 0);
+        for (at, word) in words.iter().enumerate() {
+            if !self.is_cells(word) {
+                rows.extend(self.take_run(&words[start..at], may_be_row));
                 self.end_list();
-            }
-            let found = self.grids.len();
-            match self.read(run, size * size) {
-                Some(grid) => self.grids.push(grid.cells),
-                None => self.grids.append(&mut self.whole_words(run)),
-            }
-            if self.grids.len() > found || !may_be_row {
-                self.end_list();
-            } else if !run.is_empty() {
-                let row = self.read(run, size);
-                self.list.words.extend(*run);
-                self.list.lines += 1;
-                self.list.rows += usize::from(row.is_some());
-                rows.extend(row);
+                start = at + 1;
             }
         }
+        rows.extend(self.take_run(&words[start..], may_be_row));
         // A row may be followed by the remark that it holds each digit.
         match rows.into_iter().max_by_key(|row| !counts_up(&row.cells)) {
             Some(row) => {
-                let has_words = runs.len() > 1;
+                let has_words = start > 0;
                 let is_new = self.block.is_empty() || has_words != self.has_words;
                 self.block.push((if is_new { Gap::Style } else { self.gap }, row));
                 self.has_words = has_words;
@@ -149,6 +137,28 @@ impl<'a, 't> Finder<'a, 't> {
             None => self.end_block(),
         }
         self.gap = Gap::None;
+    }
+
+    /// Notes the whole grids of `run`, or else its part in a list, and returns the row that it is.
+    #[inline]
+    fn take_run(&mut self, run: &[&'t [u8]], may_be_row: bool) -> Option<Reading<'t>> {
+        if run.is_empty() {
+            return None;
+        }
+        let (size, found) = (self.alphabet.size, self.grids.len());
+        match self.read(run, size * size) {
+            Some(grid) => self.grids.push(grid.cells),
+            None => self.grids.append(&mut self.whole_words(run)),
+        }
+        if self.grids.len() > found || !may_be_row {
+            self.end_list();
+            return None;
+        }
+        let row = self.read(run, size);
+        self.list.words.extend(run);
+        self.list.lines += 1;
+        self.list.rows += usize::from(row.is_some());
+        row
     }
 
     /// Whether dashes or stars are written as a row of blanks is, and not as a ruler between boxes.
@@ -161,6 +171,7 @@ impl<'a, 't> Finder<'a, 't> {
     }
 
     /// The value of a word that stands for one cell.
+    #[inline]
     fn cell(&self, word: &[u8]) -> Option<u8> {
         let of_number =
             || number(word).filter(|&it| (10..=self.alphabet.size as u32).contains(&it));
@@ -177,6 +188,13 @@ impl<'a, 't> Finder<'a, 't> {
     }
 
     fn is_cells(&self, word: &[u8]) -> bool {
+        // A word that starts with a letter which is no cell can only be a word for a blank, such as `None`.
+        if word
+            .first()
+            .is_some_and(|first| first.is_ascii_alphabetic() && self.packed(&[*first]).is_none())
+        {
+            return word[0].eq_ignore_ascii_case(&b'n') && self.cell(word).is_some();
+        }
         self.cell(word).is_some() || characters(word).all(|it| self.packed(it).is_some())
     }
 
@@ -189,6 +207,10 @@ impl<'a, 't> Finder<'a, 't> {
 
     /// The `wanted` cells of `run`, which may have a row's number in front and a full stop behind.
     fn read(&self, run: &[&'t [u8]], wanted: usize) -> Option<Reading<'t>> {
+        // An empty field is a cell without a byte.
+        if run.iter().map(|word| word.len().max(1)).sum::<usize>() < wanted {
+            return None;
+        }
         let (&last, before) = run.split_last()?;
         let with_stop = || self.read_after_label(run, wanted);
         let without_stop = || {
@@ -224,7 +246,11 @@ impl<'a, 't> Finder<'a, 't> {
 
     fn read_exactly(&self, run: &[&'t [u8]], wanted: usize) -> Option<Vec<Cell<'t>>> {
         if run.len() == wanted {
-            return run.iter().map(|&word| Some((word, self.cell(word)?))).collect();
+            let mut cells = Vec::with_capacity(wanted);
+            for &word in run {
+                cells.push((word, self.cell(word)?));
+            }
+            return Some(cells);
         }
         let cells = run.iter().flat_map(|word| characters(word));
         let is_even =
@@ -234,12 +260,15 @@ impl<'a, 't> Finder<'a, 't> {
     }
 
     /// A list that stands in rows is left to its block, since a row may have lost a cell to another.
+    #[inline]
     fn end_list(&mut self) {
-        let (size, list) = (self.alphabet.size, std::mem::take(&mut self.list));
-        let is_in_rows = list.lines == size || list.rows * 2 > size;
-        if list.lines > 1 && !is_in_rows {
-            self.grids.extend(self.read_exactly(&list.words, size * size));
+        let (size, List { words, lines, rows }) = (self.alphabet.size, &self.list);
+        let is_in_rows = *lines == size || rows * 2 > size;
+        if *lines > 1 && !is_in_rows {
+            self.grids.extend(self.read_exactly(words, size * size));
         }
+        self.list.words.clear();
+        (self.list.lines, self.list.rows) = (0, 0);
     }
 
     fn end_block(&mut self) {
@@ -257,7 +286,8 @@ impl<'a, 't> Finder<'a, 't> {
         for grid in rows[rows_of_grids].chunks(size) {
             // A number before only some of the rows is a cell too many.
             if grid.iter().all(|(_, row)| row.is_numbered == grid[0].1.is_numbered) {
-                self.grids.push(grid.iter().flat_map(|(_, row)| &row.cells).copied().collect());
+                self.grids
+                    .push(grid.iter().map(|(_, row)| &row.cells[..]).collect::<Vec<_>>().concat());
             }
         }
     }

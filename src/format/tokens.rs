@@ -27,7 +27,8 @@ pub(super) fn lines_of_words<'t>(
     mut take: impl FnMut(&[&'t [u8]]),
 ) {
     let (mut line, mut rest) = (Vec::new(), text);
-    while !rest.is_empty() {
+    while let Some(start) = rest.iter().position(|&byte| byte != b' ') {
+        rest = &rest[start..];
         let (length, kind) = next_token(alphabet, rest, signs);
         let (token, after) = rest.split_at(length);
         match kind {
@@ -65,7 +66,17 @@ fn length_of_column_list(text: &[u8]) -> usize {
 }
 
 /// The length and the kind of what `text` starts with.
+#[inline]
 fn next_token(alphabet: &Alphabet, text: &[u8], signs: Signs) -> (usize, Token) {
+    // Most tokens are plain words before a space or a line end.
+    let plain_length = text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    match text.get(plain_length) {
+        Some(b' ' | b'\n') if plain_length > 0 => (plain_length, Token::Word),
+        _ => any_token(alphabet, text, signs),
+    }
+}
+
+fn any_token(alphabet: &Alphabet, text: &[u8], signs: Signs) -> (usize, Token) {
     let is_in_word = |character: &[u8]| match character {
         [byte] if byte.is_ascii_alphanumeric() || b"._?".contains(byte) => true,
         b"-" | b"*" if signs == Signs::AreBlanks => true,

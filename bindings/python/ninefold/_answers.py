@@ -42,7 +42,11 @@ def answers_for(puzzles: Batch, name: str, given: Puzzles) -> Bytes | list[str]:
     if kind in "uif" and is_grid_each:
         return _values(array.reshape(count, size**2), size)
     for grid_axes in [(size**2,), (size, size)]:
-        if kind in "uif" and array.shape[:len(puzzles.axes)] + array.shape[len(puzzles.axes) + 1 :] == puzzles.axes + grid_axes:
+        if (
+            kind in "uif"
+            and array.shape[: len(puzzles.axes)] + array.shape[len(puzzles.axes) + 1 :]
+            == puzzles.axes + grid_axes
+        ):
             return _values(array.reshape(count, -1, size**2), size)
     if count == array.size == 0:
         return []

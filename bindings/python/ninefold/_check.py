@@ -88,7 +88,9 @@ def check(
     level = None if apart is None else text("apart", apart)
     lists = [
         [_finding(name, content, found, in_memory) for found in all_found]
-        for (name, content), all_found in zip(sets, _native.check(own, others, search, level, threads))
+        for (name, content), all_found in zip(
+            sets, _native.check(own, others, search, level, threads)
+        )
     ]
     if wrong_solutions:
         lists[-1] = sorted(lists[-1] + wrong_solutions, key=lambda finding: finding.row or 0)

@@ -10,7 +10,16 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
-from ._arguments import Budget, ReadHints, budget_of, one_of, positive_or_none, text, texts, whole_number
+from ._arguments import (
+    Budget,
+    ReadHints,
+    budget_of,
+    one_of,
+    positive_or_none,
+    text,
+    texts,
+    whole_number,
+)
 from ._drafts import drafts_of
 from ._sets import DataSet, valid_set_of
 

@@ -71,7 +71,9 @@ def reward(
         own_texts = texts if len(batches) == 1 else [texts[place] for place in places]
         rewards[places] = _rewards(own, own_texts, is_partial, tag, threads)
     for place in np.flatnonzero(np.isnan(rewards))[:1]:
-        raise ValueError(("" if is_single else f"row {owners[place]}: ") + "the puzzle has no solution")
+        raise ValueError(
+            ("" if is_single else f"row {owners[place]}: ") + "the puzzle has no solution"
+        )
 
     if is_one_reply and is_single:
         return float(rewards[0])

@@ -105,7 +105,9 @@ def split(
         values, outcomes = _native.split(source, list(zip(names, drafts, sizes)), request, threads)
     for name, (records, wanted, _) in zip(names, outcomes):
         if records != wanted:
-            message = f"{name} has {records:,} records, not {wanted:,}, to keep related ones together"
+            message = (
+                f"{name} has {records:,} records, not {wanted:,}, to keep related ones together"
+            )
             warnings.warn(message, stacklevel=2)
     return {
         path: Part(records, {} if by is None else dict(sorted(zip(values, mix))))

@@ -108,7 +108,9 @@ def test_the_sentences_lead_to_the_solution(samples, placements):
 def test_the_sentences_of_other_shapes_lead_to_the_solution(box, clues):
     rules = {"box": box, "diagonal": box == (2, 3)}
     puzzles = ninefold.generate(5, seed=1, clues=clues, **rules)
-    reached = [replay_text(it["text"], **rules)[0] for it in ninefold.trace(puzzles, text=True, **rules)]
+    reached = [
+        replay_text(it["text"], **rules)[0] for it in ninefold.trace(puzzles, text=True, **rules)
+    ]
     assert reached == solutions_of(puzzles, **rules)
 
 

@@ -94,7 +94,10 @@ def test_a_reward_takes_puzzles_of_mixed_sizes():
     pairs = []
     for box, clues in [((2, 2), None), ((2, 3), None), ((3, 3), None), ((4, 4), 150)]:
         puzzles = ninefold.generate(16, box=box, clues=clues, seed=1)
-        texts = [ninefold.to_text(it, box=box) for it in (puzzles, ninefold.solve(puzzles, box=box).grids)]
+        texts = [
+            ninefold.to_text(it, box=box)
+            for it in (puzzles, ninefold.solve(puzzles, box=box).grids)
+        ]
         pairs += zip(*texts, strict=True)
     pairs = [pairs[at] for at in np.random.default_rng(1).permutation(len(pairs))]
     puzzles = [puzzle for puzzle, _ in pairs]

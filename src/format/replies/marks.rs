@@ -1,6 +1,9 @@
 //! The marks by which a reply sets off its reasoning and its answer. Case does not matter.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use memchr::memmem;
 
 use super::messages::is_reasoning_key;
 
@@ -21,6 +24,17 @@ const REASONING: [(&str, &str); 14] = [
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
     ("<|channel|>analysis", "<|channel|>final"),
 ];
+
+/// For each byte, whether it is the first of one of those marks, or the quote before a key for reasoning.
+const MAY_START_MARK: [bool; 256] = {
+    let (mut table, mut index) = ([false; 256], 0);
+    while index < REASONING.len() {
+        table[REASONING[index].0.as_bytes()[0] as usize] = true;
+        index += 1;
+    }
+    (table[b'"' as usize], table[b'\'' as usize]) = (true, true);
+    table
+};
 
 /// What is left of the end of `<|channel|>analysis` when a reply is decoded without its special tokens.
 const BARE_END_OF_REASONING: &[u8] = b"assistantfinal";
@@ -53,13 +67,19 @@ pub(super) fn opens_reasoning(tag: &str) -> bool {
 /// `text` without its reasoning. Reasoning that is never closed runs to the end. Reasoning that is
 /// never opened runs from the start, because a chat template may have put its mark into the prompt.
 pub(super) fn without_reasoning(text: &[u8]) -> Cow<'_, [u8]> {
-    let bare_end = memchr::memmem::rfind(text, BARE_END_OF_REASONING);
+    static BARE_END: LazyLock<memmem::Finder<'_>> =
+        LazyLock::new(|| memmem::Finder::new(BARE_END_OF_REASONING));
+
+    let bare_end = BARE_END.find_iter(text).last();
     let text = &text[bare_end.map_or(0, |at| at + BARE_END_OF_REASONING.len())..];
-    let may_start_mark = |byte: &u8| b"<[\"'".contains(byte) || *byte == "◁".as_bytes()[0];
     let (mut kept, mut copied, mut at) = (Vec::new(), 0, 0);
-    while let Some(step) = text[at..].iter().position(may_start_mark) {
+    while let Some(step) = text[at..].iter().position(|&byte| MAY_START_MARK[usize::from(byte)]) {
         at += step;
         let rest = &text[at..];
+        if matches!(rest[0], b'"' | b'\'') && length_of_reasoning_member(rest).is_none() {
+            at += 1;
+            continue;
+        }
         let is_in_sentence = matches!(text[..at], [.., b'a'..=b'z', b' '] | [.., b'`']);
         if let Some(length) = length_of_reasoning(rest, is_in_sentence) {
             kept.extend_from_slice(&text[copied..at]);
@@ -95,8 +115,8 @@ fn length_of_reasoning_member(text: &[u8]) -> Option<usize> {
     const LONGEST_KEY: usize = 32;
 
     let key_length = length_of_string(&text[..text.len().min(LONGEST_KEY)])?;
-    let key = str::from_utf8(&text[1..key_length - 1]).ok()?;
     let value = text[key_length..].trim_ascii_start().strip_prefix(b":")?.trim_ascii_start();
+    let key = str::from_utf8(&text[1..key_length - 1]).ok()?;
     let is_member = is_reasoning_key(key) && matches!(value, [b'"' | b'\'', ..]);
     is_member.then(|| text.len() - value.len() + length_of_string(value).unwrap_or(value.len()))
 }
