@@ -110,7 +110,6 @@ impl<'a, 't> Finder<'a, 't> {
     }
 
     fn take_line(&mut self, words: &[&'t [u8]]) {
-        let size = self.alphabet.size;
         let is_strokes = |word: &&[u8]| word.iter().all(|byte| b"-*".contains(byte));
         if words.iter().all(is_strokes) && !self.is_row_of_strokes(words) {
             self.gap = Gap::Lines;

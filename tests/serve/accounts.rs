@@ -52,6 +52,8 @@ fn names_and_passwords_have_their_limits() {
         "Guest",
         "\u{3164}",
         "ada\u{fe0f}",
+        "a\u{200d}da",
+        "Zoe ❤\u{fe0f}\u{fe0f}",
     ] {
         assert_eq!(guest.auth("new", name, PASSWORD).0, 400, "{name:?}");
     }
@@ -141,4 +143,32 @@ fn sessions_are_counted_limited_and_expire() {
     assert_eq!([idle.solve(&board).0, ada.get("auth/user_data").0], [412, 200]);
     age_sessions(&server, 31 * 24 * 60);
     assert_eq!(ada.get("auth/user_data").0, 401);
+}
+
+#[test]
+fn a_name_may_have_emoji_and_their_style_makes_no_other_name() {
+    let server = Server::start();
+    for name in ["Zoe ❤\u{fe0f}", "👩\u{200d}🚀 Ann", "Number 1\u{fe0f}\u{20e3}"] {
+        assert_eq!(server.user(name).get("auth/user_data").1["username"], name);
+    }
+    assert_eq!(server.guest().auth("new", "zoe ❤", PASSWORD).0, 409);
+    assert_eq!(server.guest().auth("login", "zoe ❤", PASSWORD).1["username"], "Zoe ❤\u{fe0f}");
+}
+
+#[test]
+fn a_guest_who_signs_up_keeps_its_scores_and_one_who_logs_in_adds_none() {
+    let server = Server::start();
+    let mut scores = Vec::new();
+    for route in ["new", "login"] {
+        let mut guest = server.guest();
+        let board = guest.open("new?difficulty=2");
+        scores.push(guest.solve(&board).1["score"].take());
+        let user = guest.auth(route, "ada", PASSWORD).1;
+        assert_eq!((&user["points_total"], &user["games_total_medium"]), (&scores[0], &1.into()));
+        assert_eq!(guest.get("check/standing").1["solutions"][0]["id"], 1);
+    }
+    assert_eq!(
+        server.number("SELECT count(*) FROM sudoku_solutions WHERE display_name = 'ada'"),
+        1
+    );
 }

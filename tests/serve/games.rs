@@ -139,20 +139,15 @@ fn a_player_scores_a_board_once_however_they_come_back_to_it() {
         row["score"].as_i64().unwrap()
     };
     age_games(&server, 970);
-    assert!(
-        (1..=100).contains(&score_of(&mut guest)),
-        "opening it again must not restart the clock"
-    );
+    let score = score_of(&mut guest);
+    assert!((1..=100).contains(&score), "opening it again must not restart the clock");
     assert_eq!(score_of(&mut guest), 0);
     guest.auth("new", "ada", PASSWORD);
     let mut elsewhere = server.guest();
     elsewhere.auth("login", "ada", PASSWORD);
     assert_eq!([score_of(&mut guest), score_of(&mut elsewhere)], [0, 0]);
-    assert_eq!(
-        server.number("SELECT count(*) FROM sudoku_solutions")
-            + server.number("SELECT points_total FROM users"),
-        1
-    );
+    assert_eq!(server.number("SELECT count(*) FROM sudoku_solutions"), 1);
+    assert_eq!(server.number("SELECT points_total FROM users"), score);
     assert!(score_of(&mut server.guest()) > 100);
 }
 
@@ -276,11 +271,23 @@ fn a_submit_that_names_its_player_ends_any_game_of_that_player_and_none_of_anoth
     ];
     let submit = |client: &mut Client| client.call("play/submit", Some(&form)).unwrap();
     assert_eq!([submit(&mut bo).0, submit(&mut server.guest()).0], [401; 2]);
-    assert!(submit(&mut ada).1["score"] != 0 && submit(&mut ada).1["score"] == 0);
+    let scored = submit(&mut ada).1;
+    age_games(&server, 100);
+    assert!(scored["score"] != 0 && submit(&mut ada).1 == scored, "a repeat gets the same reply");
+    assert_eq!(server.number("SELECT points_total FROM users WHERE id = 1"), scored["score"]);
     let state = ada.get("play/overview").1;
     assert!(
         state["game"]["board_id"] == second["board_id"]
             && state["unfinished"].as_array().unwrap().len() == 1
+    );
+
+    ada.open(&replay(&first));
+    let practice = submit(&mut ada).1;
+    age_games(&server, 100);
+    let repeated = submit(&mut ada).1;
+    assert!(
+        repeated["score"] == 0
+            && repeated["solution_duration_secs"] == practice["solution_duration_secs"]
     );
 }
 

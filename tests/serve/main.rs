@@ -2,6 +2,7 @@
 
 mod accounts;
 mod crowd;
+mod entries;
 mod files;
 mod games;
 mod support;

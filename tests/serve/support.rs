@@ -15,6 +15,17 @@ pub fn command(database: &Path) -> Command {
     command
 }
 
+/// The [`command`], after `prefix` in a shell.
+#[cfg(unix)]
+pub fn command_through(prefix: &str, database: &Path) -> Command {
+    let (own, mut shell) = (command(database), Command::new("sh"));
+    shell
+        .args(["-c", &format!(r#"{prefix} exec "$0" "$@""#)])
+        .arg(own.get_program())
+        .args(own.get_args());
+    shell
+}
+
 pub struct Server {
     pub child: Child,
     pub url: String,
@@ -38,8 +49,12 @@ impl Server {
 
     /// Starts it again once it has been killed.
     pub fn restart(&mut self) {
+        self.restart_with(command(&self.file));
+    }
+
+    pub fn restart_with(&mut self, mut command: Command) {
         self.child.wait().unwrap();
-        (self.child, self.url) = launch(&mut command(&self.file));
+        (self.child, self.url) = launch(&mut command);
     }
 
     pub fn database(&self) -> rusqlite::Connection {

@@ -7,6 +7,7 @@
 mod marks;
 mod messages;
 mod samples;
+mod shortcuts;
 mod tag;
 
 pub(super) use self::messages::speaker;
@@ -50,7 +51,11 @@ impl Notation {
         let text = marked.or_else(announced).unwrap_or(&said);
         // Only the end of a long text can matter.
         let text = text[text.len().saturating_sub(MAX_LINE)..].trim_ascii();
-        let grids = plain_grids_in(&self.alphabet, text);
+        let rest = shortcuts::without_opening_prose(&self.alphabet, text);
+        if shortcuts::read_plain_rows(&self.alphabet, rest, values) {
+            return true;
+        }
+        let grids = plain_grids_in(&self.alphabet, rest);
         if let Some(answer) = self.last_answer(&grids, puzzle) {
             let is_rival = |other: Vec<u8>| {
                 other != answer && !other.contains(&0) && !self.is_check_of(&other, &answer)

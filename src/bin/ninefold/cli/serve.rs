@@ -11,7 +11,7 @@ use crate::game;
 
 /// Serve a Sudoku game, with scores and leaderboards
 ///
-/// It prints its address, and runs until Ctrl-C or SIGTERM.
+/// It prints its address, and runs until Ctrl-C, SIGTERM or SIGHUP.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -35,5 +35,8 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         Destination::open(None, &[])?
             .write(format!("Serving the game at http://{address}/\n").as_bytes())
     };
-    game::serve(&args.db, &args.listen, args.max_sessions, announce).map(|()| Finished::Clean)
+    // Under `nohup`, it outlives its terminal.
+    let stops_on_hangup = !super::system::ignores_hangup();
+    game::serve(&args.db, &args.listen, args.max_sessions, stops_on_hangup, announce)
+        .map(|()| Finished::Clean)
 }

@@ -5,6 +5,14 @@ pub(super) use other::{inherited, on_signal};
 #[cfg(unix)]
 pub(super) use unix::{inherited, on_signal};
 
+#[cfg(feature = "serve")]
+pub(super) fn ignores_hangup() -> bool {
+    #[cfg(unix)]
+    return unix::is_ignored(libc::SIGHUP);
+    #[cfg(not(unix))]
+    false
+}
+
 #[cfg(unix)]
 #[expect(
     unsafe_code,
@@ -31,7 +39,7 @@ mod unix {
         std::thread::Builder::new().spawn(watch).map(drop)
     }
 
-    fn is_ignored(signal: c_int) -> bool {
+    pub fn is_ignored(signal: c_int) -> bool {
         // SAFETY: all zeros are a valid `sigaction`, and without a new one the call only reads.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod connections;
+mod entries;
 mod names;
 mod refusal;
 mod routes;
@@ -48,6 +49,7 @@ pub(crate) fn serve(
     database: &Path,
     address: &str,
     max_sessions: u64,
+    stops_on_hangup: bool,
     announce: impl FnOnce(SocketAddr) -> Result<()>,
 ) -> Result<()> {
     tokio::runtime::Runtime::new()?.block_on(async {
@@ -59,32 +61,33 @@ pub(crate) fn serve(
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         // A hash takes 19 MiB, and should leave cores to the players.
         let (generating, hashing) = (Workers::new(cores), Workers::new((cores / 2).clamp(1, 4)));
-        let routes =
-            routes::all(Game { store, attempts: Attempts::default(), generating, hashing });
+        let game = Arc::new(Game { store, attempts: Attempts::default(), generating, hashing });
 
-        let signal = signal()?;
+        let signal = signal(stops_on_hangup)?;
         announce(listener.local_addr()?)?;
-        connections::serve(listener, routes, signal).await;
-        Ok(())
+        connections::serve(listener, routes::all(game.clone()), signal).await;
+        game.store.fold_log().await.with_context(|| format!("cannot close {}", database.display()))
     })
 }
 
 /// It listens from the call on, and not only once it is awaited.
 #[cfg(unix)]
-fn signal() -> Result<impl Future<Output = ()>> {
+fn signal(stops_on_hangup: bool) -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut hangup = stops_on_hangup.then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            Some(()) = async { hangup.as_mut()?.recv().await } => {}
         }
     })
 }
 
 #[cfg(not(unix))]
-fn signal() -> Result<impl Future<Output = ()>> {
+fn signal(_: bool) -> Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

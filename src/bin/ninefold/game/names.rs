@@ -1,6 +1,7 @@
 //! What players are called.
 
 use ninefold::Random;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::Refusal;
 
@@ -35,10 +36,20 @@ fn is_hidden(c: char) -> bool {
         | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff)
 }
 
+/// An emoji such as a red heart or a family is written with selectors and joiners, which then hide nothing.
+fn hides_something(grapheme: &str) -> bool {
+    grapheme.contains(is_hidden) && emojis::get(grapheme).is_none()
+}
+
+/// `name` without the selector that only says how an emoji is drawn. Names that differ in no more are one name.
+pub(super) fn bare(name: &str) -> String {
+    name.replace('\u{fe0f}', "")
+}
+
 pub(super) fn check_username(name: &str) -> Result<(), Refusal> {
     if !(1..=LONGEST).contains(&name.chars().count()) {
         Err(Refusal::bad(format!("A name has 1 to {LONGEST} characters.")))
-    } else if name.contains(is_hidden) || name.split(' ').any(str::is_empty) {
+    } else if name.graphemes(true).any(hides_something) || name.split(' ').any(str::is_empty) {
         Err(Refusal::bad(
             "A name has no invisible characters, and spaces only singly between words.",
         ))

@@ -40,10 +40,11 @@ pub(super) fn elimination(step: &ninefold::Step, matrix: &Matrix) -> Step {
 fn links_of(step: &ninefold::Step) -> Vec<Link> {
     let candidates: Vec<usize> =
         step.links.iter().map(|it| candidate_at(it.candidate.pos, it.candidate.value)).collect();
-    let links = step.links.iter().zip(&candidates).map(|(link, &candidate)| Link {
-        candidate,
-        holds: link.holds,
-        from: link.from.iter().map(|&earlier| candidates[earlier]).collect(),
+    let links = step.links.iter().zip(&candidates).map(|(link, &candidate)| {
+        let from: Vec<usize> = link.from.iter().map(|&earlier| candidates[earlier]).collect();
+        let in_unit = link.unit.and_then(number_of).map(|unit| CELLS + unit * 9 + candidate % 9);
+        let text = wording::link(link.holds, &from, in_unit.unwrap_or(candidate / 9));
+        Link { candidate, holds: link.holds, from, text }
     });
     links.collect()
 }

@@ -5,8 +5,9 @@
 use maud::{Markup, html};
 
 /// The classes of a cell, its digit, and what they mean.
-const CELLS: [(&str, &str, &str); 7] = [
+const CELLS: [(&str, &str, &str); 8] = [
     ("clue", "7", "clue"),
+    ("clue clash", "7", "clashing clue"),
     ("", "7", "placed"),
     ("guessed", "7", "guessed"),
     ("changed", "7", "just placed"),
@@ -45,7 +46,15 @@ pub(super) fn legend(has_techniques: bool) -> Markup {
                 "A " b { "candidate" } " is a digit in a cell, and its " b { "rivals" } " are the others in its four constraints. "
                 b { "r4c3" } " is the cell in row 4 and column 3. "
                 b { "r4·7" } " is the constraint that row 4 holds one 7. "
-                b { "c4·7" } " and " b { "b4·7" } " ask that of column 4 and of box 4, with boxes in reading order. "
+                b { "c4·7" } " and " b { "b4·7" } " ask that of column 4 and of box 4, with boxes in reading order."
+            }
+            p {
+                "A placed candidate " b { "covers" } " its four constraints, and rules out its rivals. The search always takes a constraint with the fewest candidates left. "
+                "If that has none, it is a " b { "dead end" } ", and the search must " b { "backtrack" } ": it takes back its last guess, and tries another. "
+                b { "Dancing links" } " are Donald Knuth's way to make that cheap. Each constraint keeps its candidates in a linked list. "
+                "A ruled-out candidate is unlinked but remembers its neighbours, so a backtrack links it in again at once."
+            }
+            p {
                 b { "Depth" } " counts the placements that the search could still take back. "
                 b { "Nodes" } " counts the positions that it has visited. "
                 b { "Guesses" } " are the orange ticks under the timeline."
@@ -64,6 +73,7 @@ pub(super) fn legend(has_techniques: bool) -> Markup {
                     @for (class, meaning) in REASONING { (pencilmark(class, meaning)) }
                     (arrow("holds", "makes true"))
                     (arrow("fails", "makes false"))
+                    li { "‹ and › go through the numbered links of a chain" }
                 }
             }
             ul {
@@ -73,7 +83,7 @@ pub(super) fn legend(has_techniques: bool) -> Markup {
                 @for (class, meaning) in MARKS { li { i class=(class) {} (meaning) } }
                 @if has_techniques { li { i.pattern {} "part of the pattern or chain" } }
             }
-            p.keys { "Keys: space plays, ← and → step, G skips forced moves, Home and End jump, + and − set the speed." }
+            p.keys { "Keys: space plays, ← and → step, G skips forced moves, Shift with ← and → steps through a chain, Home and End jump, + and − set the speed." }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The exact-cover matrix as the page draws it. A candidate is `9 cell + digit`, with digits from 0,
 //! and the constraints are numbered as in [`Event`](ninefold::Event).
 
+use std::collections::BTreeSet;
+
 use ninefold::Pos;
 
 pub(super) const CELLS: usize = 81;
@@ -32,6 +34,15 @@ pub(super) fn cells_of_unit(unit: usize) -> impl Iterator<Item = usize> {
 /// Such as `row 1`.
 pub(super) fn unit_name(unit: usize) -> String {
     format!("{} {}", ["row", "column", "box"][unit / 9], unit % 9 + 1)
+}
+
+/// Such as `r4c3` or `b4·7`.
+pub(super) fn constraint_name(constraint: usize) -> String {
+    let (first, second) = (constraint % CELLS / 9 + 1, constraint % 9 + 1);
+    match constraint / CELLS {
+        0 => format!("r{first}c{second}"),
+        area => format!("{}{first}·{second}", ['r', 'c', 'b'][area - 1]),
+    }
 }
 
 pub(super) fn constraints_of(candidate: usize) -> [usize; 4] {
@@ -66,6 +77,12 @@ impl Matrix {
 
     pub fn options(&self, constraint: usize) -> Vec<usize> {
         candidates_of(constraint).into_iter().filter(|&candidate| self.is_open[candidate]).collect()
+    }
+
+    /// The open candidates that choosing `candidate` would rule out.
+    pub fn rivals(&self, candidate: usize) -> BTreeSet<usize> {
+        let all = constraints_of(candidate).into_iter().flat_map(|it| self.options(it));
+        all.filter(|&other| other != candidate).collect()
     }
 
     /// A constraint that can no longer be met.

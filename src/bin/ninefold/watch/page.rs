@@ -5,28 +5,30 @@ use std::collections::BTreeSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::legend::legend;
-use super::matrix::{CELLS, candidates_of};
+use super::matrix::{CELLS, candidates_of, constraint_name};
 use super::step::Kind;
 use super::{Follow, Recording};
 
-/// Each area's title, what its constraints ask, and the letter in their headers.
-const AREAS: [(&str, &str, char); 4] = [
-    ("Cell", "each cell holds one digit", 'r'),
-    ("Row and digit", "each row holds each digit once", 'r'),
-    ("Column and digit", "each column holds each digit once", 'c'),
-    ("Box and digit", "each box holds each digit once", 'b'),
+/// Each area's title, and what its constraints ask.
+const AREAS: [(&str, &str); 4] = [
+    ("Cell", "each cell holds one digit"),
+    ("Row and digit", "each row holds each digit once"),
+    ("Column and digit", "each column holds each digit once"),
+    ("Box and digit", "each box holds each digit once"),
 ];
 
 const STYLE: &str = concat!(include_str!("layout.css"), include_str!("marks.css"));
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 8] = [
     include_str!("script/elements.js"),
     include_str!("script/recording.js"),
     include_str!("script/chain.js"),
     include_str!("script/selection.js"),
+    include_str!("script/picker.js"),
     include_str!("script/drawing.js"),
     include_str!("script/controls.js"),
+    include_str!("script/panel.js"),
 ];
 
 /// The places on the timeline where a guess can be marked: about one for each pixel.
@@ -53,7 +55,7 @@ impl Recording {
                     style { (PreEscaped(STYLE)) }
                 }
                 body {
-                    div #panel { (self.controls()) (self.board()) (selection()) }
+                    div #panel { (self.controls()) div #stage { (self.board()) (selection()) } }
                     main {
                         header {
                             h1 { "Sudoku as exact cover" }
@@ -83,13 +85,20 @@ impl Recording {
                     button #branch title="Next guess, backtrack or elimination (G)" { "Skip" }
                     button #last title="Last step (End)" { "End" }
                 }
-                input #timeline type="range" min="0" max=(self.steps()) value="0" aria-label="Timeline";
+                // A browser would otherwise put the slider back where it was, on a page that starts anew.
+                input #timeline type="range" autocomplete="off" min="0" max=(self.steps()) value="0" aria-label="Timeline";
                 (self.guess_marks())
                 dl {
                     div { dt { "Step" } dd { span #step {} "/" (self.steps()) } }
-                    div { dt { "Depth" } dd #depth {} }
-                    div { dt { "Nodes" } dd #nodes {} }
-                    div { dt { "Guesses" } dd #guesses {} }
+                    div.of-search { dt { "Depth" } dd #depth {} }
+                    div.of-search { dt { "Nodes" } dd #nodes {} }
+                    div.of-search { dt { "Guesses" } dd #guesses {} }
+                    div #links { dt { "Link" } dd {
+                        button #link-back title="Previous link (Shift and left arrow)" aria-label="Previous link" { "‹" }
+                        span #link {}
+                        button #link-forward title="Next link (Shift and right arrow)" aria-label="Next link" { "›" }
+                        button #all-links title="Show all links" { "All" }
+                    } }
                     div { dt { label for="speed" { "Speed" } } dd { select #speed {
                         @for speed in [0.5, 1.0, 2.0, 5.0, 20.0, 100.0] { option value=(speed) selected[speed == 1.0] { (speed) "×" } }
                     } } }
@@ -137,7 +146,8 @@ fn selection() -> Markup {
     html! {
         section #selection {
             div #copies aria-hidden="true" {}
-            p #pointed { "Point at or tap a candidate to see its constraints." }
+            p #pointed aria-live="polite" { "Point at or tap a candidate to see its constraints." }
+            div #picker role="group" aria-label="The candidates near the tap" {}
         }
     }
 }
@@ -145,21 +155,21 @@ fn selection() -> Markup {
 fn matrix() -> Markup {
     html! {
         section #matrix aria-label="The 324 constraints" {
-            @for (area, (title, rule, letter)) in AREAS.into_iter().enumerate() {
+            @for (area, (title, rule)) in AREAS.into_iter().enumerate() {
                 section.area {
                     h2 { (title) " " small { (rule) } }
-                    div { @for index in 0..CELLS { (constraint(area, index, letter)) } }
+                    div { @for index in 0..CELLS { (constraint(area * CELLS + index)) } }
                 }
             }
         }
     }
 }
 
-fn constraint(area: usize, index: usize, letter: char) -> Markup {
+fn constraint(number: usize) -> Markup {
     html! {
         div.constraint {
-            b.header { (letter) (index / 9 + 1) @if area == 0 { "c" } @else { "·" } (index % 9 + 1) }
-            @for candidate in candidates_of(area * CELLS + index) { i data-n=(candidate) {} }
+            b.header { (constraint_name(number)) }
+            @for candidate in candidates_of(number) { i data-n=(candidate) {} }
         }
     }
 }

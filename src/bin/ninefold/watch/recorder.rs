@@ -56,6 +56,7 @@ impl Recorder {
         chosen.iter().for_each(|&clue| recorder.matrix.choose(clue));
         recorder.add(Step {
             text: wording::start(chosen.len(), &recorder.matrix),
+            clashes: clashing_cells(&chosen),
             chosen,
             ..Step::default()
         });
@@ -123,6 +124,7 @@ impl Recorder {
             text,
             parent,
             alternatives: self.steps[parent].alternatives.clone(),
+            clashes: self.steps[0].clashes.clone(),
             verdict: Some(verdict),
             depth: self.steps[parent].depth,
             nodes,
@@ -170,7 +172,7 @@ impl Recorder {
     fn choose(&mut self, kind: Kind, candidate: usize, constraint: usize, text: String) {
         self.add(Step {
             kind,
-            text,
+            text: format!("{text} {}", wording::covering(candidate, &self.matrix)),
             chosen: vec![candidate],
             focus: Some(constraint),
             ..Step::default()
@@ -217,6 +219,12 @@ impl Recorder {
         self.add(Step { kind: Kind::Solution, text, alternatives, ..Step::default() });
         self.solutions.push(self.head);
     }
+}
+
+/// The cells of those `clues` that share a constraint with another.
+fn clashing_cells(clues: &[usize]) -> Vec<usize> {
+    let clashes = |&&clue: &&usize| Matrix::FULL.rivals(clue).iter().any(|it| clues.contains(it));
+    clues.iter().filter(clashes).map(|clue| clue / 9).collect()
 }
 
 impl Recorder {

@@ -34,6 +34,8 @@ pub(super) struct Link {
     pub holds: bool,
     /// The candidates of the earlier links that it follows from.
     pub from: Vec<usize>,
+    /// Why it would be true or false, after the name of the candidate.
+    pub text: String,
 }
 
 /// A step changes the state of its `parent`. After a backtrack that is not the step before it, so the
@@ -65,6 +67,9 @@ pub(super) struct Step {
     /// Where the grid shows a second solution, the candidates that the first has instead.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<usize>,
+    /// The cells of the clues that break a rule together.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clashes: Vec<usize>,
     /// Only the last step has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,

@@ -96,6 +96,7 @@ fn clashing_clues_are_named() {
             (recording.steps(), recording.ending()),
             (1, "The puzzle has no solution: r1c1 and r1c2 both hold 7 in row 1.")
         );
+        assert!(recording.steps.iter().all(|step| step.clashes == [0, 1]));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ninefold::{Pos, Status, Step, Sudoku, Unit};
 
-use super::matrix::{CELLS, Matrix, unit_name};
+use super::matrix::{CELLS, Matrix, constraint_name, constraints_of, unit_name};
 use super::step::Link;
 
 /// The most candidates that a sentence names in a row. More would not fit above the grid.
@@ -78,6 +78,29 @@ pub(super) fn single(chosen: usize, constraint: usize) -> String {
     format!("{name}: {}, so place {}.", options_left(constraint, 1), candidate(chosen))
 }
 
+/// What placing `chosen` does, if `matrix` is the state before it.
+pub(super) fn covering(chosen: usize, matrix: &Matrix) -> String {
+    let covered = list(constraints_of(chosen).into_iter().map(constraint_name));
+    format!(
+        "That covers {covered}, and rules out {}.",
+        counted(matrix.rivals(chosen).len(), "rival")
+    )
+}
+
+/// Why a candidate of a chain would be true or false. It follows `from` some of its rivals in `constraint`.
+pub(super) fn link(holds: bool, from: &[usize], constraint: usize) -> String {
+    let place =
+        constraint.checked_sub(CELLS).map_or("its cell".into(), |index| unit_name(index / 9));
+    let place = format!("{place} ({})", constraint_name(constraint));
+    let rivals = list(from.iter().copied().map(candidate));
+    match (holds, from.len()) {
+        (_, 0) => "is assumed".into(),
+        (false, _) => format!("would be false, as {rivals} is true, which is its rival in {place}"),
+        (true, 1) => format!("would be true, as its only rival in {place} is false: {rivals}"),
+        (true, _) => format!("would be true, as its rivals in {place} are false: {rivals}"),
+    }
+}
+
 pub(super) fn dead_end(constraint: usize) -> String {
     format!("{}, so this is a dead end.", capitalised(&options_left(constraint, 0)))
 }
@@ -89,7 +112,7 @@ pub(super) fn backtrack(guess: usize, others: usize) -> String {
         format!(", and {} after it", counted(others, "placement"))
     };
     format!(
-        "Take back the guess {}{others}, which brings back all that they ruled out.",
+        "Backtrack: take back the guess {}{others}, which brings back all that they ruled out.",
         candidate(guess)
     )
 }

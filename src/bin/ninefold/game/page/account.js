@@ -31,18 +31,22 @@ export function showAccount(name, user) {
     : `You play as ${name ?? "a guest"}. An account adds up your points.`;
   byId("logout").hidden = !user;
   byId("account-choices").hidden = Boolean(user);
+  // The login may have been in another tab.
+  if (user && !form.hidden) choose();
 }
 
 /**
- * `changed` runs after each login or logout.
- * @type {(changed: () => Promise<void>) => void}
+ * `prepare` runs before each login or logout. `changed` runs after it, and gets the user who has logged in.
+ * @type {(prepare: () => Promise<void>, changed: (user: User | null) => void) => void}
  */
-export function watchAccount(changed) {
+export function watchAccount(prepare, changed) {
   const enter = exchange("account-message", async () => {
-    await call(String(form.dataset.route), { username: form.username.value.trim(), password: form.password.value });
+    const credentials = { username: form.username.value.trim(), password: form.password.value };
+    await prepare();
+    const user = await call(String(form.dataset.route), credentials);
     form.reset();
     choose();
-    await changed();
+    changed(user);
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -50,7 +54,8 @@ export function watchAccount(changed) {
   });
   for (const button of choices) button.addEventListener("click", () => choose(button));
   byId("logout").addEventListener("click", exchange("account-message", async () => {
+    await prepare();
     await call("auth/logout", {});
-    await changed();
+    changed(null);
   }));
 }

@@ -1,11 +1,12 @@
-// The board: what the player has entered, its history, and its drawing.
+// The board: the moves that a player makes on it, and its drawing.
 
 import * as saved from "./saved.js";
 import { element } from "./text.js";
 
-/** @typedef {import("./saved.js").Entry} Entry */
+/** @typedef {import("./saved.js").Entries} Entries */
 
 const EMPTY = ".".repeat(81);
+const DIGITS = [..."123456789"];
 const MOST_UNDONE = 500;
 
 /** @type {(a: number, b: number) => boolean} */
@@ -15,6 +16,15 @@ function arePeers(a, b) {
   return a !== b && units(a).some((unit, kind) => unit === units(b)[kind]);
 }
 
+/** @type {(entry?: string) => string[]} */
+const notesIn = (entry = "") => (entry.startsWith("n") ? [...entry.slice(1)] : []);
+
+/** @type {(entry?: string) => string} */
+const digitIn = (entry = "") => (entry.length === 1 ? entry : "");
+
+/** @type {(notes: string[]) => string} */
+const entryOfNotes = (notes) => (notes.length > 0 ? `n${notes.join("")}` : "");
+
 export class Board {
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -23,27 +33,23 @@ export class Board {
     this.skeleton = EMPTY;
     this.selected = 40;
     this.isOpen = false;
-    /** @type {Entry[]} */
-    this.entries = Array(81).fill({ digit: 0, notes: 0 });
-    /** For each move, the cells that it changed and what they held. @type {[number, Entry][][]} */
-    this.history = [];
-    this.cells = this.entries.map((_, cell) => {
+    /** @type {Entries} */
+    this.entries = {};
+    this.cells = [...EMPTY].map((_, cell) => {
       const button = root.appendChild(element("button", ""));
       for (const event of ["click", "focus"]) button.addEventListener(event, () => this.select(cell));
       return button;
     });
-    addEventListener("storage", () => this.load());
     this.draw();
   }
 
   /**
-   * Shows a puzzle, with what this player has entered before if this browser has that.
+   * Shows a puzzle, with what this player has entered.
    * @param {number} player
    * @param {string} skeleton
    */
   open(player, skeleton) {
-    if (this.isOpen && player === this.player && skeleton === this.skeleton) return;
-    this.reset(skeleton);
+    if (!this.isOpen || skeleton !== this.skeleton) this.reset(skeleton);
     this.player = player;
     this.isOpen = true;
     this.load();
@@ -52,22 +58,21 @@ export class Board {
   /** Shows no game, or the clues of one. */
   reset(skeleton = EMPTY) {
     this.skeleton = skeleton;
-    this.entries = [...skeleton].map((cell) => ({ digit: Number(cell) || 0, notes: 0 }));
+    this.entries = {};
     this.selected = skeleton.indexOf(".");
     this.close();
   }
 
-  /** @returns {void} */
+  /** Takes the entries as they are saved now. Those of a game that has just ended in another tab stay. @returns {void} */
   load() {
-    const own = this.isOpen && saved.find(this.player, this.skeleton);
-    if (own) ({ entries: this.entries, history: this.history } = own);
+    const own = saved.find(this.player, this.skeleton);
+    if (this.isOpen && own.revision >= 0) this.entries = own.entries;
     this.draw();
   }
 
   /** Ends the game, and leaves it on show. @returns {void} */
   close() {
     this.isOpen = false;
-    this.history = [];
     this.draw();
   }
 
@@ -93,80 +98,102 @@ export class Board {
   }
 
   /**
-   * Enters a digit or a note in the selected cell. The digit 0 erases.
-   * @param {number} digit
+   * Enters a digit or a note in the selected cell. An empty digit erases.
+   * @param {string} digit
    * @param {boolean} isNote
    */
   enter(digit, isNote) {
-    if (!this.isOpen || this.skeleton[this.selected] !== ".") return;
-    const old = this.entries;
-    this.entries = old.map((entry, cell) => {
-      if (cell === this.selected) {
-        return isNote && digit ? { digit: 0, notes: entry.notes ^ (1 << digit) } : { digit, notes: 0 };
+    if (this.skeleton[this.selected] !== ".") return;
+    const notes = notesIn(this.entries[this.selected]);
+    /** @type {Entries} */
+    const changes = { [this.selected]: digit };
+    if (isNote && digit) {
+      changes[this.selected] = entryOfNotes(DIGITS.filter((note) => notes.includes(note) !== (note === digit)));
+    } else {
+      for (const [cell, entry] of Object.entries(this.entries)) {
+        const isCleared = arePeers(Number(cell), this.selected) && notesIn(entry).includes(digit);
+        if (isCleared) changes[cell] = entryOfNotes(notesIn(entry).filter((note) => note !== digit));
       }
-      return !isNote && arePeers(cell, this.selected) ? { ...entry, notes: entry.notes & ~(1 << digit) } : entry;
-    });
-    const changed = [...old.entries()].filter(([cell, { digit, notes }]) => {
-      return digit !== this.entries[cell].digit || notes !== this.entries[cell].notes;
-    });
-    if (changed.length > 0) this.history = [...this.history, changed].slice(-MOST_UNDONE);
-    this.save();
+    }
+    this.replace(saved.changed(this.entries, changes));
   }
 
-  /** @returns {void} */
+  /**
+   * Makes one move that leaves just these `entries`.
+   * @param {Entries} entries
+   */
+  replace(entries) {
+    const before = saved.inCells(this.entries, saved.differingCells(this.entries, entries));
+    const { history } = saved.find(this.player, this.skeleton);
+    if (Object.keys(before).length > 0) this.save(entries, [...history, before].slice(-MOST_UNDONE));
+  }
+
+  /** Takes back the last move, and selects the cell that it was made in. @returns {void} */
   undo() {
-    for (const [cell, entry] of this.history.pop() ?? []) this.entries[cell] = entry;
-    this.save();
+    const { history } = saved.find(this.player, this.skeleton);
+    const before = history.at(-1);
+    if (!before) return;
+    // A digit also takes notes from other cells.
+    const cells = Object.keys(before);
+    this.selected = Number(cells.find((cell) => digitIn(before[cell]) !== digitIn(this.entries[cell])) ?? cells[0]);
+    this.save(saved.changed(this.entries, before), history.slice(0, -1));
+    if (this.root.contains(document.activeElement)) this.focus();
   }
 
-  /** @returns {string} */
+  /**
+   * @param {Entries} entries
+   * @param {Entries[]} history
+   */
+  save(entries, history) {
+    const own = saved.find(this.player, this.skeleton);
+    const changes = saved.inCells(entries, saved.differingCells(this.entries, entries));
+    const unsent = [...new Set([...own.unsent, ...Object.keys(changes)])];
+    this.entries = saved.changed(own.revision >= 0 ? own.entries : this.entries, changes);
+    saved.keep({ ...own, entries: this.entries, unsent, history });
+    this.draw();
+  }
+
+  /** The clues and the entered digits, with a dot for each other cell. @returns {string} */
   text() {
-    return this.entries.map(({ digit }) => digit || ".").join("");
+    return [...this.skeleton].map((clue, cell) => digitIn(this.entries[cell]) || clue).join("");
   }
 
   /** @returns {boolean} */
   isSolved() {
-    return this.entries.every(({ digit }, cell) => digit !== 0 && !this.clashes(cell));
-  }
-
-  /** @type {(cell: number) => boolean} */
-  clashes = (cell) => {
-    const { digit } = this.entries[cell];
-    return digit !== 0 && this.entries.some((other, peer) => other.digit === digit && arePeers(cell, peer));
-  };
-
-  /** @returns {void} */
-  save() {
-    const { player, skeleton, entries, history } = this;
-    if (this.isOpen) saved.keep({ player, skeleton, entries, history });
-    this.draw();
+    const text = this.text();
+    return [...text].every((digit, cell) => digit !== "." && !clashes(text, cell));
   }
 
   /** @returns {void} */
   draw() {
-    const current = this.entries[this.selected].digit;
-    this.root.classList.toggle("solved", !this.isOpen && !this.text().includes("."));
-    this.entries.forEach(({ digit, notes }, cell) => {
-      const button = this.cells[cell];
-      const noted = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((note) => ((notes >> note) & 1 ? note : ""));
+    const text = this.text();
+    this.root.classList.toggle("solved", !this.isOpen && !text.includes("."));
+    this.cells.forEach((button, cell) => {
+      const [digit, notes] = [text[cell].replace(".", ""), notesIn(this.entries[cell])];
       const classes = {
         cell: true,
         clue: this.skeleton[cell] !== ".",
-        noted: notes !== 0,
-        clash: this.clashes(cell),
+        noted: notes.length > 0,
+        clash: clashes(text, cell),
         selected: this.isOpen && cell === this.selected,
         peer: this.isOpen && arePeers(cell, this.selected),
-        same: this.isOpen && digit !== 0 && digit === current,
+        same: this.isOpen && digit === text[this.selected],
       };
       for (const [name, applies] of Object.entries(classes)) button.classList.toggle(name, applies);
-      if (button.dataset.entry !== `${digit} ${notes}`) {
-        button.dataset.entry = `${digit} ${notes}`;
-        button.replaceChildren(...(notes ? noted.map((note) => element("span", note)) : [String(digit || "")]));
+      const content = classes.noted ? `notes ${notes.join(" ")}` : digit || "empty";
+      if (button.dataset.content !== content) {
+        button.dataset.content = content;
+        const marks = () => DIGITS.map((note) => element("span", notes.includes(note) ? note : ""));
+        button.replaceChildren(...(classes.noted ? marks() : [digit]));
       }
       button.tabIndex = cell === this.selected ? 0 : -1;
-      const content = notes ? `notes ${noted.join(" ")}` : digit || "empty";
       const remarks = `${classes.clue ? ", clue" : ""}${classes.clash ? ", clashes" : ""}`;
       button.ariaLabel = `Row ${Math.floor(cell / 9) + 1}, column ${(cell % 9) + 1}: ${content}${remarks}`;
     });
   }
+}
+
+/** @type {(text: string, cell: number) => boolean} */
+function clashes(text, cell) {
+  return text[cell] !== "." && [...text].some((other, peer) => other === text[cell] && arePeers(cell, peer));
 }

@@ -7,6 +7,23 @@ const TIMEOUT_MS = 10_000;
 /** A quicker exchange shows no sign of waiting. */
 const QUICK_MS = 300;
 
+/** The pause after a failed request, before the page tries to catch up. */
+const RETRY_MS = 2_000;
+
+/** The server has failed, or has not answered. */
+class Outage extends Error {}
+
+let retry = () => {};
+let retryTimer = 0;
+
+/**
+ * `catchUp` runs a moment after each outage.
+ * @type {(catchUp: () => void) => void}
+ */
+export function onOutage(catchUp) {
+  retry = catchUp;
+}
+
 /** The server has answered, and said no. */
 export class Refusal extends Error {
   /**
@@ -19,20 +36,35 @@ export class Refusal extends Error {
   }
 }
 
-/** @type {(route: string, form?: Record<string, string>) => Promise<any>} */
+/** @type {(route: string, form: Record<string, string> | undefined, signal: AbortSignal) => Promise<any>} */
+async function request(route, form, signal) {
+  // With `keepalive`, the last entry arrives even if the tab is closed at once.
+  const post = form && { method: "POST", body: new URLSearchParams(form), keepalive: true };
+  const response = await fetch(`api/v1/${route}`, { signal, ...post });
+  if (response.ok) return response.status === 204 ? null : response.json();
+  const reason = (await response.json().catch(() => null))?.reason ?? `The server answered ${response.status}.`;
+  throw response.status >= 500 ? new Outage(reason) : new Refusal(response.status, reason);
+}
+
+/**
+ * A reply ends what was said about an outage, and an outage makes the page try again.
+ * @type {(route: string, form?: Record<string, string>) => Promise<any>}
+ */
 export async function call(route, form) {
   const abort = new AbortController();
   const timer = setTimeout(() => abort.abort(), TIMEOUT_MS);
-  const request = { signal: abort.signal, ...(form && { method: "POST", body: new URLSearchParams(form) }) };
   try {
-    const response = await fetch(`api/v1/${route}`, request);
-    if (response.ok) return response.status === 204 ? null : await response.json();
-    const body = await response.json().catch(() => null);
-    throw new Refusal(response.status, body?.reason ?? `The server answered ${response.status}.`);
+    const reply = await request(route, form, abort.signal);
+    for (const place of document.querySelectorAll(".outage")) say(place.id, "");
+    return reply;
   } catch (error) {
     if (error instanceof Refusal) throw error;
+    retryTimer ||= setTimeout(() => {
+      retryTimer = 0;
+      retry();
+    }, RETRY_MS);
     const what = abort.signal.aborted ? "did not answer in time" : "cannot be reached";
-    throw new Error(`The server ${what}. Your entries are kept, so try again.`, { cause: error });
+    throw error instanceof Outage ? error : new Outage(`The server ${what}. Your entries are kept, and are sent when it is back.`);
   } finally {
     clearTimeout(timer);
   }
@@ -40,9 +72,16 @@ export async function call(route, form) {
 
 /** @type {(place: string, text: string, isRefusal?: boolean) => void} */
 export function say(place, text, isRefusal = false) {
+  byId(place).className = isRefusal ? "refused" : "";
+  if (byId(place).textContent === text) return;
   byId(place).textContent = text;
-  byId(place).classList.toggle("refused", isRefusal);
   if (text) byId(place).scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(place: string, error: unknown) => void} */
+export function showFailure(place, error) {
+  say(place, /** @type {Error} */ (error).message, true);
+  byId(place).classList.toggle("outage", error instanceof Outage);
 }
 
 /**
@@ -61,7 +100,7 @@ export function exchange(place, action) {
     try {
       say(place, (await action(...args)) ?? "");
     } catch (error) {
-      say(place, /** @type {Error} */ (error).message, true);
+      showFailure(place, error);
     }
     clearTimeout(sign);
     isWaiting = false;

@@ -45,6 +45,9 @@ pub(super) async fn new(
         let id = db
             .add_user(&name, &hash.to_string())?
             .ok_or(Refusal::new(StatusCode::CONFLICT, "That name is taken."))?;
+        if let Some(session) = db.session(token.as_ref())? {
+            db.hand_over_scores(session.guest(), id)?;
+        }
         Ok((db.log_in(token, id)?, db.user(id)?))
     });
     let (token, user) = added.await?;
@@ -60,7 +63,7 @@ pub(super) async fn login(
 ) -> Result<impl IntoResponse, Refusal> {
     let wrong = || Refusal::new(StatusCode::UNAUTHORIZED, "The name or the password is wrong.");
     let [name, password] = credentials(&fields, 1)?;
-    game.attempts.admit(peer.ip(), Some(&name), Instant::now())?;
+    game.attempts.admit(peer.ip(), Some(&names::bare(&name)), Instant::now())?;
     // An unknown name is refused sooner than a wrong password, but names are public anyway.
     let sought = name.clone();
     let (id, hash) =
@@ -70,7 +73,7 @@ pub(super) async fn login(
         Argon2::default().verify_password(password.as_bytes(), &hash).map_err(|_| wrong())
     };
     game.hashing.run(verify).await?;
-    game.attempts.forget(&name);
+    game.attempts.forget(&names::bare(&name));
     let (token, user) =
         game.store.write(move |db| Ok((db.log_in(token, id)?, db.user(id)?))).await?;
     Ok((StatusCode::ACCEPTED, cookie::set(Some(token), &headers), Json(user)))

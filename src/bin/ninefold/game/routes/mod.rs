@@ -22,23 +22,27 @@ type Shared = axum::extract::State<Arc<Game>>;
 
 const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
-const SCRIPTS: [(&str, &str); 7] = [
+const SCRIPTS: [(&str, &str); 10] = [
     ("/account.js", include_str!("../page/account.js")),
     ("/board.js", include_str!("../page/board.js")),
+    ("/controls.js", include_str!("../page/controls.js")),
     ("/game.js", include_str!("../page/game.js")),
     ("/leaderboards.js", include_str!("../page/leaderboards.js")),
     ("/saved.js", include_str!("../page/saved.js")),
     ("/server.js", include_str!("../page/server.js")),
+    ("/sync.js", include_str!("../page/sync.js")),
     ("/text.js", include_str!("../page/text.js")),
+    ("/unfinished.js", include_str!("../page/unfinished.js")),
 ];
 
-pub(super) fn all(game: Game) -> Router {
-    let game = Arc::new(game);
+pub(super) fn all(game: Arc<Game>) -> Router {
     let api = Router::new()
         .route("/play/new", get(play::new))
         .route("/play/replay", get(play::replay))
         .route("/play/state", get(play::state))
         .route("/play/overview", get(play::overview))
+        .route("/play/entries", post(play::entries))
+        .route("/play/discard", post(play::discard))
         .route("/play/submit", post(play::submit))
         .route("/auth/new", post(auth::new))
         .route("/auth/login", post(auth::login))

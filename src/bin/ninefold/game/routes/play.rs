@@ -10,8 +10,9 @@ use super::Shared;
 use super::cookie::{self, Visitor};
 use super::fields::Fields;
 use crate::game::Refusal;
+use crate::game::entries::Entries;
 use crate::game::store::Db;
-use crate::game::store::games::Board;
+use crate::game::store::games::{Board, Edit};
 use crate::game::store::sessions::{Session, Token};
 
 pub(super) async fn new(
@@ -68,17 +69,18 @@ pub(super) async fn overview(
         overview["player"] = json!(session.map(Session::player));
         overview["guest"] = json!(session.map(Session::guest));
         overview["unfinished"] =
-            json!(session.map_or(Ok(Vec::new()), |it| db.unfinished_games(it))?);
+            json!(session.map_or(Ok(Vec::new()), |it| db.unfinished_games(it.player()))?);
         Ok(overview)
     });
     overview.await.map(Json)
 }
 
 fn state_of(db: &Db<'_>, session: Option<&Session>) -> Result<Value, Refusal> {
+    let play = session.map(|it| db.play(it.player(), it.open_board_id)).transpose()?.flatten();
     Ok(json!({
         "display_name": session.map(|session| &session.display_name),
         "user": session.and_then(|session| session.user_id).map(|id| db.user(id)).transpose()?,
-        "game": session.map(|session| db.game(session, session.open_board_id)).transpose()?,
+        "game": play.filter(|play| play.is_open),
     }))
 }
 
@@ -104,6 +106,42 @@ pub(super) async fn submit(
         .write(move |db| db.submit(db.session(token.as_ref())?, player, &claimed, &solved))
         .await
         .map(Json)
+}
+
+pub(super) async fn entries(
+    game: Shared,
+    Visitor(token): Visitor,
+    fields: Fields,
+) -> Result<impl IntoResponse, Refusal> {
+    let (player, board_id) = (player(&fields)?, board_id(&fields)?);
+    let entries = |name| fields.optional(name, Entries::RULE, Entries::from_json);
+    let drops_other = fields.optional("drop_other", "true or false", |text| text.parse().ok())?;
+    let edit = Edit {
+        changes: entries("changes")?.unwrap_or_default(),
+        copy: entries("copy")?,
+        drops_other: drops_other.unwrap_or(false),
+    };
+    let edited = game.store.write(move |db| {
+        let session = Session::of_player(db.session(token.as_ref())?, player)?;
+        db.edit(session.player(), board_id, edit)
+    });
+    edited.await.map(Json)
+}
+
+pub(super) async fn discard(
+    game: Shared,
+    Visitor(token): Visitor,
+    fields: Fields,
+) -> Result<StatusCode, Refusal> {
+    let (player, board_id) = (player(&fields)?, board_id(&fields)?);
+    let closed = game.store.write(move |db| {
+        Ok(db.close_game(&Session::of_player(db.session(token.as_ref())?, player)?, board_id)?)
+    });
+    closed.await.map(|()| StatusCode::NO_CONTENT)
+}
+
+fn player(fields: &Fields) -> Result<i64, Refusal> {
+    fields.required("player", "a whole number", |text| text.parse().ok())
 }
 
 fn board_id(fields: &Fields) -> Result<i64, Refusal> {

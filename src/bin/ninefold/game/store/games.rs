@@ -1,14 +1,14 @@
-//! Boards, open games and scores.
-
-use std::time::{Duration, UNIX_EPOCH};
+//! Boards, and the games that are under way on them.
 
 use axum::http::StatusCode;
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Row, params};
 use serde::Serialize;
 
 use super::Db;
 use super::sessions::Session;
 use crate::game::Refusal;
+use crate::game::entries::{Entries, fullest_two};
 
 #[derive(Serialize)]
 pub struct Board {
@@ -16,62 +16,41 @@ pub struct Board {
     pub board_skeleton: String,
 }
 
+/// One player's game on one board.
 #[derive(Serialize)]
-pub struct OpenGame {
+pub struct Play {
     #[serde(flatten)]
-    board: Board,
-    difficulty: i64,
-    /// Since the player first saw the board or, in practice, last opened it.
-    seconds: i64,
-    is_practice: bool,
+    pub(super) board: Board,
+    pub(super) difficulty: i64,
+    /// Since the player first saw the board or, in practice, began it again.
+    pub(super) seconds: i64,
+    pub(super) is_practice: bool,
+    entries: Entries,
+    other_entries: Option<Entries>,
+    revision: i64,
     #[serde(skip)]
-    full_board: String,
+    pub is_open: bool,
+    #[serde(skip)]
+    pub(super) full_board: String,
+    #[serde(skip)]
+    pub(super) solution_id: Option<i64>,
+    #[serde(skip)]
+    pub(super) practice_secs: Option<i64>,
 }
 
-impl OpenGame {
-    fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let (board_id, board_skeleton, difficulty, seconds, is_practice, full_board) =
-            row.try_into()?;
-        Ok(Self {
-            board: Board { board_id, board_skeleton },
-            difficulty,
-            seconds,
-            is_practice,
-            full_board,
-        })
+/// What a request does to the entries of a game.
+pub struct Edit {
+    pub changes: Entries,
+    /// A whole copy that was made apart from the server's. It replaces that only if it is fuller.
+    pub copy: Option<Entries>,
+    /// Whether the player has chosen between the two copies.
+    pub drops_other: bool,
+}
+
+impl FromSql for Entries {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Self::from_json(value.as_str()?).ok_or(FromSqlError::InvalidType)
     }
-}
-
-#[derive(Serialize)]
-pub struct Solution {
-    /// `None` for practice, which is not stored.
-    id: Option<i64>,
-    display_name: String,
-    board_id: i64,
-    skeleton: String,
-    difficulty: i64,
-    solution_duration_secs: i64,
-    score: i64,
-    solution_time: String,
-}
-
-impl Solution {
-    pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
-        Ok(Self {
-            id: row.get("id")?,
-            display_name: row.get("display_name")?,
-            board_id: row.get("board_id")?,
-            skeleton: row.get("skeleton")?,
-            difficulty: row.get("difficulty")?,
-            solution_duration_secs: row.get("solution_duration_secs")?,
-            score: row.get("score")?,
-            solution_time: row.get("solution_time")?,
-        })
-    }
-}
-
-fn score(difficulty: i64, seconds: i64) -> i64 {
-    (difficulty * 50_000 / (seconds + 30)).max(1)
 }
 
 impl Db<'_> {
@@ -100,124 +79,114 @@ impl Db<'_> {
             ));
         };
         self.execute(
-            "INSERT INTO plays (player, board_id, opened_at) VALUES (?, ?, ?)
-             ON CONFLICT DO UPDATE SET opened_at = excluded.opened_at WHERE is_scored",
+            "INSERT INTO plays (player, board_id, opened_at, is_open) VALUES (?, ?, ?, 1)
+             ON CONFLICT DO UPDATE SET is_open = 1, practice_secs = NULL,
+                 opened_at = iif(is_scored AND entries = '{}', excluded.opened_at, opened_at)",
             [session.player(), board_id, self.now],
         )?;
         self.execute("UPDATE sessions SET open_board_id = ? WHERE id = ?", [board_id, session.id])?;
         Ok(Board { board_id, board_skeleton })
     }
 
-    /// The player's game on a board, if the player has seen it.
-    pub fn game(
-        &self,
-        session: &Session,
-        board_id: Option<i64>,
-    ) -> rusqlite::Result<Option<OpenGame>> {
-        self.find(
-            "SELECT id, skeleton, difficulty, max(0, ? - opened_at) / 1000, is_scored, full_board
-             FROM sudoku_boards JOIN plays ON board_id = id WHERE id = ? AND player = ?",
-            params![self.now, board_id, session.player()],
-            OpenGame::from_row,
-        )
-    }
-
-    /// The last games that the player has begun and not scored, the latest first.
-    pub fn unfinished_games(&self, session: &Session) -> rusqlite::Result<Vec<OpenGame>> {
-        self.all(
-            "SELECT id, skeleton, difficulty, max(0, ? - opened_at) / 1000, is_scored, full_board
-             FROM sudoku_boards JOIN plays ON board_id = id WHERE player = ? AND NOT is_scored
-             ORDER BY opened_at DESC LIMIT 50",
-            [self.now, session.player()],
-            OpenGame::from_row,
-        )
-    }
-
-    /// Ends the open game, if `solved` solves it. Its difficulty and its time are the server's own.
-    ///
-    /// A request that names its `player` may end any game of that player, and none of another. A guest who
-    /// has logged in since is still that player.
-    pub fn submit(
-        &self,
-        session: Option<Session>,
-        player: Option<i64>,
-        claimed: &Board,
-        solved: &str,
-    ) -> Result<Solution, Refusal> {
-        let is_own =
-            |player| session.as_ref().is_some_and(|it| [it.player(), it.guest()].contains(&player));
-        if !player.is_none_or(is_own) {
-            return Err(Refusal::new(StatusCode::UNAUTHORIZED, "That player's session has ended."));
-        }
-        let refuse = |reason: &str| Err(Refusal::new(StatusCode::PRECONDITION_FAILED, reason));
-        let Some(session) = session else { return refuse("No game is open.") };
-        let board_id =
-            if player.is_some() { Some(claimed.board_id) } else { session.open_board_id };
-        let Some(game) = self.game(&session, board_id)? else { return refuse("No game is open.") };
-        let OpenGame { board, difficulty, seconds, is_practice, full_board } = game;
-        if (claimed.board_id, &claimed.board_skeleton) != (board.board_id, &board.board_skeleton) {
-            return refuse("That is not the board of the open game.");
-        }
-        if solved != full_board {
-            return refuse("That is not the solution.");
-        }
-
-        self.execute(
-            "UPDATE sessions SET open_board_id = NULL WHERE id = ? AND open_board_id = ?",
-            [session.id, board.board_id],
-        )?;
-        let (Board { board_id, board_skeleton: skeleton }, seconds) = (board, seconds.max(1));
-        let (mut id, score) = (None, if is_practice { 0 } else { score(difficulty, seconds) });
-        let time =
-            humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(self.now as u64))
-                .to_string();
-        if !is_practice {
-            self.execute(
-                "UPDATE plays SET is_scored = 1 WHERE player = ? AND board_id = ?",
-                [session.player(), board_id],
-            )?;
-            session.user_id.map_or(Ok(()), |user_id| self.credit(user_id, difficulty, score))?;
-            id = self.one(
-                "INSERT INTO sudoku_solutions (display_name, board_id, skeleton, difficulty, solution_duration_secs, score, solution_time)
-                 VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                params![session.display_name, board_id, skeleton, difficulty, seconds, score, time],
-                |row| row.get(0),
-            )?;
-        }
-        let display_name = session.display_name;
-        Ok(Solution {
-            id,
-            display_name,
-            board_id,
-            skeleton,
-            difficulty,
-            solution_duration_secs: seconds,
-            score,
-            solution_time: time,
+    fn play_in(&self, row: &Row<'_>) -> rusqlite::Result<Play> {
+        Ok(Play {
+            board: Board { board_id: row.get("board_id")?, board_skeleton: row.get("skeleton")? },
+            difficulty: row.get("difficulty")?,
+            seconds: (self.now - row.get::<_, i64>("opened_at")?).max(0) / 1000,
+            is_practice: row.get("is_scored")?,
+            entries: row.get("entries")?,
+            other_entries: row.get("other_entries")?,
+            revision: row.get("revision")?,
+            is_open: row.get("is_open")?,
+            full_board: row.get("full_board")?,
+            solution_id: row.get("solution_id")?,
+            practice_secs: row.get("practice_secs")?,
         })
     }
 
-    /// Of equals, the earlier is the better.
-    pub fn ranked_solutions(
-        &self,
-        is_best_first: bool,
-        count: i64,
-    ) -> rusqlite::Result<Vec<Solution>> {
-        let sql = if is_best_first {
-            "SELECT * FROM sudoku_solutions ORDER BY score DESC, id LIMIT ?"
-        } else {
-            "SELECT * FROM sudoku_solutions ORDER BY score, id DESC LIMIT ?"
+    /// A player's game on a board, if the player has seen it.
+    pub fn play(&self, player: i64, board_id: Option<i64>) -> rusqlite::Result<Option<Play>> {
+        let sql =
+            "SELECT * FROM sudoku_boards JOIN plays ON board_id = id WHERE id = ? AND player = ?";
+        self.find(sql, params![board_id, player], |row| self.play_in(row))
+    }
+
+    /// All games that a player has under way, the latest first.
+    pub fn unfinished_games(&self, player: i64) -> rusqlite::Result<Vec<Play>> {
+        let sql =
+            "SELECT * FROM sudoku_boards JOIN plays ON board_id = id WHERE player = ? AND is_open
+                   ORDER BY opened_at DESC";
+        self.all(sql, [player], |row| self.play_in(row))
+    }
+
+    /// Changes the entries of a game that is under way, and returns that. Cells that `edit` does not name stay as they are, so
+    /// two devices can play one board.
+    pub fn edit(&self, player: i64, board_id: i64, edit: Edit) -> Result<Play, Refusal> {
+        let Some(mut play) = self.play(player, Some(board_id))?.filter(|play| play.is_open) else {
+            return Err(Refusal::new(StatusCode::PRECONDITION_FAILED, "That game has ended."));
         };
-        self.all(sql, [count], Solution::from_row)
+        if !edit.copy.iter().chain([&edit.changes]).all(|it| it.fit(&play.board.board_skeleton)) {
+            return Err(Refusal::bad("An entry is not in a blank cell of the board."));
+        }
+        play.entries.apply(edit.changes);
+        play.other_entries.take_if(|_| edit.drops_other);
+        if let Some(copy) = edit.copy {
+            let mut without_erased = Entries::default();
+            without_erased.apply(copy);
+            play.add_copies([without_erased]);
+        }
+        self.store_entries(player, &mut play)?;
+        Ok(play)
+    }
+
+    fn store_entries(&self, player: i64, play: &mut Play) -> rusqlite::Result<()> {
+        play.revision += 1;
+        let (entries, other) =
+            (play.entries.to_json(), play.other_entries.as_ref().map(Entries::to_json));
+        self.execute(
+            "UPDATE plays SET entries = ?, other_entries = ?, revision = ? WHERE player = ? AND board_id = ?",
+            params![entries, other, play.revision, player, play.board.board_id],
+        )
+        .map(drop)
+    }
+
+    /// Ends a game, and forgets its entries. The time at which the player first saw the board stays, so a clock that counts
+    /// cannot be started again.
+    pub fn close_game(&self, session: &Session, board_id: i64) -> rusqlite::Result<()> {
+        self.execute(
+            "UPDATE plays SET is_open = 0, entries = '{}', other_entries = NULL, revision = revision + 1
+             WHERE player = ? AND board_id = ?",
+            [session.player(), board_id],
+        )?;
+        let sql = "UPDATE sessions SET open_board_id = NULL WHERE id = ? AND open_board_id = ?";
+        self.execute(sql, [session.id, board_id]).map(drop)
+    }
+
+    /// Gives the games of a `guest` to a user. Where both have entries on one board, the fuller copy is shown, and the other waits
+    /// for the user's choice.
+    pub(super) fn hand_over_games(&self, guest: i64, user_id: i64) -> rusqlite::Result<()> {
+        self.execute(
+            "INSERT INTO plays (player, board_id, opened_at, is_scored, is_open, solution_id, practice_secs)
+             SELECT ?1, board_id, opened_at, is_scored, is_open, solution_id, practice_secs FROM plays WHERE player = ?2
+             ON CONFLICT DO UPDATE SET opened_at = min(opened_at, excluded.opened_at), is_scored = max(is_scored, excluded.is_scored),
+                 is_open = max(is_open, excluded.is_open), solution_id = coalesce(solution_id, excluded.solution_id)",
+            [user_id, guest],
+        )?;
+        for of_guest in
+            self.unfinished_games(guest)?.into_iter().filter(|it| !it.entries.is_empty())
+        {
+            if let Some(mut play) = self.play(user_id, Some(of_guest.board.board_id))? {
+                play.add_copies([of_guest.entries].into_iter().chain(of_guest.other_entries));
+                self.store_entries(user_id, &mut play)?;
+            }
+        }
+        self.execute("DELETE FROM plays WHERE player = ?", [guest]).map(drop)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_score_follows_its_formula() {
-        let scores = [(1, 120), (2, 45), (3, 250), (3, 1), (1, 60_000)]
-            .map(|(level, seconds)| super::score(level, seconds));
-        assert_eq!(scores, [333, 1333, 535, 4838, 1]);
+impl Play {
+    fn add_copies(&mut self, copies: impl IntoIterator<Item = Entries>) {
+        let own = [std::mem::take(&mut self.entries)].into_iter().chain(self.other_entries.take());
+        (self.entries, self.other_entries) = fullest_two(own.chain(copies));
     }
 }

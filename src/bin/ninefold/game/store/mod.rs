@@ -2,6 +2,7 @@
 
 pub(super) mod games;
 mod schema;
+mod scores;
 pub(super) mod sessions;
 mod standing;
 pub(super) mod users;
@@ -54,6 +55,18 @@ impl Store {
         query: impl FnOnce(&Db<'_>) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         self.run(&self.reader, TransactionBehavior::Deferred, query).await
+    }
+
+    /// Moves all that is in the log into the file itself. SQLite only does so on its own when the last connection closes.
+    pub async fn fold_log(&self) -> anyhow::Result<()> {
+        let writer = self.writer.lock().await;
+        let is_blocked: bool =
+            writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        anyhow::ensure!(
+            !is_blocked,
+            "another program is reading it, so the latest changes are only in its -wal file"
+        );
+        Ok(())
     }
 
     async fn run<T: Send + 'static>(

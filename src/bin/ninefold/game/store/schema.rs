@@ -5,30 +5,19 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 /// Script n turns version n - 1 into version n. A released script never changes.
-pub(super) const MIGRATIONS: &[&str] = &[include_str!("1.sql"), include_str!("2.sql")];
+pub(super) const MIGRATIONS: &[&str] =
+    &[include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql")];
 
 const APPLICATION_ID: [u8; 4] = *b"9fld";
 
+const NOT_OURS: &str = "it is not a ninefold game database";
+
 /// Opens or creates the database at `path`. One that is refused is not written to.
 pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection> {
-    // SQLite may write to a file, or beside it, just to open it. So the header is read by hand first.
-    let mut header = Vec::new();
-    match std::fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        metadata => {
-            ensure!(metadata?.is_file(), "it is not a regular file");
-            std::fs::File::open(path)?.take(100).read_to_end(&mut header)?;
-        }
-    }
-    if !header.is_empty() {
-        let is_ours =
-            header.starts_with(b"SQLite format 3\0") && header.get(68..72) == Some(&APPLICATION_ID);
-        ensure!(is_ours, "it is not a ninefold game database");
-        steps_from(i32::from_be_bytes(header[60..64].try_into()?), migrations)?;
-    }
+    let restored_version = examine(path, migrations)?;
 
     // An absolute path is never taken for a URI or for `:memory:`.
     let mut database = Connection::open(std::path::absolute(path)?)?;
@@ -37,11 +26,9 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection> {
     // After a crash, the newest version number may be in the log alone.
     database.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let upgrade = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let steps = steps_from(
-        upgrade.pragma_query_value(None, "user_version", |row| row.get(0))?,
-        migrations,
-    )?;
-    if !steps.is_empty() {
+    let version = upgrade.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let steps = steps_from(restored_version.unwrap_or(version), migrations)?;
+    if !steps.is_empty() || restored_version.is_some() {
         steps.iter().try_for_each(|script| upgrade.execute_batch(script))?;
         upgrade.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
         upgrade.pragma_update(None, "user_version", migrations.len() as i32)?;
@@ -52,6 +39,47 @@ pub(super) fn open(path: &Path, migrations: &[&str]) -> Result<Connection> {
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
     )?;
     Ok(database)
+}
+
+/// Fails unless the file at `path` is missing, empty, or a database of ours. If it was restored from a dump, which keeps
+/// neither its mark nor its version, it returns the version whose tables it has.
+fn examine(path: &Path, migrations: &[&str]) -> Result<Option<i32>> {
+    // SQLite may write to a file, or beside it, just to open it. So the header is read by hand first.
+    let mut header = Vec::new();
+    match std::fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        metadata => {
+            ensure!(metadata?.is_file(), "it is not a regular file");
+            std::fs::File::open(path)?.take(100).read_to_end(&mut header)?;
+        }
+    }
+    if header.is_empty() {
+        return Ok(None);
+    }
+    ensure!(header.len() == 100 && header.starts_with(b"SQLite format 3\0"), NOT_OURS);
+    let (has_log, version, mark) = (header[18] == 2, &header[60..64], &header[68..72]);
+    if mark == APPLICATION_ID {
+        return steps_from(i32::from_be_bytes(version.try_into()?), migrations).map(|_| None);
+    }
+    // Without a write-ahead log, reading it leaves nothing behind.
+    ensure!(mark == [0; 4] && version == [0; 4] && !has_log, NOT_OURS);
+    let own =
+        Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let (own, model) = (outline(&own).ok(), Connection::open_in_memory()?);
+    for (script, version) in migrations.iter().zip(1..) {
+        model.execute_batch(script)?;
+        if own == Some(outline(&model)?) {
+            return Ok(Some(version));
+        }
+    }
+    bail!(NOT_OURS)
+}
+
+/// The name of each table, index and trigger, with each column of a table.
+fn outline(database: &Connection) -> rusqlite::Result<Vec<(String, Option<String>)>> {
+    let sql = "SELECT object.name, field.name FROM sqlite_schema AS object LEFT JOIN pragma_table_info(object.name) AS field
+               WHERE object.name NOT GLOB 'sqlite_*' ORDER BY 1, 2";
+    database.prepare(sql)?.query_map([], |row| row.try_into())?.collect()
 }
 
 fn steps_from<'a>(version: i32, migrations: &'a [&'a str]) -> Result<&'a [&'a str]> {

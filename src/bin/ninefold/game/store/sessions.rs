@@ -47,6 +47,14 @@ impl Session {
         self.user_id.unwrap_or(self.guest())
     }
 
+    /// `session`, if it is that of `player`. A guest who has logged in since is still that player.
+    pub fn of_player(session: Option<Self>, player: i64) -> Result<Self, Refusal> {
+        let own = session.filter(|it| [it.player(), it.guest()].contains(&player));
+        own.ok_or_else(|| {
+            Refusal::new(StatusCode::UNAUTHORIZED, "That player's session has ended.")
+        })
+    }
+
     /// Its key before anyone logged in.
     pub fn guest(&self) -> i64 {
         -self.id
@@ -109,12 +117,7 @@ impl Db<'_> {
     /// Gives a session to a user, under a new token. A guest brings its boards and its open game along.
     pub fn log_in(&self, token: Option<Token>, user_id: i64) -> Result<Token, Refusal> {
         let ((session, _), token) = (self.session_or_new(token)?, Token::random()?);
-        self.execute(
-            "INSERT INTO plays SELECT ?1, board_id, opened_at, is_scored FROM plays WHERE player = ?2
-             ON CONFLICT DO UPDATE SET opened_at = min(opened_at, excluded.opened_at), is_scored = max(is_scored, excluded.is_scored)",
-            [user_id, session.guest()],
-        )?;
-        self.execute("DELETE FROM plays WHERE player = ?", [session.guest()])?;
+        self.hand_over_games(session.guest(), user_id)?;
         let open_board_id =
             session.open_board_id.filter(|_| session.user_id.is_none_or(|id| id == user_id));
         self.execute(

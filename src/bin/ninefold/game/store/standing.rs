@@ -4,7 +4,7 @@ use rusqlite::{Result, params};
 use serde::Serialize;
 
 use super::Db;
-use super::games::Solution;
+use super::scores::Solution;
 use super::sessions::Session;
 use super::users::User;
 

@@ -4,6 +4,7 @@ use rusqlite::{Result, Row};
 use serde::Serialize;
 
 use super::Db;
+use crate::game::names;
 
 #[derive(Serialize)]
 pub struct User {
@@ -39,9 +40,8 @@ impl Db<'_> {
 
     /// A user's id and password hash.
     pub fn credentials(&self, name: &str) -> Result<Option<(i64, String)>> {
-        self.find("SELECT id, password_hash FROM users WHERE username = ?", [name], |row| {
-            row.try_into()
-        })
+        let sql = "SELECT id, password_hash FROM users WHERE replace(username, char(65039), '') COLLATE NOCASE = ?";
+        self.find(sql, [names::bare(name)], |row| row.try_into())
     }
 
     pub fn user(&self, id: i64) -> Result<User> {

@@ -37,8 +37,9 @@ function shape(name, attributes) {
   return element;
 }
 
-/** @type {(from: number, link: import("./recording.js").Link) => Element} */
-function arrow(from, { candidate, holds }) {
+/** `number` is that of the link, from 1.
+ * @type {(from: number, link: import("./recording.js").Link, number: number) => Element} */
+function arrow(from, { candidate, holds }, number) {
   const source = middleOf(from);
   const target = middleOf(candidate);
   const halfway = { x: (source.x + target.x) / 2, y: (source.y + target.y) / 2 };
@@ -50,14 +51,20 @@ function arrow(from, { candidate, holds }) {
   const barbs = [HEAD_HALF_WIDTH, -HEAD_HALF_WIDTH].map((it) => moved(neck, backwards + Math.PI / 2, it));
 
   const group = shape("g", { class: `arrow ${holds ? "holds" : "fails"}`, "data-ends": `${from} ${candidate}` });
+  // The curve's middle is halfway to its control point.
+  const [x, y] = [(halfway.x + control.x) / 2, (halfway.y + control.y) / 2].map(String);
+  const label = shape("text", { x, y });
+  label.textContent = String(number);
+  group.setAttribute("data-link", String(number));
   group.append(
     shape("path", { d: `M${coordinates(tail)} Q${coordinates(control, neck)}` }),
     shape("polygon", { points: coordinates(tip, ...barbs) }),
+    label,
   );
   return group;
 }
 
 /** @type {(links: import("./recording.js").Link[]) => void} */
 export function drawChain(links) {
-  byId("chain").replaceChildren(...links.flatMap((link) => link.from.map((from) => arrow(from, link))));
+  byId("chain").replaceChildren(...links.flatMap((link, index) => link.from.map((from) => arrow(from, link, index + 1))));
 }

@@ -2,6 +2,7 @@
 
 import { drawChain } from "./chain.js";
 import { all, byId, candidates, cellOf, cells, constraints, digitOf } from "./elements.js";
+import { drawPicker } from "./picker.js";
 import { isChosen, statesAt, steps } from "./recording.js";
 import { drawSelection } from "./selection.js";
 
@@ -44,7 +45,7 @@ function drawConstraints({ focus }, states) {
 }
 
 /** @type {(step: Step, states: State[], before: State[]) => void} */
-function drawCells({ focus, base, cover = [], alternatives = [] }, states, before) {
+function drawCells({ focus, base, cover = [], alternatives = [], clashes = [] }, states, before) {
   const inFocus = base ?? constraints[focus ?? -1]?.members.map(cellOf) ?? [];
   cells.forEach((element, cell) => {
     const { members } = constraints[cell];
@@ -56,6 +57,7 @@ function drawCells({ focus, base, cover = [], alternatives = [] }, states, befor
     setClasses([element], {
       cell: true,
       clue: now !== undefined && states[now] === "clue",
+      clash: clashes.includes(cell),
       guessed: now !== undefined && states[now] === "guessed",
       changed: now !== then,
       focus: inFocus.includes(cell),
@@ -65,17 +67,22 @@ function drawCells({ focus, base, cover = [], alternatives = [] }, states, befor
   });
 }
 
-/** @type {(index: number) => void} */
-export function drawStep(index) {
-  const step = steps[index];
+/** With `link`, a chain is drawn only up to the link with that number, from 1.
+ * @type {(index: number, link?: number) => void} */
+export function drawStep(index, link) {
+  const allLinks = steps[index].links ?? [];
+  const step = { ...steps[index], links: allLinks.slice(0, link) };
   const states = statesAt(index);
   const before = step.kind === "start" || step.kind === "end" ? states : statesAt(index - 1);
   drawCandidates(step, states, before);
   drawConstraints(step, states);
   drawCells(step, states, before);
-  drawChain(step.links ?? []);
-  drawSelection(index);
+  drawChain(step.links);
+  drawSelection(index, step.links, link !== undefined);
+  drawPicker();
 
+  byId("controls").classList.toggle("at-chain", allLinks.length > 0);
+  byId("link").textContent = `${link ?? "all"}/${allLinks.length}`;
   byId("sentence").textContent = step.text;
   byId("sentence").className = `${step.kind} ${step.verdict ?? ""}`;
   const counters = { step: index, depth: step.depth, nodes: step.nodes, guesses: step.guesses };

@@ -13,6 +13,10 @@ export const cellOf = (candidate) => Math.floor(candidate / 9);
  * @type {(candidate: number) => number} */
 export const digitOf = (candidate) => (candidate % 9) + 1;
 
+/** Such as `r4c3`.
+ * @type {(cell: number) => string} */
+export const nameOfCell = (cell) => `r${Math.floor(cell / 9) + 1}c${(cell % 9) + 1}`;
+
 export const cells = all(byId("grid"), ".cell");
 
 export const constraints = all(byId("matrix"), ".constraint").map((element) => ({

@@ -7,6 +7,7 @@ import { byId, candidates } from "./elements.js";
  * @property {number} candidate
  * @property {boolean} holds
  * @property {number[]} from
+ * @property {string} text
  */
 
 /**
@@ -22,6 +23,7 @@ import { byId, candidates } from "./elements.js";
  * @property {number[]} [cover]
  * @property {Link[]} [links]
  * @property {number[]} [alternatives]
+ * @property {number[]} [clashes]
  * @property {string} [verdict]
  * @property {number} depth
  * @property {number} nodes

@@ -1,7 +1,7 @@
 // The candidate that the reader points at or taps. The matrix is larger than most windows, so the
 // candidate's cell and constraints are also copied to a place that stays in view.
 
-import { all, byId, candidates, cellOf, cells, digitOf } from "./elements.js";
+import { all, byId, candidates, cellOf, cells, digitOf, nameOfCell } from "./elements.js";
 import { isChosen, statesAt, steps } from "./recording.js";
 
 const invitation = byId("pointed").textContent;
@@ -9,12 +9,13 @@ const invitation = byId("pointed").textContent;
 /** @type {number | undefined} */
 let selected;
 let stepShown = 0;
+/** The links of its chain that are drawn. @type {import("./recording.js").Link[]} */
+let linksShown = [];
+/** Whether the reader steps through those. The last is then described, unless a candidate is selected. */
+let isStepping = false;
 
 /** @type {(candidate: number) => string} */
-function nameOf(candidate) {
-  const cell = cellOf(candidate);
-  return `${digitOf(candidate)} in r${Math.floor(cell / 9) + 1}c${(cell % 9) + 1}`;
-}
+const nameOf = (candidate) => `${digitOf(candidate)} in ${nameOfCell(cellOf(candidate))}`;
 
 /** Its row, its column and its box.
  * @type {(candidate: number) => string[]} */
@@ -23,13 +24,6 @@ function unitsOf(candidate) {
   const column = cellOf(candidate) % 9;
   const box = 3 * Math.floor(row / 3) + Math.floor(column / 3);
   return [`row ${row + 1}`, `column ${column + 1}`, `box ${box + 1}`];
-}
-
-/** @type {(link: import("./recording.js").Link) => string} */
-function roleInChain({ holds, from }) {
-  if (from.length === 0) return "is assumed";
-  if (!holds) return `would be false, as ${nameOf(from[0])} is true`;
-  return `would be true, as ${from.length === 1 ? `${nameOf(from[0])} is` : `its ${from.length} rivals are`} false`;
 }
 
 /** @type {(candidate: number, states: import("./recording.js").State[]) => string} */
@@ -47,8 +41,8 @@ function whyRuledOut(candidate, states) {
 /** @type {(candidate: number) => string} */
 function sentenceAbout(candidate) {
   const name = nameOf(candidate);
-  const links = steps[stepShown].links?.filter((link) => link.candidate === candidate) ?? [];
-  if (links.length > 0) return `${name} ${links.map(roleInChain).join(". It ")}.`;
+  const roles = linksShown.flatMap((link, index) => (link.candidate === candidate ? `Link ${index + 1}: ${name} ${link.text}.` : []));
+  if (roles.length > 0) return roles.slice(selected === undefined ? -1 : 0).join(" ");
 
   const states = statesAt(stepShown);
   const state = states[candidate];
@@ -59,9 +53,10 @@ function sentenceAbout(candidate) {
   return `${name} is ${state === "clue" ? "a clue" : state}. It fills that cell, and is ${role}.`;
 }
 
-/** @type {(candidate: number | undefined) => void} */
-function select(candidate) {
-  selected = candidate;
+/** @type {(choice: number | undefined) => void} */
+export function select(choice) {
+  selected = choice;
+  const candidate = choice ?? (isStepping ? linksShown.at(-1)?.candidate : undefined);
   for (const element of all(document, ".lit")) element.classList.remove("lit");
   if (candidate === undefined) {
     byId("copies").replaceChildren();
@@ -70,16 +65,16 @@ function select(candidate) {
   }
   const { constraints: own, marks } = candidates[candidate];
   const places = [cells[cellOf(candidate)], ...own.map((it) => it.element)];
-  const arrows = all(byId("chain"), `[data-ends~="${candidate}"]`);
+  const arrows = all(byId("chain"), choice === undefined ? `[data-link="${linksShown.length}"]` : `[data-ends~="${candidate}"]`);
   for (const element of [...places, ...marks, ...arrows]) element.classList.add("lit");
   byId("copies").replaceChildren(...places.map((element) => element.cloneNode(true)));
   byId("pointed").textContent = sentenceAbout(candidate);
 }
 
-/** Brings the selection up to date, once the step `index` has been drawn.
- * @type {(index: number) => void} */
-export function drawSelection(index) {
-  stepShown = index;
+/** Brings the selection up to date, once the step `index` has been drawn with these `links`.
+ * @type {(index: number, links: import("./recording.js").Link[], isAtLink: boolean) => void} */
+export function drawSelection(index, links, isAtLink) {
+  [stepShown, linksShown, isStepping] = [index, links, isAtLink];
   select(selected);
 }
 
@@ -94,4 +89,3 @@ for (const area of [byId("matrix"), byId("grid")]) {
   area.addEventListener("pointerover", (event) => event.pointerType === "mouse" && selectTarget(event));
   area.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && select(undefined));
 }
-byId("selection").addEventListener("click", () => select(undefined));
