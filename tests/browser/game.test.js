@@ -1,57 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
-import { binary, folder, ninefold, visit } from "./support.js";
+import { PASSWORD, begin, cell, enterAccount, grid, logOut, loseReply, read, shown, startServer, typeAll } from "./playing.js";
+import { visit } from "./support.js";
 
 const NAME = "<img src=x onerror=alert(1)>";
-const PASSWORD = "correct horse";
 
-const server = spawn(binary, ["serve", "--listen", "127.0.0.1:0"], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
-const [url] = String(await once(server.stdout, "data")).match(/http\S+/);
-after(() => server.kill());
-
-const grid = (page) => page.$$eval(".cell", (cells) => {
-  return cells.map((cell) => (!cell.matches(".noted") && cell.textContent) || ".").join("");
-});
-const cell = (page, index) => page.locator(".cell").nth(index);
-const shown = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
-
-/** The puzzle on the page, its solution and its blanks. */
-async function read(page, title) {
-  await shown(page, "#title", title);
-  const puzzle = await grid(page);
-  const blanks = [...puzzle].flatMap((digit, index) => (digit === "." ? [index] : []));
-  return [puzzle, ninefold(["solve"], puzzle).trim(), blanks];
-}
-
-async function begin(page) {
-  await page.click("nav >> text=Easy");
-  return read(page, "Easy");
-}
-
-async function enterAccount(page, choice, name) {
-  await page.click(`#account-choices >> text=${choice}`);
-  await page.fill("[name=username]", name);
-  await page.fill("[name=password]", PASSWORD);
-  await page.keyboard.press("Enter");
-  await shown(page, "#player", `${name}: `);
-}
-
-async function logOut(page) {
-  await page.click("#logout");
-  await shown(page, "#player", "You play as a guest");
-}
-
-/** It starts in the selected cell, which is `first`. */
-async function typeAll(page, solution, first, last) {
-  for (let index = first; index <= last; index++) {
-    await page.keyboard.press(solution[index]);
-    await page.keyboard.press("ArrowRight");
-    if (index % 9 === 8) await page.keyboard.press("ArrowDown");
-  }
-}
+const url = await startServer();
 
 test("a game by keyboard, through a reload, to the leaderboard", () => visit(url, async (page) => {
   await shown(page, "#title", "Choose a level");
@@ -117,16 +72,15 @@ test("two tabs and a lost reply cost no entry and no score", () => visit(url, as
   const [, , [blank]] = await read(other, "Hard");
   await other.keyboard.press("5");
 
-  await page.route("**/submit", async (route) => {
-    await route.fetch();
-    await route.abort();
-  }, { times: 1 });
+  await loseReply(page, "**/submit");
   await page.bringToFront();
   await typeAll(page, solution, blanks[0], blanks.at(-1));
   await shown(page, "#message", "cannot be reached");
   await page.click("#submit");
-  await shown(page, "#message", "already recorded");
+  await shown(page, "#message", "You scored");
   await shown(page, "#solutions .own", "Easy");
+  const [, , , time, score] = await page.locator("#solutions .own td").allTextContents();
+  assert.deepEqual([await page.textContent("#message"), await page.textContent("#timer")], [`Solved in ${time}. You scored ${score}.`, time]);
   assert.equal(await page.locator("#solutions .own").count(), 1);
 
   await page.click("text=Resume Hard");
@@ -145,23 +99,23 @@ test("a game is its player's alone, and waits for that player after a logout", (
   const other = await page.context().newPage();
   await other.goto(url);
   await logOut(other);
+  await shown(page, "#message", "Your session has ended. Log in as ada");
   await enterAccount(other, "Sign up", "bo");
   await other.request.get(`${url}api/v1/play/replay?board_id=${id}`);
   await other.reload();
   assert.equal((await read(other, `board ${id}`))[0], puzzle);
 
-  await page.bringToFront();
-  await cell(page, blanks.at(-1)).click();
-  await page.keyboard.press(solution[blanks.at(-1)]);
-  await shown(page, "#message", "session has ended");
   await shown(page, "#player", "bo: 0 points");
+  await page.bringToFront();
 
   await logOut(page);
   await enterAccount(page, "Log in", "ada");
   await page.click(`text=Resume Easy, board ${id}`);
-  await shown(page, "#message", "You scored");
+  assert.equal((await read(page, `board ${id}`))[0], entered);
+  await cell(page, blanks.at(-1)).click();
+  await page.keyboard.press(solution[blanks.at(-1)]);
   await shown(page, "#player", "from 1 game.");
-}, { expected: /status of 401/ }));
+}));
 
 test("a guest who signs up in another tab keeps its entries and its game", () => visit(url, async (page) => {
   const other = await page.context().newPage();
@@ -171,6 +125,7 @@ test("a guest who signs up in another tab keeps its entries and its game", () =>
   await enterAccount(other, "Sign up", "dee");
   await page.bringToFront();
   await typeAll(page, solution, blanks[0], blanks.at(-1) - 1);
+  await shown(page, "#player", "dee: ");
   await other.reload();
   assert.equal((await read(other, "Easy"))[0], await grid(page));
 
@@ -180,13 +135,18 @@ test("a guest who signs up in another tab keeps its entries and its game", () =>
 }));
 
 test("entries that an older version saved go to the player whose game they are", () => visit(url, async (page) => {
-  const [puzzle, solution, [first]] = await begin(page);
+  const [puzzle, solution, [first, second]] = await begin(page);
   const entries = [...puzzle].map((digit, index) => ({ digit: Number(index === first ? solution[first] : digit) || 0, notes: 0 }));
-  const old = [puzzle, "another"].map((skeleton) => ({ skeleton, entries, history: [] }));
+  entries[second].notes = 0b1010;
+  const old = [puzzle, ".".repeat(81)].map((skeleton) => ({ skeleton, entries, history: [[[first, { digit: 0, notes: 0 }]]] }));
   await page.evaluate((text) => localStorage.setItem("ninefold-boards", text), JSON.stringify(old));
   await page.reload();
   await shown(page, ".cell:not(.clue)", solution[first]);
-  assert.ok(await page.evaluate(() => !("player" in JSON.parse(localStorage.getItem("ninefold-boards"))[1])));
+  const { game } = await (await page.request.get(`${url}api/v1/play/state`)).json();
+  assert.deepEqual(game.entries, { [first]: solution[first], [second]: "n13" });
+  await page.keyboard.press("u");
+  assert.equal(await grid(page), puzzle);
+  assert.ok(await page.evaluate(() => Object.keys(localStorage).some((key) => key.includes(".".repeat(81)))), "the other waits");
 }));
 
 test("a slow request shows, holds up no submit, and ends", () => visit(url, async (page) => {
@@ -228,7 +188,7 @@ test("Enter submits after a click on a tool, Undo ends a clash, and all of it is
   await page.keyboard.press("Enter");
   await shown(page, "#message", "digits clash");
 
-  for (const [width, height] of [[390, 720], [844, 390], [1024, 700], [1366, 650]]) {
+  for (const [width, height] of [[390, 720], [844, 390], [960, 540], [1024, 700], [1366, 650]]) {
     await page.setViewportSize({ width, height });
     await page.evaluate(() => scrollTo(0, 0));
     for (const part of ["#board", "#digits", "#tools", "#message"]) {
@@ -238,4 +198,42 @@ test("Enter submits after a click on a tool, Undo ends a clash, and all of it is
   }
   await page.click("#undo");
   assert.equal(await page.textContent("#message"), "");
+}));
+
+test("a double click starts or resumes one game", () => visit(url, async (page) => {
+  await page.dblclick("nav >> text=Easy", { delay: 100 });
+  await shown(page, "#title", "Easy");
+  await page.click("nav >> text=Hard");
+  await shown(page, "#title", "Hard");
+  await page.dblclick("text=Resume Easy", { delay: 100 });
+  await shown(page, "#unfinished", "Resume Hard");
+  const { game, unfinished } = await (await page.request.get(`${url}api/v1/play/overview`)).json();
+  assert.deepEqual([game.difficulty, unfinished.length], [1, 2]);
+}));
+
+test("shortcuts work with Caps Lock and on a Russian layout, and Undo goes to its cell", () => visit(url, async (page) => {
+  const [puzzle, , blanks] = await begin(page);
+  const press = (init) => page.evaluate((it) => document.body.dispatchEvent(new KeyboardEvent("keydown", { bubbles: true, ...it })), init);
+  for (const undo of [{ key: "Z", code: "KeyZ", ctrlKey: true }, { key: "я", code: "KeyZ", ctrlKey: true }, { key: "Г", code: "KeyU" }]) {
+    await cell(page, blanks[3]).click();
+    await page.keyboard.press("5");
+    await cell(page, blanks[9]).click();
+    await press(undo);
+    assert.equal(await grid(page), puzzle, undo.key);
+    assert.ok(await cell(page, blanks[3]).evaluate((it) => it.matches(".selected:focus")));
+  }
+  await press({ key: "т", code: "KeyN" });
+  assert.equal(await page.getAttribute("#notes", "aria-pressed"), "true");
+}));
+
+test("a guest who signs up keeps the score, and notes mode stays with its player", () => visit(url, async (page) => {
+  const [, solution, blanks] = await begin(page);
+  await typeAll(page, solution, blanks[0], blanks.at(-1));
+  await shown(page, "#message", "You scored");
+  const [score] = (await page.textContent("#message")).match(/\d+(?=\.$)/);
+  await enterAccount(page, "Sign up", "Zoe ❤️");
+  await shown(page, "#player", `Zoe ❤️: ${score} points from 1 game.`);
+  await page.click("#notes");
+  await logOut(page);
+  assert.equal(await page.getAttribute("#notes", "aria-pressed"), "false");
 }));

@@ -38,6 +38,9 @@ const isInView = (page, selector) => page.$$eval(selector, (elements) => element
   return [[left + 3, top + 3], [right - 3, bottom - 3]].every(([x, y]) => element.contains(document.elementFromPoint(x, y)));
 }));
 
+/** Waits until a scroll or a new size has been laid out. */
+const settled = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
 async function skipTo(page, sentence) {
   while (!sentence.test(await page.textContent("#sentence"))) {
     assert.equal(await count(page, "#sentence.end"), 0, `no step says ${sentence}`);
@@ -58,7 +61,7 @@ for (const strategy of ["dlx", "bitboard", "human"]) {
     const [stuck, covered] = [await drawing(page), await count(page, "#matrix .covered")];
     assert.equal(covered, 4 * (await grid(page)).replaceAll(".", "").length);
     await page.click("#forward");
-    assert.match(await page.textContent("#sentence"), /^Take back the guess/);
+    assert.match(await page.textContent("#sentence"), /^Backtrack: take back the guess/);
     assert.ok(await count(page, "#matrix .covered") < covered);
     assert.ok(await count(page, "#matrix i.fresh:not(.out, .chosen)") > 0);
     await page.keyboard.press("ArrowLeft");
@@ -120,15 +123,15 @@ test("a candidate's cell, constraints and sentence are in view together at every
   await markOf(page, [4, 6, 7]).tap();
   assert.deepEqual(await page.locator("#copies .header").allTextContents(), ["r4c6", "r4·7", "c6·7", "b5·7"]);
   assert.equal(await count(page, "#copies .cell"), 1);
-  for (const [width, height] of [[320, 640], [390, 720], [844, 390], [1024, 700], [1280, 800], [1366, 650]]) {
+  for (const [width, height] of [[320, 640], [375, 553], [390, 720], [844, 390], [960, 540], [1024, 700], [1280, 800], [1366, 650]]) {
     await page.setViewportSize({ width, height });
     await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
-    const beside = width > height ? ["#grid"] : [];
-    for (const selector of ["#copies > *", "#pointed", "#sentence", "button", ...beside]) {
+    await settled(page);
+    for (const selector of ["#copies > *", "#pointed", "#sentence", "button:visible", "#grid .cell"]) {
       assert.ok(await isInView(page, selector), `${selector} at ${width}x${height}`);
     }
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    const counters = await page.$$eval("dl > div", (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+    const counters = await page.$$eval("dl > div:visible", (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
     assert.ok(counters.slice(1).every((it, index) => it.left - counters[index].right >= 10), `counters at ${width}`);
   }
 }, { hasTouch: true }));
@@ -155,6 +158,7 @@ test("a chain's arrows are the links of trace, and a fish shades its lines", () 
   };
   for (const technique of ["x-chain", "chain", "forcing-chain"]) {
     const { links } = await goTo(technique);
+    await page.click("#all-links");
     const numbers = links.map((link) => numberOf(link.candidate));
     const expected = links.flatMap(({ from, holds }, index) => from.map((it) => [`${numbers[it]} ${numbers[index]}`, holds]));
     const arrows = await page.$$eval("#chain .arrow", (all) => all.map((it) => [it.dataset.ends, it.matches(".holds")]));
@@ -207,4 +211,63 @@ test("each ending has its own colour, and two solutions show where they differ",
   }
   assert.equal(colours.size, 4);
   assert.deepEqual(await page.locator("#grid .differs b").allTextContents(), ["8/7", "7/8", "7/8", "8/7"]);
+}));
+
+test("a placement says what it covers, and the legend explains the terms", () => visit(record(), async (page) => {
+  assert.match(await page.innerText("#legend"), /covers its four.*dead end.*backtrack.*Dancing links are.*linked list/s);
+  await page.click("#forward");
+  const [, names, rivals] = (await page.textContent("#sentence")).match(/That covers (.*), and rules out (\w+) rival/);
+  assert.deepEqual(names.split(/, | and /), await page.locator("#matrix .constraint:has(.chosen.fresh) b").allTextContents());
+  assert.equal(Number(rivals), await count(page, "#grid .out.fresh"));
+}));
+
+test("a chain's links are numbered, and each is a step that names its rivals", () => visit(recordPuzzle(MANY_TECHNIQUES, "-s", "human"), async (page) => {
+  const { steps } = JSON.parse(ninefold(["trace"], MANY_TECHNIQUES));
+  const index = steps.findIndex((step) => step.because.links?.length > 12 && step.because.links.some((it) => it.from.length > 1));
+  await page.locator("#timeline").fill(String(index + 1));
+  const { links } = steps[index].because;
+  const nameOf = ({ candidate: [row, column, digit] }) => `${digit} in r${row}c${column}`;
+  for (const [at, link] of links.entries()) {
+    const sentence = await page.textContent("#pointed");
+    assert.ok(sentence.startsWith(`Link ${at + 1}: ${nameOf(link)} `), sentence);
+    const reasons = [...link.from.map((it) => nameOf(links[it])), ...(at > 0 ? [link.in] : [])];
+    assert.ok(reasons.every((reason) => sentence.includes(reason)), sentence);
+    const numbers = links.slice(0, at + 1).flatMap(({ from }, own) => from.map(() => String(own + 1)));
+    assert.deepEqual(await page.locator("#chain text").allTextContents(), numbers);
+    await (at % 2 ? page.click("#link-forward") : page.keyboard.press("Shift+ArrowRight"));
+  }
+  await page.click("#link-back");
+  assert.equal(await page.textContent("#link"), `${links.length - 1}/${links.length}`);
+}));
+
+test("clashing clues are marked in the grid", () => visit(recordPuzzle(`9${PUZZLE.slice(1)}`), async (page) => {
+  await page.keyboard.press("End");
+  assert.deepEqual([await count(page, "#grid .clash"), await count(page, "#grid .clash:nth-child(-n + 2)")], [2, 2]);
+}));
+
+test("on a phone, a tap on a cell offers large buttons, which cover no cell", () => visit(record(), async (page) => {
+  await page.locator("#grid .cell").nth(72).tap();
+  await page.locator("#picker button").nth(4).tap();
+  assert.match(await page.textContent("#pointed"), /^5 in r9c1 /);
+  assert.ok(await isInView(page, "#grid .cell, #copies > *, #picker button"));
+  const boxes = await page.$$eval("button:visible, input, select, summary, #grid .cell", (all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+  assert.ok(boxes.every(({ width, height }) => width >= 28 && height >= 28));
+  await page.tap("#pointed");
+  assert.equal(await count(page, "#picker button, .lit"), 0);
+}, PHONE));
+
+test("Space presses the button that has the focus, and else plays", () => visit(record(), async (page) => {
+  await page.keyboard.press(" ");
+  assert.equal(await page.textContent("#play"), "Pause");
+  await page.focus("#last");
+  await page.keyboard.press(" ");
+  assert.deepEqual([await count(page, "#sentence.end"), await page.textContent("#play")], [1, "Play"]);
+}));
+
+test("after the browser's Back, the slider and the page show one step", () => visit(record(), async (page) => {
+  await page.locator("#timeline").fill("7");
+  await page.goto("about:blank");
+  await page.goBack();
+  await settled(page);
+  assert.equal(await page.inputValue("#timeline"), await page.textContent("#step"));
 }));
