@@ -31,11 +31,19 @@
 //! The default features `cli` and `serve` build the `ninefold` command, and `parquet` reads and
 //! writes Parquet and Arrow. A library user can turn them off.
 
+// The command is a client of the library, and names its items as any other program would.
+#[cfg(feature = "cli")]
+extern crate self as ninefold;
+
 mod batch;
 #[cfg(feature = "bench")]
 mod bench;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod corpus;
 mod format;
+#[cfg(feature = "serve")]
+mod game;
 mod grid;
 mod hooks;
 mod human;
@@ -48,6 +56,8 @@ mod stream;
 #[cfg(test)]
 mod testing;
 mod trials;
+#[cfg(feature = "cli")]
+mod watch;
 
 #[cfg(feature = "bench")]
 pub use bench::{Bench, BenchError, BenchReport};

@@ -39,6 +39,7 @@ __all__ = [
     "read",
     "require_classic",
     "require_own_rules",
+    "run_command",
     "shuffle",
     "shuffle_pair",
     "split",
@@ -158,6 +159,7 @@ def read(
 ) -> _Read: ...
 def require_classic(batch: Batch, job: str) -> None: ...
 def require_own_rules(puzzles: Batch, labels: Batch | None) -> None: ...
+def run_command(arguments: Sequence[str], program: tuple[str, str, str]) -> int: ...
 def shuffle(
     puzzles: tuple[Batch, _Bytes],
     labels: tuple[Batch, _Bytes] | None,

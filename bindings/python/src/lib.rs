@@ -4,6 +4,7 @@
 mod arrow;
 mod audit;
 mod columns;
+mod command;
 mod convert;
 mod errors;
 mod files;
@@ -30,6 +31,8 @@ mod _native {
     use crate::audit::{check, objections};
     #[pymodule_export]
     use crate::columns::Columns;
+    #[pymodule_export]
+    use crate::command::run_command;
     #[pymodule_export]
     use crate::convert::convert;
     #[pymodule_export]

@@ -94,6 +94,15 @@ impl<'a> Pass<'a> {
         self.meter.map_or_else(|| Command::new(&program), |meter| meter.command(&program))
     }
 
+    /// A command that starts the running program again for this pass.
+    #[cfg(unix)]
+    pub(crate) fn own_command(&self) -> std::io::Result<Command> {
+        let program = super::OwnProgram::current()?;
+        let mut command = self.command(program.executable);
+        command.args(program.arguments);
+        Ok(command)
+    }
+
     pub(crate) fn deadline(&self) -> Instant {
         const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         Instant::now() + self.timeout.min(A_YEAR)

@@ -13,7 +13,7 @@ pub(super) fn sha256_of(parts: impl Iterator<Item = Vec<u8>>) -> String {
 
 /// Of the running program, which holds the strategies.
 pub(super) static OWN_SHA256: LazyLock<Option<String>> = LazyLock::new(|| {
-    let program = std::fs::read(std::env::current_exe().ok()?).ok()?;
+    let program = std::fs::read(super::OwnProgram::current().ok()?.code).ok()?;
     Some(sha256_of([program].into_iter()))
 });
 

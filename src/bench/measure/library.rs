@@ -14,11 +14,10 @@ use super::host::{self, Record, Request};
 use crate::bench::run::{Claim, Failure, Fault, Kind, Task};
 use crate::grid::{Grid, Shape, Sudoku, Symbols};
 
-/// A solver in a shared library, with tdoku's signature.
+/// A solver in a shared library, with tdoku's signature. The [running program](super::OwnProgram) must call [`host::serve`] when
+/// it is started with [`host::SUBCOMMAND`].
 #[derive(Clone, Default)]
 pub struct Library {
-    /// It calls [`host::serve`] when it is started with [`host::SUBCOMMAND`].
-    pub host_program: PathBuf,
     /// The file of the library.
     pub path: PathBuf,
     /// The name of the solver's function.
@@ -115,8 +114,8 @@ impl Hosted {
     ) -> Result<Timed, Trouble> {
         let parts = pass.split(threads);
         while self.hosts.len() < parts.len() {
-            let Library { host_program, path, symbol, config, .. } = &self.library;
-            let (mut command, progress) = (pass.command(host_program), NamedTempFile::new()?);
+            let Library { path, symbol, config, .. } = &self.library;
+            let (mut command, progress) = (pass.own_command()?, NamedTempFile::new()?);
             command.args([host::SUBCOMMAND, "--"]).arg(path).arg(symbol).arg(config.to_string());
             self.hosts.push(Child::spawn(command.arg(progress.path()))?);
             self.progress.push(progress);

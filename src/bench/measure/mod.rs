@@ -19,6 +19,7 @@ mod judge;
 #[cfg(unix)]
 mod library;
 mod machine;
+mod own_program;
 mod probes;
 mod schedule;
 #[cfg(unix)]
@@ -28,6 +29,7 @@ mod strategy;
 pub use contestant::Contestant;
 pub use corpus::Corpus;
 pub use grids::Takes;
+pub use own_program::OwnProgram;
 pub use schedule::{Overtime, Plan, measure};
 pub use strategy::{STRATEGY_HOST, solve_for_counter};
 #[cfg(unix)]

@@ -116,7 +116,7 @@ impl Runner for InProcess {
         let level =
             self.solver.simd().filter(|&level| !(is_emulated && level == SimdLevel::Avx512));
         let run = || -> Result<(), Trouble> {
-            let mut command = pass.command(std::env::current_exe()?);
+            let mut command = pass.own_command()?;
             command.args([STRATEGY_HOST, self.solver.strategy(), &pass.limit.to_string()]);
             command.args([
                 "--input-format=lines",

@@ -16,10 +16,8 @@ fn grid_at(recording: &Recording, index: usize) -> Sudoku {
 }
 
 fn samples() -> impl Iterator<Item = Sudoku> {
-    let sets = [
-        include_str!("../../../../datasets/mixed.txt"),
-        include_str!("../../../../datasets/minimal.txt"),
-    ];
+    let sets =
+        [include_str!("../../datasets/mixed.txt"), include_str!("../../datasets/minimal.txt")];
     sets.into_iter().flat_map(|set| set.lines().skip(1).take(25)).map(|line| line.parse().unwrap())
 }
 

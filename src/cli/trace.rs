@@ -9,7 +9,7 @@ use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one};
 
-/// Write the steps by which a person could solve each puzzle, as JSON or as training text
+/// Write a person's solving steps, as JSON or as training text
 ///
 /// A step has its technique, what it places and removes, and the cells and digits that justify it.
 /// Where the techniques run out, guesses and their undoing are steps too.

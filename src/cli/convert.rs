@@ -8,7 +8,7 @@ use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 
-/// Write the puzzles in another form, add columns, filter, sample or take the top
+/// Change the format, add columns, filter, sample or take the top
 ///
 /// Records keep their order and their other columns. The same input always gives the same bytes.
 #[derive(clap::Args)]
@@ -88,13 +88,14 @@ impl FormFlags {
 
     /// `by_name` is the form that the output's name asks for.
     pub fn conversion(&self, by_name: Option<OutputFormat>) -> Conversion {
-        let mut conversion = Conversion::default();
-        conversion.to = self.to.or(by_name);
-        conversion.add.clone_from(&self.add);
-        conversion.blank = self.blank;
-        conversion.timeout = self.budget.timeout;
-        conversion.max_nodes = self.budget.max_nodes;
-        conversion
+        Conversion {
+            to: self.to.or(by_name),
+            add: self.add.clone(),
+            blank: self.blank,
+            timeout: self.budget.timeout,
+            max_nodes: self.budget.max_nodes,
+            ..Conversion::default()
+        }
     }
 }
 

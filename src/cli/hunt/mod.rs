@@ -12,7 +12,7 @@ use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, BudgetFlags, InputFlags, at_least_one};
 
-/// Look for the hardest or the sparsest 9x9 puzzles, among the neighbours of known ones
+/// Search near known 9x9 puzzles for harder or sparser ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

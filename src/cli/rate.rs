@@ -9,7 +9,7 @@ use super::batch::{self, Printing};
 use super::exit::Finished;
 use super::flags::{BatchFlags, BudgetFlags, InputFlags, one_of};
 
-/// Grade puzzles by the hardest human technique that each needs, or on another scale
+/// Rate puzzles by their hardest technique, or on another scale
 ///
 /// By technique, each answer is a score from 1.0 to 10.0, the technique, and a level from 1 to 3, with tabs between
 /// them. A puzzle without exactly one solution gets its verdict.

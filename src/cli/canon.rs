@@ -42,9 +42,7 @@ pub(super) fn run(args: Args) -> Result<Finished> {
         "--unique compares all records, so it cannot be split; run the shards without it, and then --unique on their outputs"
     );
     let form = args.batch.run.form().filter(|form| form.has_columns() || !args.append);
-    let mut job = Canon::default();
-    job.is_of_pattern = args.pattern;
-    job.is_unique = args.unique;
+    let job = Canon { is_of_pattern: args.pattern, is_unique: args.unique };
     let printing = Printing::answers(&args.batch, form).appending(args.append);
     batch::run_plain(&job, &args.batch, args.input.hints()?, printing)
 }

@@ -30,7 +30,7 @@ use super::input::Sources;
 use super::progress::Steps;
 use super::report::{ReportFlags, warn};
 
-/// Compare strategies and other people's solvers, and check their answers
+/// Compare strategies and other solvers, and check their answers
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -275,7 +275,10 @@ impl Args {
             .filter(|git| git.status.success())
             .and_then(|git| String::from_utf8(git.stdout).ok());
         Origin {
-            command_line: std::env::args_os().map(|word| word.to_string_lossy().into()).collect(),
+            command_line: super::arguments()
+                .iter()
+                .map(|word| word.to_string_lossy().into())
+                .collect(),
             label: self.label.clone(),
             commit: commit.map(|commit| commit.trim().into()),
         }

@@ -12,7 +12,7 @@ use super::progress::counted;
 use super::single::SingleFlags;
 use crate::watch::{Follow, Recording};
 
-/// Record a solver at work, as a page that shows why exact cover solves Sudoku
+/// Record a solver at work, as a page that plays it step by step
 ///
 /// The page is one HTML file that works offline. It plays the run step by step, beside all 324
 /// constraints.

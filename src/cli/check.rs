@@ -14,7 +14,7 @@ use super::flags::{ForceFlag, LabelledInputFlags, RunFlags, SolverFlags};
 use super::input::{Sources, is_standard};
 use super::output::{Outputs, Wanted, named_form};
 
-/// Audit a data set: broken rows, wrong solutions, duplicates and leaks
+/// Find broken rows, wrong solutions, duplicates and leaks
 ///
 /// It finds invalid rows, puzzles with no solution or many, wrong solution columns, and puzzles that
 /// repeat exactly or as isomorphs. It prints a summary, and exits with 1 on any finding.

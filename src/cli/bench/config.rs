@@ -21,7 +21,7 @@ const SHARED_KEYS: [&str; 3] = ["counts-only", "takes", "no-probe"];
 pub(super) fn merged(path: &Path) -> Result<Args> {
     let command =
         Args::augment_args(Command::new("bench")).args_override_self(true).no_binary_name(true);
-    let typed: Vec<OsString> = std::env::args_os().skip(2).collect();
+    let typed: Vec<OsString> = crate::cli::arguments().iter().skip(2).cloned().collect();
     let matches = command.clone().try_get_matches_from(&typed)?;
     let failed = || format!("cannot use {}", path.display());
     let folder = path.parent().unwrap_or(Path::new(""));

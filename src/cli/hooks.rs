@@ -9,7 +9,7 @@ use super::exit::Finished;
 use super::flags::{BatchFlags, BudgetFlags};
 use super::question::Question;
 
-/// Solve Number Hooks puzzles, one on each line as ROW SUMS | COLUMN SUMS
+/// Solve Number Hooks puzzles, each given as ROW SUMS | COLUMN SUMS
 ///
 /// The grid, of up to 32x32, is divided into nested L-shaped hooks. Hook 1 is the top left cell. Hook k
 /// holds k copies of k, and its other cells are empty. Each row and column adds up to its sum.

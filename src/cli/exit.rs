@@ -11,7 +11,7 @@ use ninefold::Cancel;
 pub(super) const HELP: &str = "\
 Exit status:
   0  Every record got an answer. \"No solution\" is an answer
-  1  The run finished, but a record was invalid or hit its budget, or a check or comparison failed
+  1  A record was invalid or hit its budget, or a check or comparison failed
   2  It could not run or finish";
 
 /// A run that reached its end.

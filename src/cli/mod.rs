@@ -1,4 +1,6 @@
-//! The command line: one file for each subcommand, and the plumbing that they share.
+//! The `ninefold` command, for the programs that hold it: the binary and the Python package.
+
+// There is one file for each subcommand, and the rest is the plumbing that they share.
 
 mod advice;
 mod against;
@@ -15,9 +17,11 @@ mod findings;
 mod flags;
 mod generate;
 mod grade;
+mod help;
 mod hooks;
 mod hunt;
 mod input;
+mod man;
 mod output;
 mod progress;
 mod question;
@@ -35,11 +39,12 @@ mod trace;
 mod values;
 mod watch;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::sync::OnceLock;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-/// Solves whole Sudoku corpora on a SIMD engine, and compares solving strategies.
+/// Solves whole Sudoku corpora, and compares solving strategies.
 #[derive(Parser)]
 #[command(name = "ninefold", version, args_override_self = true, max_term_width = 100, after_help = exit::HELP)]
 struct Cli {
@@ -69,6 +74,7 @@ enum Command {
     #[cfg(feature = "serve")]
     Serve(serve::Args),
     Completions(completions::Args),
+    Man(man::Args),
     #[cfg(unix)]
     #[command(name = ninefold::lab::measure::host::SUBCOMMAND, hide = true)]
     LibraryHost(bench::hosts::LibraryArgs),
@@ -77,9 +83,24 @@ enum Command {
     StrategyHost(bench::hosts::StrategyArgs),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// The command line, from the name of the program on.
+fn arguments() -> &'static [OsString] {
+    ARGUMENTS.get().map_or(&[], Vec::as_slice)
+}
+
+fn command() -> clap::Command {
+    help::with_groups(Cli::command())
+}
+
+/// Runs the command, and returns its exit status. The first of `arguments` is the name of the program.
+///
+/// It takes over the process, so call it only once. It handles signals and panics, and ends the process on an error.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let matches =
+        command().get_matches_from(ARGUMENTS.get_or_init(|| arguments.into_iter().collect()));
+    let Cli { command } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = match command {
         // A server outlives a panic, and its log needs the message.
         #[cfg(feature = "serve")]
@@ -87,7 +108,7 @@ pub fn main() -> ExitCode {
         _ => exit::with_panics_as_errors(|| run(command)),
     };
     match result {
-        Ok(finished) => ExitCode::from(finished.status()),
+        Ok(finished) => finished.status(),
         Err(error) => exit::fail(&error),
     }
 }
@@ -113,6 +134,7 @@ fn run(command: Command) -> anyhow::Result<exit::Finished> {
         #[cfg(feature = "serve")]
         Command::Serve(args) => serve::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
         Command::Dimacs(args) => dimacs::run(args),
         #[cfg(unix)]
         Command::LibraryHost(args) => bench::hosts::library(args),

@@ -26,7 +26,7 @@ pub(super) struct Guard {
 impl Guard {
     /// `None` if nothing suggests that `path` was meant as one of `inputs`.
     pub fn of(path: &Path, inputs: &Sources, hints: &Hints) -> io::Result<Option<Self>> {
-        let arguments: Vec<PathBuf> = std::env::args_os().map(PathBuf::from).collect();
+        let arguments: Vec<PathBuf> = crate::cli::arguments().iter().map(PathBuf::from).collect();
         let is_sibling = |input: &Path| {
             inputs.has(input)
                 && input.parent() == path.parent()

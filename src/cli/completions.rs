@@ -1,12 +1,11 @@
 //! `ninefold completions`.
 
 use anyhow::Result;
-use clap::CommandFactory;
 
 use super::exit::Finished;
 use super::output::Destination;
 
-/// Write a script that completes ninefold's commands and flags in a shell
+/// Write a script that completes commands and flags in a shell
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -18,6 +17,6 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Finished> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "ninefold", &mut script);
+    clap_complete::generate(args.shell, &mut super::command(), "ninefold", &mut script);
     Destination::open(None, &[])?.write(&script).map(|()| Finished::Clean)
 }

@@ -143,7 +143,6 @@ pub(in crate::cli) fn library_at(source: &str) -> Result<Library> {
     let (path, symbol) =
         place.rsplit_once(':').with_context(|| format!("--library {source} lacks its :SYMBOL"))?;
     Ok(Library {
-        host_program: std::env::current_exe()?,
         path: path.into(),
         symbol: symbol.into(),
         config: config

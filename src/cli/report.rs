@@ -16,7 +16,7 @@ use super::exit::{self, Finished};
 use super::input::Sources;
 use super::output::{Destination, write_file};
 
-/// Make the tables and the report of a stored `bench` run again, or draw the history of several
+/// Make a stored run's report again, or the history of several runs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
