@@ -5,10 +5,9 @@ cd "$(dirname "$0")/../.."
 prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
 
-cargo test -p ninefold-c
-# With the tests' dependencies, the engine has the features that it was just built with.
-bindings/c/install.sh "$prefix" dev --lib --tests
-scripts/build-for-tests.sh
+# Selected like this, the engine is the one that `cargo test` has built.
+cargo test -p ninefold -p ninefold-c --test header
+bindings/c/install.sh "$prefix" dev -p ninefold --lib --bins --examples
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
 read -ra shared <<<"$(pkg-config --cflags --libs ninefold)"
 read -ra static <<<"$(pkg-config --static --cflags --libs ninefold | sed 's/-lninefold/-l:libninefold.a/')"

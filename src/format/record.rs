@@ -276,8 +276,9 @@ impl<'a> Record<'a> {
         if let Some((key, _)) = &origin.solutions {
             return Some(self.text_of(key));
         }
-        // A column or a key that the opening left empty may yet hold solutions.
+        // A column or a key that the opening left empty may yet hold solutions. But a jigsaw's map would pass for one.
         let may_have_one = self.place().text != Text::None
+            && origin.hints.regions_column.is_none()
             && (self.format() == Format::Line || origin.style != Style::Lines);
         match may_have_one.then(|| self.bytes())? {
             Cow::Borrowed(own) => self.notation().solution_beside(own).map(Cow::from),

@@ -25,10 +25,6 @@ impl Entries {
         serde_json::from_str(json).ok().filter(|entries: &Self| entries.0.values().all(is_sound))
     }
 
-    pub fn to_json(&self) -> String {
-        serde_json::json!(self).to_string()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -53,13 +49,19 @@ impl Entries {
     }
 }
 
-/// The fullest of several copies of one board, and the next fullest that has something else. Of two that are
-/// equally full, the earlier comes first.
-pub(super) fn fullest_two(copies: impl IntoIterator<Item = Entries>) -> (Entries, Option<Entries>) {
+/// Several copies of one board from the fullest on, without those that are a part of another. Of two that are equally full,
+/// the earlier comes first.
+pub(super) fn by_fullness(copies: impl IntoIterator<Item = Entries>) -> Vec<Entries> {
+    /// No player has begun one board more often, and a client must not fill the disk.
+    const MOST_COPIES: usize = 20;
+
     let mut copies: Vec<Entries> = copies.into_iter().collect();
     copies.sort_by_key(|copy| std::cmp::Reverse(copy.fullness()));
-    let mut copies = copies.into_iter();
-    let fullest = copies.next().unwrap_or_default();
-    let other = copies.find(|copy| !copy.is_part_of(&fullest));
-    (fullest, other)
+    let mut kept: Vec<Entries> = Vec::new();
+    for copy in copies {
+        if kept.len() < MOST_COPIES && !kept.iter().any(|fuller| copy.is_part_of(fuller)) {
+            kept.push(copy);
+        }
+    }
+    kept
 }

@@ -1,9 +1,11 @@
 // No entry is lost: to a login, to another player or device, or to a server that is away.
 import assert from "node:assert/strict";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { begin, cell, enterAccount, grid, logOut, loseReply, read, shown, startServer, stopServer, typeAll } from "./playing.js";
-import { visit } from "./support.js";
+import { folder, visit } from "./support.js";
 
 const FAILURES = { expected: /ERR_FAILED|ERR_CONNECTION/ };
 
@@ -16,10 +18,11 @@ const showsGrid = (page, text) => page.waitForFunction((wanted) => {
 
 /** Waits until the server has so many entries in the open game. */
 async function sent(page, count) {
-  for (;;) {
+  for (const deadline = Date.now() + 30_000; Date.now() < deadline; ) {
     const { game } = await (await page.request.get(`${url}api/v1/play/state`)).json();
     if (Object.keys(game.entries).length === count) return;
   }
+  assert.fail(`the server never had ${count} entries`);
 }
 
 test("a guest's copy never replaces a fuller one without asking", () => visit(url, async (page) => {
@@ -134,6 +137,21 @@ test("a grid that is finished while the server is away is sent when it is back",
   await startServer(new URL(url).host);
   await shown(page, "#message", "You scored");
   assert.doesNotMatch(await page.innerText("body"), /cannot be reached/);
+}, FAILURES));
+
+test("a server that has gone back to a backup gets the later entries again", () => visit(url, async (page) => {
+  const [, solution, blanks] = await begin(page);
+  const copyWhileStopped = async (from, to) => {
+    await stopServer();
+    copyFileSync(join(folder, from), join(folder, to));
+    await startServer(new URL(url).host);
+  };
+  await copyWhileStopped("ninefold.db", "backup.db");
+  await typeAll(page, solution, blanks[0], blanks[7]);
+  await sent(page, 8);
+  await copyWhileStopped("backup.db", "ninefold.db");
+  await page.reload();
+  await sent(page, 8);
 }, FAILURES));
 
 test("a lost reply to an entry or to a submit is made up for without a click", () => visit(url, async (page) => {

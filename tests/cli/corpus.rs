@@ -209,15 +209,9 @@ fn what_is_written_back_can_be_read_again_or_is_refused() {
 #[test]
 fn every_command_has_an_example_and_a_completion() {
     let (help, script) = (run("--help", "").out, run("completions bash", "").out);
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
+    let listed = help.lines().take_while(|line| *line != "Options:");
+    let commands: Vec<&str> =
+        listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert!(commands.len() >= 13, "{commands:?}");
     for command in commands {
         assert!(

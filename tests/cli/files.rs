@@ -151,3 +151,12 @@ fn a_failure_that_shows_only_at_the_sync_is_exit_2_and_changes_no_file() {
     assert_eq!(folder.names(), ["in", "out", "quota.c", "quota.so"]);
     assert_eq!(folder.read("out"), "old");
 }
+
+#[test]
+fn man_writes_a_page_for_each_command() {
+    let folder = Folder::with(&[]);
+    folder.succeed("man pages/man1");
+    assert!(folder.read("pages/man1/ninefold.1").contains(r"ninefold\-split(1)"));
+    assert!(folder.read("pages/man1/ninefold-hunt-near.1").contains(r"\-\-remove"));
+    assert!(!folder.read("pages/man1/ninefold.1").contains("host"));
+}

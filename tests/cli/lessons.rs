@@ -28,6 +28,20 @@ fn grade_finds_every_completion_correct() {
 }
 
 #[test]
+fn one_long_chat_or_several_are_read_back_as_json_lines() {
+    let puzzles = answers("convert datasets/extreme.txt --sample 12", "");
+    // Each is longer than the first opening by which a layout is told.
+    let chats = answers("trace --chat --where length>17000", puzzles);
+    for count in [1, 3] {
+        let summary = answers(
+            "grade --prediction completion",
+            lines(&chats.lines().take(count).collect::<Vec<_>>()),
+        );
+        assert!(summary.starts_with(&format!("Records: {count} ({count} correct")), "{summary}");
+    }
+}
+
+#[test]
 fn the_other_columns_stay_and_a_taken_name_gets_a_prefix() {
     let row = &objects(&answers("trace --chat", format!("id,puzzle\n7,{PUZZLE}\n")))[0];
     assert_eq!((&row["id"], &row["puzzle"]), (&7.into(), &PUZZLE.into()));

@@ -90,7 +90,7 @@ fn with_a_tag_nothing_outside_of_it_counts() {
         (format!("<grid></grid>{RIGHT}"), "u"),
         (RIGHT.into(), "u"),
     ] {
-        assert_eq!(results(&json!(reply), "--answer-tag grid"), expected, "{reply}");
+        assert_eq!(results(&json!(reply), "--answer-tag <grid>"), expected, "{reply}");
     }
     let bare = answers(
         "grade --prediction reply --answer-tag answer --csv -",

@@ -187,6 +187,19 @@ fn a_bad_request_writes_no_part() {
 }
 
 #[test]
+fn each_jigsaw_keeps_its_map() {
+    const MAP: &str = "1112312233423444";
+
+    let puzzles = answers(&format!("generate -n 8 --seed 1 --distinct --regions {MAP}"), "");
+    let rows: String = puzzles.lines().map(|puzzle| format!("{puzzle},{MAP}\n")).collect();
+    let folder = Folder::with(&[("all.csv", &format!("puzzle,map\n{rows}"))]);
+    let split = "split all.csv --regions-column map --apart isomorphs --part a.csv=rest";
+    folder.assert_refused(&format!("{split} --part b.txt=2"), "b.txt would lose the jigsaws' maps");
+    folder.succeed(&format!("{split} --part b.csv=2"));
+    folder.succeed("check b.csv --against a.csv --regions-column map");
+}
+
+#[test]
 fn a_record_whose_relatives_are_unknown_goes_to_no_part() {
     let folder = Folder::with(&[("all.txt", &lines(&[SOLUTION, &PUZZLE[1..], IMPOSSIBLE, EMPTY]))]);
     let run = folder.run("split all.txt --part a.txt=rest --max-nodes 2");

@@ -92,13 +92,26 @@ fn at_a_login_the_fuller_copy_is_shown_and_the_other_is_kept() {
         guest.auth("login", "ada", PASSWORD);
         let game = guest.get("play/state").1["game"].take();
         assert_eq!(
-            (&game["entries"], &game["other_entries"]),
-            (&entries(shown), &json!(other.map(entries)))
+            (&game["entries"], &game["other_copies"]),
+            (&entries(shown), &other.map(entries).into_iter().collect())
         );
 
         let game = post(&mut ada, "entries", &board, ("drop_other", &json!(true))).1;
-        assert_eq!((&game["entries"], &game["other_entries"]), (&entries(shown), &Value::Null));
+        assert_eq!((&game["entries"], &game["other_copies"]), (&entries(shown), &json!([])));
     }
+}
+
+#[test]
+fn a_third_copy_waits_behind_the_second() {
+    let server = Server::start();
+    let mut ada = server.user("ada");
+    let board = ada.open("new?difficulty=1");
+    let copies = [(0, 8), (10, 7), (20, 6)].map(|(first, count)| ones(&board, first, count));
+    for copy in copies.iter().rev() {
+        post(&mut ada, "entries", &board, ("copy", copy));
+    }
+    let game = post(&mut ada, "entries", &board, ("drop_other", &json!(true))).1;
+    assert_eq!((&game["entries"], &game["other_copies"]), (&copies[0], &json!([copies[2]])));
 }
 
 #[test]

@@ -23,14 +23,20 @@ def answers_for(puzzles: Batch, name: str, given: Puzzles) -> Bytes | list[str]:
     count, size = len(puzzles.rows), puzzles.size
     if isinstance(given, Iterator):
         given = list(given)
+    # NumPy would drop the keys of a column's messages.
+    if "struct" in str(getattr(given, "dtype", getattr(given, "type", ""))).lower():
+        given = as_lists(given)
     if count == 1 and is_chat(given):
         return [reply_text(given)]
     if isinstance(given, (list, tuple)) and any(map(is_chat, given)):
         # NumPy would take the messages of a conversation for an axis.
         given = [_text_or_samples(item) for item in given]
-    elif isinstance(given, (list, tuple)) and len(given) == count:
-        if any(map(is_list_of_replies, given)):
-            return [_text_or_samples(item) for item in given]
+    elif (
+        isinstance(given, (list, tuple))
+        and len(given) == count
+        and any(map(is_list_of_replies, given))
+    ):
+        return [_text_or_samples(item) for item in given]
     try:
         array = as_array(given)
     except TypeError as error:
@@ -84,14 +90,22 @@ def is_chat(item: Any) -> bool:
 
 def is_list_of_replies(item: Any) -> bool:
     """Whether `item` is a list with a string or a conversation in it. So may be a grid's rows."""
-    if isinstance(item, np.ndarray) and item.dtype.kind in "OSUT":
-        item = item.tolist()
     if not isinstance(item, (list, tuple)) or (item and isinstance(item[0], Mapping)):
         return False
     return any(isinstance(it, (str, bytes)) or is_chat(it) for it in item)
 
 
+def as_lists(item: Any) -> Any:
+    """`item`, with each array or column in it as a list, as a data frame holds its lists."""
+    for method in ("to_pylist", "to_list", "tolist"):
+        if not isinstance(item, (str, list)) and hasattr(item, method):
+            item = getattr(item, method)()
+    is_flat = not isinstance(item, (list, tuple)) or (item and isinstance(item[0], (dict, int)))
+    return item if is_flat else [as_lists(it) for it in item]
+
+
 def _text_or_samples(item: Any) -> str:
+    item = as_lists(item)
     return _samples(item) if is_list_of_replies(item) else reply_text(item)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._answers import is_chat, is_list_of_replies, reply_text
+from ._answers import as_lists, is_chat, is_list_of_replies, reply_text
 from ._arguments import Budget, Rules, hints_of, one_of, positive_or_none, text
 from ._batch import Batch
 from ._inputs import Puzzles, any_batch
@@ -53,8 +54,11 @@ def reward(
     batches = _batches_by_size(puzzles, rules)
     count, is_single = sum(len(rows) for rows, _ in batches), not batches[0][1].axes
 
+    if hasattr(replies, "columns"):
+        raise TypeError("replies is one column, not a whole table")
+    replies = as_lists(list(replies) if isinstance(replies, Iterator) else replies)
     is_one_reply = not _is_collection(replies) or (count == 1 and is_chat(replies))
-    items = [replies] if is_one_reply else _items(replies)
+    items = [replies] if is_one_reply else list(replies)
     if count not in (1, len(items)):
         raise ValueError(f"there are {count} puzzles and {len(items)} replies")
     lengths = [len(item) if is_list_of_replies(item) else None for item in items]
@@ -63,6 +67,9 @@ def reward(
     if is_nested:
         owners = np.repeat(owners, [1 if length is None else length for length in lengths])
         items = [it for item, n in zip(items, lengths) for it in ([item] if n is None else item)]
+
+    if any(map(_has_numbers, items)):
+        raise TypeError("replies are strings or chat messages; for grids of numbers, use grade")
 
     texts, rewards = [reply_text(item) for item in items], np.empty(len(items))
     for rows, batch in batches:
@@ -88,7 +95,7 @@ def _rewards(
     columns = _native.grade(("puzzles", puzzles), texts, None, reading, Budget(None, None), threads)
     words, indices = columns.words("result")
     by_result = {"correct": 1.0, "invalid": np.nan}
-    rewards = np.array([by_result.get(word, 0.0) for word in words])[indices]
+    rewards: NDArray[np.float64] = np.array([by_result.get(word, 0.0) for word in words])[indices]
     if not is_partial:
         return rewards
     shares = columns.integers("blanks_right", 0) / np.maximum(columns.integers("blanks", 0), 1)
@@ -106,9 +113,11 @@ def _is_collection(value: object) -> bool:
     return isinstance(value, Iterable) and not is_whole
 
 
-def _items(collection: Any) -> list[Any]:
-    """An Arrow column gives Python's own values only if it is asked to."""
-    return list(collection.to_pylist() if hasattr(collection, "to_pylist") else collection)
+def _has_numbers(item: object) -> bool:
+    """NaN is what pandas has for a missing reply."""
+    if isinstance(item, list):
+        return bool(item) and _has_numbers(item[0])
+    return isinstance(item, (int, float)) and not math.isnan(item)
 
 
 def _batches_by_size(
@@ -118,7 +127,7 @@ def _batches_by_size(
     by_length: dict[int, list[int]] = {}
     is_array = getattr(puzzles, "ndim", 1) != 1 or hasattr(puzzles, "columns")
     if _is_collection(puzzles) and not is_array:
-        puzzles = _items(puzzles)
+        puzzles = list(as_lists(puzzles) if hasattr(puzzles, "to_pylist") else puzzles)
         for row, puzzle in enumerate(puzzles):
             length = len(puzzle) if hasattr(puzzle, "__len__") else 0
             by_length.setdefault(length, []).append(row)

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from . import _native
@@ -116,8 +117,8 @@ def split(
 
 
 def _size(size: object) -> str:
-    if isinstance(size, float):
-        if not 0 < size <= 1:
+    if isinstance(size, Real) and not isinstance(size, Integral):
+        if not 0 < float(size) <= 1:
             raise ValueError(f"a share lies between 0 and 1, not at {size}; a count is an int")
-        return f"{100 * size:.12g}%"
+        return f"{100 * float(size):.7g}%"
     return size if isinstance(size, str) else str(whole_number("a part's size", size, least=1))

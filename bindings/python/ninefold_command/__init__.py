@@ -14,7 +14,9 @@ from importlib.util import find_spec, module_from_spec
 def main() -> int:
     """Runs the command with this process's arguments, and returns its exit status."""
     package = find_spec("ninefold")
-    native = package and PathFinder.find_spec("ninefold._native", package.submodule_search_locations)
+    native = package and PathFinder.find_spec(
+        "ninefold._native", package.submodule_search_locations
+    )
     if not native:
         raise ImportError("the package ninefold is not installed")
     # Python's own handler would wait until the command is done.

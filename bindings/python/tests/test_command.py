@@ -7,11 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import ninefold_command
 import pytest
 from conftest import BINARY, PUZZLE, ROOT, SOLUTION
 from ninefold import _native
 
-SCRIPT = [Path(sys.executable).with_name("ninefold")]
+SCRIPT = [sys.executable, ninefold_command.__file__]
 
 
 def run(program, *arguments, **options):
@@ -35,8 +36,8 @@ def test_it_prints_the_same_and_ends_alike(program, arguments):
 
 
 def test_it_does_not_import_numpy():
-    _, _, imports = run([sys.executable, "-X", "importtime", *SCRIPT], "--version")
-    assert b"ninefold_command" in imports and b"numpy" not in imports
+    _, _, imports = run([sys.executable, "-X", "importtime", *SCRIPT[1:]], "--version")
+    assert b"signal" in imports and b"numpy" not in imports
 
 
 def test_ctrl_c_ends_it_and_leaves_no_file(tmp_path):

@@ -6,6 +6,7 @@ import ninefold
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from conftest import NO_SOLUTION, PUZZLE, ROOT, SOLUTION, TWO_SOLUTIONS, digits
 
@@ -146,3 +147,21 @@ def test_samples_give_pass_at_k():
     assert rows.correct.tolist() == [True, True]
     tagged = ninefold.grade(SMALL, [f"<a>{RIGHT}</a>", RIGHT], answer_tag="a")
     assert tagged.result.tolist() == ["correct", "unreadable"]
+
+
+def test_samples_are_found_in_every_kind_of_column():
+    texts = [[RIGHT, WRONG], [WRONG, WRONG]]
+    chats = [[said(it) for it in own] for own in texts]
+    table = pa.table({"puzzle": [SMALL] * 2, "texts": texts, "chats": chats})
+    for frame in [table, table.to_pandas(), pl.from_arrow(table)]:
+        for column in [frame["texts"], frame["chats"]]:
+            assert ninefold.reward(frame["puzzle"], column) == [[1.0, 0.0], [0.0, 0.0]]
+            assert ninefold.grade(frame["puzzle"], column).accuracy == 0.25
+
+
+def test_a_reward_refuses_what_is_no_text():
+    grids = np.array([digits(RIGHT)] * 2)
+    for replies in [grids, grids[0], grids.tolist(), pd.DataFrame({"a": [RIGHT], "b": [RIGHT]})]:
+        with pytest.raises(TypeError, match="replies"):
+            ninefold.reward(SMALL, replies)
+    assert ninefold.reward(SMALL, pd.Series([RIGHT, None])) == [1.0, 0.0]

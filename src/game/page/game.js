@@ -69,7 +69,6 @@ function showState(next) {
   const isSamePlayer = before.player !== null && [next.player, next.guest].includes(before.player);
   state = next;
   wantedBoard = undefined;
-  receiveAll(next);
 
   if (!isSamePlayer) {
     const advice = before.user ? ` Log in as ${before.user.username} to resume the game.` : "";
@@ -92,9 +91,10 @@ function showState(next) {
 
 /** Takes the player and the games from the server, and gives it what it lacks. @type {() => Promise<void>} */
 async function refresh() {
-  const question = ++latestQuestion;
+  const [question, askedAt] = [++latestQuestion, Date.now()];
   const next = await call("play/overview");
   if (question !== latestQuestion) return;
+  receiveAll(next, askedAt);
   showState(next);
   push();
 }
@@ -178,7 +178,7 @@ function play(change) {
 }
 
 const chooseCopy = exchange("message", async (/** @type {boolean} */ takesOther) => {
-  const [shown, other] = [game, game?.other_entries];
+  const [shown, other] = [game, game?.other_copies[0]];
   if (!shown || !other) return;
   if (takesOther) play(() => board.replace(other));
   await sendAll(() => state);

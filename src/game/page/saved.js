@@ -12,6 +12,7 @@
  * @property {Entries} entries
  * @property {string[]} unsent The cells that have changed since the server last confirmed them.
  * @property {number} revision That of the server's entries, when they were last taken.
+ * @property {number} [takenAt] When that was.
  * @property {Entries[]} history For each move, what the cells that it changed held before.
  * @property {boolean} [isApart] Whether it has never been compared with the server's copy.
  */

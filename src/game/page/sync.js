@@ -7,30 +7,35 @@ import { Refusal, call } from "./server.js";
  * @typedef {import("./saved.js").Entries} Entries
  * @typedef {import("./saved.js").Saved} Saved
  * @typedef {{board_id: number, board_skeleton: string, difficulty: number, seconds: number, is_practice: boolean,
- *            entries: Entries, other_entries: Entries | null, revision: number}} Game
+ *            entries: Entries, other_copies: Entries[], revision: number}} Game
  * @typedef {{player: number | null, guest: number | null, display_name: string | null,
  *            user: import("./leaderboards.js").User | null, game: Game | null, unfinished: Game[]}} State
  */
 
 /**
- * Takes the server's entries, with the changes that it does not have yet on top. `sent` are those that it has just got.
- * @type {(player: number, game: Game, sent?: Entries) => void}
+ * Takes the server's entries, with the changes that it does not have yet on top. They are the reply to a request of the time
+ * `askedAt`, which has `sent` some changes.
+ * @type {(player: number, game: Game, askedAt: number, sent?: Entries) => void}
  */
-function receive(player, { board_skeleton, entries, revision }, sent = {}) {
+function receive(player, { board_skeleton, entries, revision }, askedAt, sent = {}) {
   const own = saved.find(player, board_skeleton);
-  const unsent = own.unsent.filter((cell) => sent[cell] !== (own.entries[cell] ?? ""));
-  // A reply can be overtaken by a later one.
-  const newer = revision < own.revision ? {} : { revision, entries: saved.changed(entries, saved.inCells(own.entries, unsent)) };
-  saved.keep({ ...own, unsent, ...newer });
+  let unsent = own.unsent.filter((cell) => sent[cell] !== (own.entries[cell] ?? ""));
+  if (revision < own.revision) {
+    // A later reply has overtaken this one.
+    if ((own.takenAt ?? 0) >= askedAt) return saved.keep({ ...own, unsent });
+    // Otherwise the server has gone back to a backup, and needs again what it has lost.
+    unsent = saved.differingCells(own.entries, entries);
+  }
+  saved.keep({ ...own, unsent, revision, takenAt: Date.now(), entries: saved.changed(entries, saved.inCells(own.entries, unsent)) });
 }
 
 /**
  * Takes the entries of all the player's games, and forgets those of the games that have ended.
- * @type {(state: State) => void}
+ * @type {(state: State, askedAt: number) => void}
  */
-export function receiveAll({ player, unfinished }) {
+export function receiveAll({ player, unfinished }, askedAt) {
   if (player === null) return;
-  for (const game of unfinished) receive(player, game);
+  for (const game of unfinished) receive(player, game, askedAt);
   const skeletons = unfinished.map((game) => game.board_skeleton);
   const isSpent = (/** @type {Saved} */ own) => own.player === player && !own.isApart && own.unsent.length === 0;
   for (const own of saved.all()) {
@@ -38,17 +43,21 @@ export function receiveAll({ player, unfinished }) {
   }
 }
 
-/** @type {(player: number, game: Game, fields: Record<string, string>) => Promise<Game>} */
-async function edit(player, game, fields) {
+/**
+ * `changes` are among the `fields`, if there are any.
+ * @type {(player: number, game: Game, fields: Record<string, string>, changes?: Entries) => Promise<void>}
+ */
+async function edit(player, game, fields, changes) {
+  const askedAt = Date.now();
   const reply = await call("play/entries", { player: String(player), board_id: String(game.board_id), ...fields });
-  game.other_entries = reply.other_entries;
-  return reply;
+  game.other_copies = reply.other_copies;
+  receive(player, reply, askedAt, changes);
 }
 
 /** @type {(player: number, game: Game, own: Saved) => Promise<void>} */
-async function sendChanges(player, game, own) {
+function sendChanges(player, game, own) {
   const changes = saved.inCells(own.entries, own.unsent);
-  receive(player, await edit(player, game, { changes: JSON.stringify(changes) }), changes);
+  return edit(player, game, { changes: JSON.stringify(changes) }, changes);
 }
 
 /**
@@ -56,7 +65,7 @@ async function sendChanges(player, game, own) {
  * @type {(player: number, game: Game, copy: Saved) => Promise<void>}
  */
 async function sendCopy(player, game, copy) {
-  receive(player, await edit(player, game, { copy: JSON.stringify(copy.entries) }));
+  await edit(player, game, { copy: JSON.stringify(copy.entries) });
   const own = saved.find(player, copy.skeleton);
   if (saved.differingCells(own.entries, copy.entries).length === 0) saved.keep({ ...own, history: copy.history });
   saved.forget(copy);
@@ -97,6 +106,4 @@ export async function sendAll(currentState) {
 }
 
 /** @type {(player: number, game: Game) => Promise<void>} */
-export async function dropOtherCopy(player, game) {
-  receive(player, await edit(player, game, { drop_other: "true" }));
-}
+export const dropOtherCopy = (player, game) => edit(player, game, { drop_other: "true" });

@@ -41,7 +41,7 @@ export function showUnfinished(player, games, { resume, discard }) {
 
 /** @type {(game: Game | null) => void} */
 export function showOtherCopy(game) {
-  const other = game?.other_entries;
+  const other = game?.other_copies[0];
   byId("other-copy").hidden = !other;
   if (other) byId("other-copy-text").textContent = `You also began this board as a guest or elsewhere. The other copy has ${filled(countOf(other))}.`;
 }

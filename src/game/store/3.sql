@@ -3,8 +3,8 @@ ALTER TABLE plays ADD is_open INTEGER NOT NULL DEFAULT 0;
 -- What the player has entered, as a JSON object by cell. The revision rises with each change.
 ALTER TABLE plays ADD entries TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE plays ADD revision INTEGER NOT NULL DEFAULT 0;
--- Another copy of the entries, such as a guest's, until the player has chosen between the two.
-ALTER TABLE plays ADD other_entries TEXT;
+-- A JSON array of other copies of the entries, such as a guest's, until the player has chosen among them.
+ALTER TABLE plays ADD other_copies TEXT NOT NULL DEFAULT '[]';
 -- The solution that scored, and the time of the last game if that was practice and was solved.
 ALTER TABLE plays ADD solution_id INTEGER REFERENCES sudoku_solutions;
 ALTER TABLE plays ADD practice_secs INTEGER;

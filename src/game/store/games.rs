@@ -1,14 +1,16 @@
 //! Boards, and the games that are under way on them.
 
 use axum::http::StatusCode;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::types::FromSqlError;
 use rusqlite::{Row, params};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use super::Db;
 use super::sessions::Session;
 use crate::game::Refusal;
-use crate::game::entries::{Entries, fullest_two};
+use crate::game::entries::{Entries, by_fullness};
 
 #[derive(Serialize)]
 pub struct Board {
@@ -26,7 +28,7 @@ pub struct Play {
     pub(super) seconds: i64,
     pub(super) is_practice: bool,
     entries: Entries,
-    other_entries: Option<Entries>,
+    other_copies: Vec<Entries>,
     revision: i64,
     #[serde(skip)]
     pub is_open: bool,
@@ -43,14 +45,13 @@ pub struct Edit {
     pub changes: Entries,
     /// A whole copy that was made apart from the server's. It replaces that only if it is fuller.
     pub copy: Option<Entries>,
-    /// Whether the player has chosen between the two copies.
+    /// Whether the player has decided on the first of the other copies.
     pub drops_other: bool,
 }
 
-impl FromSql for Entries {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        Self::from_json(value.as_str()?).ok_or(FromSqlError::InvalidType)
-    }
+fn from_json<T: DeserializeOwned>(row: &Row<'_>, column: &str) -> rusqlite::Result<T> {
+    let value = serde_json::from_str(row.get_ref(column)?.as_str()?);
+    Ok(value.map_err(|error| FromSqlError::Other(error.into()))?)
 }
 
 impl Db<'_> {
@@ -94,8 +95,8 @@ impl Db<'_> {
             difficulty: row.get("difficulty")?,
             seconds: (self.now - row.get::<_, i64>("opened_at")?).max(0) / 1000,
             is_practice: row.get("is_scored")?,
-            entries: row.get("entries")?,
-            other_entries: row.get("other_entries")?,
+            entries: from_json(row, "entries")?,
+            other_copies: from_json(row, "other_copies")?,
             revision: row.get("revision")?,
             is_open: row.get("is_open")?,
             full_board: row.get("full_board")?,
@@ -129,7 +130,9 @@ impl Db<'_> {
             return Err(Refusal::bad("An entry is not in a blank cell of the board."));
         }
         play.entries.apply(edit.changes);
-        play.other_entries.take_if(|_| edit.drops_other);
+        if edit.drops_other && !play.other_copies.is_empty() {
+            play.other_copies.remove(0);
+        }
         if let Some(copy) = edit.copy {
             let mut without_erased = Entries::default();
             without_erased.apply(copy);
@@ -141,11 +144,11 @@ impl Db<'_> {
 
     fn store_entries(&self, player: i64, play: &mut Play) -> rusqlite::Result<()> {
         play.revision += 1;
-        let (entries, other) =
-            (play.entries.to_json(), play.other_entries.as_ref().map(Entries::to_json));
+        let [entries, others] =
+            [json!(play.entries), json!(play.other_copies)].map(|it| it.to_string());
         self.execute(
-            "UPDATE plays SET entries = ?, other_entries = ?, revision = ? WHERE player = ? AND board_id = ?",
-            params![entries, other, play.revision, player, play.board.board_id],
+            "UPDATE plays SET entries = ?, other_copies = ?, revision = ? WHERE player = ? AND board_id = ?",
+            params![entries, others, play.revision, player, play.board.board_id],
         )
         .map(drop)
     }
@@ -154,7 +157,7 @@ impl Db<'_> {
     /// cannot be started again.
     pub fn close_game(&self, session: &Session, board_id: i64) -> rusqlite::Result<()> {
         self.execute(
-            "UPDATE plays SET is_open = 0, entries = '{}', other_entries = NULL, revision = revision + 1
+            "UPDATE plays SET is_open = 0, entries = '{}', other_copies = '[]', revision = revision + 1
              WHERE player = ? AND board_id = ?",
             [session.player(), board_id],
         )?;
@@ -176,7 +179,7 @@ impl Db<'_> {
             self.unfinished_games(guest)?.into_iter().filter(|it| !it.entries.is_empty())
         {
             if let Some(mut play) = self.play(user_id, Some(of_guest.board.board_id))? {
-                play.add_copies([of_guest.entries].into_iter().chain(of_guest.other_entries));
+                play.add_copies([of_guest.entries].into_iter().chain(of_guest.other_copies));
                 self.store_entries(user_id, &mut play)?;
             }
         }
@@ -186,7 +189,9 @@ impl Db<'_> {
 
 impl Play {
     fn add_copies(&mut self, copies: impl IntoIterator<Item = Entries>) {
-        let own = [std::mem::take(&mut self.entries)].into_iter().chain(self.other_entries.take());
-        (self.entries, self.other_entries) = fullest_two(own.chain(copies));
+        let own =
+            [std::mem::take(&mut self.entries)].into_iter().chain(self.other_copies.drain(..));
+        self.other_copies = by_fullness(own.chain(copies));
+        self.entries = self.other_copies.remove(0);
     }
 }

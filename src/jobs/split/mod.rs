@@ -129,6 +129,17 @@ impl Split {
         progress: impl FnMut(Output<'_>) -> std::io::Result<()> + Send,
     ) -> Result<SplitSummary, SplitError> {
         size::check(&parts.iter().map(|part| part.size).collect::<Vec<_>>())?;
+        let drops_columns =
+            |part: &&Part<'_>| part.sink.form.is_some_and(|form| !form.has_columns());
+        if let Some(part) =
+            parts.iter().find(drops_columns).filter(|_| reader.hints.regions_column.is_some())
+        {
+            let why = format!(
+                "{} would lose the jigsaws' maps; give it a form with columns, such as csv",
+                part.name
+            );
+            return Err(SplitError::Request(why));
+        }
         let sizes: Vec<(&str, PartSize)> = parts.iter().map(|it| (&*it.name, it.size)).collect();
         let mut inputs = reader.into_rereadable()?;
         let draft = self.draft(inputs.next_pass(), self.apart, &sizes, Sink::new(progress))?;

@@ -58,7 +58,9 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
     }
     let grids = survey.grids();
     let is_open = !opening.is_final() && survey.error.is_none() && survey.puzzles.len() < 2;
-    if is_open || opening.extent == Extent::FirstRecord {
+    // Long records of JSON Lines look like one document, until a second line is whole.
+    let may_be_lines = trimmed(first).starts_with(b"{") && opening.content().nth(1).is_none();
+    if is_open || (may_be_lines && !opening.is_final()) || opening.extent == Extent::FirstRecord {
         return Ok(Verdict::Wait);
     }
     let is_surely_json =
@@ -71,6 +73,9 @@ pub(super) fn recognise(opening: &Opening<'_>) -> Result<Verdict, Refusal> {
             Ok(Verdict::Wait)
         }
         Some(document) => Ok(Verdict::Yes(Found::at(opening.start_of(first), document, true))),
+        None if may_be_lines && !is_named && is_sound(&String::from_utf8_lossy(trimmed(first))) => {
+            Ok(Verdict::No)
+        }
         None => Err(Refusal::NotInLayout(InputFormat::Json)),
     }
 }
