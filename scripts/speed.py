@@ -249,9 +249,9 @@ def rewards(options: argparse.Namespace) -> str:
 
 def machine(_: argparse.Namespace) -> str:
     bench(f"{shlex.quote(str(ROOT / 'datasets/easy.txt'))} --puzzles 10", 1)
-    own = json.loads(Path("run/meta.json").read_text())["machine"]
+    own = json.loads(Path("run/meta.json").read_text())
     compiler = " ".join(own["compiler"].split()[:2])
-    return f"{own['cpu']}, {os.cpu_count()} cores, SIMD level `{own['simd']}`, {compiler}.\n"
+    return f"{own['cpu']}, {own['cores']} cores, SIMD level `{own['simd']}`, {compiler}.\n"
 
 
 #: Each one's text stands between two comments with its name in the page.
