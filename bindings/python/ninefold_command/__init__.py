@@ -17,13 +17,15 @@ def main() -> int:
     native = package and PathFinder.find_spec(
         "ninefold._native", package.submodule_search_locations
     )
-    if not native:
+    if not native or not native.loader:
         raise ImportError("the package ninefold is not installed")
+    module = module_from_spec(native)
+    native.loader.exec_module(module)
     # Python's own handler would wait until the command is done.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     program = (sys.executable, __file__, native.origin)
-    status: int = module_from_spec(native).run_command(sys.argv[1:], program)
+    status: int = module.run_command(sys.argv[1:], program)
     return status
 
 

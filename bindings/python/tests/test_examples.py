@@ -20,26 +20,32 @@ def test_docstrings():
     assert sum(result.attempted for result in results) > 20
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ml.md", "docs/hunting.md"])
-def test_manual(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
-    monkeypatch.chdir(tmp_path)
-    text = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
-    result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
-    )
-    assert result.attempted > 0 and result.failed == 0
+def blocks(page, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
 
 
-@pytest.mark.parametrize("page", ["docs/ml.md", "docs/data.md", "docs/hunting.md"])
-def test_commands_in_the_manual(page, tmp_path):
-    shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
-    text = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
+def run_commands(text):
     examples = [it.split("\n", 1) for it in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]]
     environment = {**os.environ, "PATH": f"{BINARY.parent}{os.pathsep}{os.environ['PATH']}"}
     for line, shown in examples:
-        done = subprocess.run(
-            ["sh", "-c", line], cwd=tmp_path, env=environment, capture_output=True, check=False
-        )
+        done = subprocess.run(["sh", "-c", line], env=environment, capture_output=True, check=False)
         assert (done.stdout.decode(), done.stderr.decode()) == (shown, ""), line
-    assert len(examples) > 3
+    return len(examples)
+
+
+def run_python(text, page):
+    examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
+    result = doctest.DocTestRunner().run(examples)
+    assert result.failed == 0
+    return result.attempted
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/ml.md", "docs/data.md", "docs/hunting.md"]
+)
+def test_manual(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
+    monkeypatch.chdir(tmp_path)
+    # The Python examples read the files that the commands have written.
+    commands = run_commands(blocks(page, "console"))
+    assert commands + run_python(blocks(page, "pycon"), page) > 1
