@@ -82,7 +82,7 @@ def libraries(options: argparse.Namespace) -> str:
 def whole_command(options: argparse.Namespace) -> str:
     ours = {"ninefold": "", "ninefold-avx2": "--simd avx2"}
     engines = [f"--engine={name}=ninefold solve -q -j 1 {it} {{in}}" for name, it in ours.items()]
-    times = {}
+    times: dict[tuple[str, str], float] = {}
     for corpus in options.corpora:
         path = shlex.quote(str(corpus))
         verdicts = run(f"ninefold solve -q {path}")
@@ -199,11 +199,10 @@ def other_jobs(options: argparse.Namespace) -> str:
     for size in (9, 20):
         lines = [hooks_puzzle(size, dice) + "\n" for _ in range(50)]
         Path(f"hooks{size}.txt").write_text("".join(lines))
-    for count in (60, 1000):
-        run(f"ninefold convert -q {bundled}/minimal.txt --sample {count} -o {count}.txt")
+    for size in (60, 1000):
+        run(f"ninefold convert -q {bundled}/minimal.txt --sample {size} -o {size}.txt")
     minimal, extreme = ROOT / "datasets/minimal.txt", ROOT / "datasets/extreme.txt"
-    rows = []
-    for name, arguments, path, count in [
+    jobs: list[tuple[str, str, Path | str, int | None]] = [
         ("`rate`", "rate", minimal, None),
         ("`rate --scale se`", "rate --scale se", "1000.txt", None),
         ("`rate --scale depth`, on `extreme.txt`", "rate --scale depth", extreme, None),
@@ -213,7 +212,9 @@ def other_jobs(options: argparse.Namespace) -> str:
         ("`hunt near --minimal`", "hunt near --minimal", "60.txt", None),
         ("`hooks`, 9x9", "hooks", "hooks9.txt", 50),
         ("`hooks`, 20x20", "hooks", "hooks20.txt", 50),
-    ]:
+    ]
+    rows = []
+    for name, arguments, path, count in jobs:
         commands = {name: f"ninefold {arguments} -q -j 1 {shlex.quote(str(path))}"}
         if arguments.endswith(" se") and options.sukaku_forge:
             forge = f"{shlex.quote(str(options.sukaku_forge))} batch-rate --allow-uniqueness"
