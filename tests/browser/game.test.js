@@ -124,14 +124,39 @@ test("a guest who signs up in another tab keeps its entries and its game", () =>
   const [, solution, blanks] = await begin(page);
   await enterAccount(other, "Sign up", "dee");
   await page.bringToFront();
-  await typeAll(page, solution, blanks[0], blanks.at(-1) - 1);
   await shown(page, "#player", "dee: ");
+  await typeAll(page, solution, blanks[0], blanks.at(-1) - 1);
   await other.reload();
   assert.equal((await read(other, "Easy"))[0], await grid(page));
+  await other.close();
 
   await cell(page, blanks.at(-1)).click();
   await page.keyboard.press(solution[blanks.at(-1)]);
   await shown(page, "#player", /dee: \d+ points from 1 game/);
+}));
+
+test("a move that is made while another tab signs up is kept", () => visit(url, async (page) => {
+  const [, solution, [first, second]] = await begin(page);
+  await page.keyboard.press(solution[first]);
+  const other = await page.context().newPage();
+  await other.goto(url);
+  await shown(other, "#title", "Easy");
+
+  // This tab does not learn of the account until the other has handed the guest's entries over.
+  await page.route("**/play/**", () => {});
+  await other.route("**/play/entries", async (route) => {
+    if (route.request().postData().includes("copy=")) {
+      await cell(page, second).click();
+      await page.keyboard.press(solution[second]);
+      await other.waitForFunction((index) => {
+        return Object.values(localStorage).some((text) => index in JSON.parse(text).entries);
+      }, second);
+    }
+    await route.continue();
+  });
+  await enterAccount(other, "Sign up", "eve");
+  await cell(other, second).filter({ hasText: solution[second] }).waitFor();
+  assert.equal(await cell(other, first).textContent(), solution[first]);
 }));
 
 test("entries that an older version saved go to the player whose game they are", () => visit(url, async (page) => {

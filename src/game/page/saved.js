@@ -46,6 +46,9 @@ export function find(player, skeleton) {
   return read(keyOf({ player, skeleton })) ?? { player, skeleton, entries: {}, unsent: [], revision: -1, history: [] };
 }
 
+/** What is stored in its place by now, if anything is. @type {(saved: Saved) => Saved} */
+export const latest = (saved) => read(keyOf(saved)) ?? saved;
+
 /** @type {() => Saved[]} */
 export function all() {
   const keys = new Set([...unstored.keys(), ...(withStorage(Object.keys) ?? [])]);

@@ -67,7 +67,15 @@ function sendChanges(player, game, own) {
 async function sendCopy(player, game, copy) {
   await edit(player, game, { copy: JSON.stringify(copy.entries) });
   const own = saved.find(player, copy.skeleton);
-  if (saved.differingCells(own.entries, copy.entries).length === 0) saved.keep({ ...own, history: copy.history });
+  // Another tab may have played on in the copy meanwhile. Those moves follow it.
+  const { entries, history } = saved.latest(copy);
+  const moves = saved.inCells(entries, saved.differingCells(copy.entries, entries));
+  saved.keep({
+    ...own,
+    entries: saved.changed(own.entries, moves),
+    unsent: [...new Set([...own.unsent, ...Object.keys(moves)])],
+    history: saved.differingCells(own.entries, copy.entries).length === 0 ? history : own.history,
+  });
   saved.forget(copy);
 }
 
