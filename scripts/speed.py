@@ -217,7 +217,7 @@ def other_jobs(options: argparse.Namespace) -> str:
     for name, arguments, path, count in jobs:
         commands = {name: f"ninefold {arguments} -q -j 1 {shlex.quote(str(path))}"}
         if arguments.endswith(" se") and options.sukaku_forge:
-            forge = f"{shlex.quote(str(options.sukaku_forge))} batch-rate --allow-uniqueness"
+            forge = f"{shlex.quote(str(options.sukaku_forge))} --allow-uniqueness"
             commands["sukaku-forge, on the same puzzles"] = f"{forge} < {path}"
         count = count or records_in(path)
         rows += [[own, duration(it.seconds / count)] for own, it in in_turn(commands, 3).items()]
@@ -278,7 +278,7 @@ def main() -> None:
     parser.add_argument("--tdoku", type=path, help="its shared library")
     parser.add_argument("--sudoku-crate", type=path, help="the library of its adapter")
     parser.add_argument("--schoku", type=path, help="its program")
-    parser.add_argument("--sukaku-forge", type=path, help="its program")
+    parser.add_argument("--sukaku-forge", type=path, help="its program sukaku-forge-rate")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--only", nargs="+", choices=[it.__name__ for it in SECTIONS])
     options = parser.parse_args()
