@@ -126,7 +126,7 @@ fn an_existing_run_is_only_replaced_on_request() {
 }
 
 #[test]
-#[ignore = "needs python3"]
+#[ignore = "needs python3 on the path; .ci/run runs it"]
 fn an_engine_gets_latency_only_if_it_flushes_and_runs_in_its_own_mode() {
     let folder = lab();
     let python = format!("python=python3 '{ROOT}/examples/engine.py'");
